@@ -1,0 +1,1 @@
+"""The nerscore command."""

@@ -1,0 +1,107 @@
+"""What a column file's columns are: index, token, further columns and tags."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from nerscore.formats.request import Request
+from nerscore.formats.sample import most
+from nerscore.labels.grammar import is_tag, is_tag_like
+
+DOCSTART = "-DOCSTART-"
+
+_COLUMN_NAME = re.compile(
+    r"(tokens?|words?|form|text|wort|id|index|pos|outer|inner|gold|true|pred\w*|ne|ner|nested|entity|bio|iob2?|tags?|labels?)"
+    r"([-_ .]\w+|\d)*|\w+[-_ .](tags?|labels?|tokens?)",
+    re.IGNORECASE,
+)
+
+
+class Layout(NamedTuple):
+    width: int
+    indexed: bool
+    has_tokens: bool
+    # The trailing columns that hold tags, and the earlier ones that do.
+    tag_count: int
+    other_tag_columns: tuple[int, ...]
+
+    @property
+    def further_columns(self) -> list[int]:
+        between = range(self.indexed + self.has_tokens, self.width - self.tag_count)
+        return [column for column in between if column not in self.other_tag_columns]
+
+
+def splits_on_spaces(lines: list[str]) -> bool:
+    """Comments and trailing separators have no say: either may hold tabs in a file that has spaces."""
+    rows = [line.rstrip(" \t").lstrip(" ") for line in lines if not line.startswith("#")] or lines
+    return most(lambda row: "\t" not in row and " " in row, rows)
+
+
+def fields_of(line: str, on_spaces: bool) -> list[str]:
+    if on_spaces:
+        return re.split("[ \t]+", line.rstrip(" \t").lstrip(" "))
+    return [field.strip(" ") for field in line.rstrip(" \t").split("\t")]
+
+
+def is_quoted(rows: list[list[str]]) -> bool:
+    """Whether every field is in quotes, numbers and comments aside."""
+    fields = [
+        field for row in rows if not row[0].startswith("#") for field in row if field and not field.isdigit()
+    ]
+    return bool(fields) and all(len(field) > 1 and field[0] == field[-1] == '"' for field in fields)
+
+
+def is_header(row: list[str], others: list[list[str]], request: Request) -> bool:
+    """Whether a first row holds column names. 'Tag' and 'word' are also tokens."""
+    names = sum(1 for field in row if _COLUMN_NAME.fullmatch(field))
+    if not names or any(is_tag_like(field) for field in row[-1:]) or any(map(is_tag, row)):
+        return False
+    if request.role == "text" and not most(lambda other: is_tag(other[-1]), others):
+        return names > 1 or (_is_indexed(others) and not row[0].isdigit())
+    if len(row) == 1:
+        return most(lambda other: len(other) == 1, others)
+    # In 'Tag PER' the last field is a class without its prefix.
+    return not row[0].isdigit() and (
+        names > 1 or not row[-1].isupper() or bool(_COLUMN_NAME.fullmatch(row[-1]))
+    )
+
+
+def layout_of(rows: list[list[str]], request: Request) -> Layout:
+    rows = [row for row in rows if DOCSTART not in (field.upper() for field in row[:2])]
+    uncommented = [row for row in rows if not row[0].startswith("#")]
+    rows = uncommented or [row for row in rows if is_tag(row[-1])] or rows or [["", "O"]]
+    labelled = request.role != "text" or most(lambda row: len(row) > 1 and is_tag(row[-1]), rows)
+    voters = [row for row in rows if is_tag_like(row[-1])] if labelled else rows
+    widths = Counter(map(len, voters or rows))
+    width = max(widths, key=lambda width: (widths[width], width))
+    rows = [row for row in rows if len(row) == width]
+    classes = request.scheme.classes if request.scheme else ()
+    holds_tags = [
+        most(lambda field: is_tag_like(field) or field in classes, column)
+        for column in zip(*rows, strict=True)
+    ]
+    if labelled and _has_tags_only(holds_tags, request):
+        return Layout(width, False, False, width, ())
+    # In '1 O O' the 1 is a token: an index would leave none.
+    indexed = width > 1 + labelled and _is_indexed(rows) and not (labelled and width == 3 and holds_tags[1])
+    tag_count = int(labelled)
+    while labelled and width - tag_count > 1 + indexed and holds_tags[width - tag_count - 1]:
+        tag_count += 1
+    others = tuple(column for column in range(1 + indexed, width - tag_count) if holds_tags[column])
+    return Layout(width, indexed, True, tag_count, others)
+
+
+def _has_tags_only(holds_tags: list[bool], request: Request) -> bool:
+    if request.format is not None:
+        return request.format == "tags" or len(holds_tags) == 1
+    has_levels = request.scheme is None or request.scheme.structure == "two-level"
+    return len(holds_tags) == 1 or (has_levels and holds_tags == [True, True])
+
+
+def _is_indexed(rows: list[list[str]]) -> bool:
+    """Whether the first column counts up: a column of years does not."""
+    numbers = [int(row[0]) for row in rows if re.fullmatch("[0-9]{1,12}", row[0])]
+    if 2 * len(numbers) <= len(rows):
+        return False
+    return most(lambda pair: pair[1] in (0, 1, pair[0] + 1), list(pairwise([-1, *numbers])))

@@ -1,0 +1,16 @@
+"""What a reader is told about the file that it reads."""
+
+from typing import Literal, NamedTuple
+
+from nerscore.schemes.scheme import Scheme
+from nerscore.text import Text
+
+
+class Request(NamedTuple):
+    name: str
+    role: Literal["gold", "run", "text"]
+    # None if the scheme is to be inferred, or the format recognised.
+    scheme: Scheme | None = None
+    format: str | None = None
+    # The text that a run must fit.
+    against: Text | None = None

@@ -1,0 +1,55 @@
+"""A column of tags, kept sparsely: nine tags in ten are O."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from nerscore.arrays import Ints
+from nerscore.labels.grammar import OUTSIDE, parsed
+from nerscore.strings import Strings
+
+
+class Tags(NamedTuple):
+    """The tokens `at` which the tag is not O, and each one's `code`, a position in `names`."""
+
+    names: list[str]
+    at: Ints
+    code: Ints
+
+    @classmethod
+    def from_strings(cls, strings: Strings) -> "Tags":
+        at = np.flatnonzero((strings.first_bytes() != ord(OUTSIDE)) | (strings.end - strings.start != 1))
+        names, code = strings.take(at).coded()
+        return cls(names, at, code).renamed(lambda name: normalize("NFC", name.strip(" \t\xa0")))
+
+    def renamed(self, rename: Callable[[str], str]) -> "Tags":
+        """Tags that become O are dropped."""
+        names = [rename(name) for name in self.names]
+        if OUTSIDE not in names:
+            return Tags(names, self.at, self.code)
+        kept = np.array([name != OUTSIDE for name in names])
+        chosen = kept[self.code]
+        return Tags(
+            [n for n in names if n != OUTSIDE], self.at[chosen], (np.cumsum(kept) - 1)[self.code[chosen]]
+        )
+
+    def positions(self) -> list["Tags"]:
+        """Valid tags such as `B-P|B-pf` as one column per position."""
+        depth = max((name.count("|") + 1 for name in self.names), default=1)
+        return [self._position(index) for index in range(depth)]
+
+    def class_counts(self) -> dict[str, int]:
+        """How many tokens each class has; malformed tags have none."""
+        counts: dict[str, int] = {}
+        for tag, count in zip(
+            self.names, np.bincount(self.code, minlength=len(self.names)).tolist(), strict=True
+        ):
+            for prefix, name in parsed(tag) or ():
+                if prefix != OUTSIDE:
+                    counts[name] = counts.get(name, 0) + count
+        return counts
+
+    def _position(self, index: int) -> "Tags":
+        return self.renamed(lambda name: "".join(name.split("|")[index : index + 1]) or OUTSIDE)

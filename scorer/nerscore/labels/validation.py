@@ -1,0 +1,80 @@
+"""Which labels a scheme accepts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nerscore.arrays import Ints, changes
+from nerscore.labels.draft import Draft
+from nerscore.labels.grammar import OUTSIDE, is_class_name, parsed, why_malformed, why_unknown
+from nerscore.limits import LONGEST_CLASS, MOST_CLASSES, MOST_DEPTH, TOO_DEEP, TOO_MANY_CLASSES
+from nerscore.problems import MOST_PROBLEMS, Problem, quoted
+from nerscore.schemes.scheme import Scheme
+
+# A message, made only if it is shown: finding the nearest class is slow.
+Fault = Callable[[], str] | None
+
+
+def label_problems(draft: Draft, scheme: Scheme) -> list[Problem]:
+    """The draft's malformed tags and unknown classes."""
+    problems = []
+    classes: set[str] = set()
+    for tags in draft.tags:
+        classes.update(tags.class_counts())
+        bare = "B" in tags.names or "I" in tags.names
+        faults = [_tag_fault(name, scheme, bare, len(draft.tags)) for name in tags.names]
+        problems += _located(draft, faults, tags.at, tags.code)
+    if draft.spans is not None:
+        classes.update(draft.spans.classes)
+        faults = [_class_fault(name, scheme) for name in draft.spans.classes]
+        problems += _located(draft, faults, draft.spans.start, draft.spans.label)
+    if len(classes) > MOST_CLASSES:
+        return [Problem(draft.name, None, TOO_MANY_CLASSES)]
+    return list(dict.fromkeys(problems))
+
+
+def _tag_fault(tag: str, scheme: Scheme, bare: bool, columns: int) -> Fault:
+    parts = parsed(tag)
+    # A lone S or M is a tag only beside bare B or I; otherwise it is a class without its prefix.
+    if parts is None or (len(tag) == 1 and not bare):
+        return lambda: why_malformed(tag, scheme.classes)
+    if len(parts) > MOST_DEPTH:
+        return lambda: TOO_DEEP
+    if len(parts) > {"flat": 1, "two-level": 2 // columns, "nested": MOST_DEPTH}[scheme.structure]:
+        return lambda: (
+            f"{quoted(tag)} nests deeper than the {scheme.name} scheme allows. Write one tag per level"
+        )
+    for prefix, name in parts:
+        if scheme.structure == "two-level" and prefix not in ("B", "I", OUTSIDE):
+            fixed = f"{'B' if prefix in 'SU' else 'I'}-{name}"
+            return lambda: (
+                f"{quoted(tag)}: the {scheme.name} scheme has only B-, I- and O. Write {quoted(fixed)}"
+            )
+        if prefix != OUTSIDE and (fault := _class_fault(name, scheme)):
+            return fault
+    return None
+
+
+def _class_fault(name: str, scheme: Scheme) -> Fault:
+    if not is_class_name(name):
+        return lambda: (
+            f"{quoted(name)} is not a class. Use 1 to {LONGEST_CLASS} visible characters, without '|'"
+        )
+    if name[:2] in ("B-", "I-") and name not in scheme.classes:
+        return lambda: f"the class {quoted(name)} starts with a tag's prefix. Write {quoted(name[2:])}"
+    if scheme.classes and scheme.structure != "nested" and name not in scheme.classes:
+        return lambda: why_unknown(name, scheme.classes, scheme.name)
+    return None
+
+
+def _located(draft: Draft, faults: list[Fault], at: Ints, code: Ints) -> list[Problem]:
+    """Each faulty label's first use, and then its later ones while there is room."""
+    if not any(faults):
+        return []
+    uses = np.flatnonzero(np.array([fault is not None for fault in faults])[code])
+    by_label = uses[code[uses].argsort(kind="stable")]
+    firsts = np.sort(by_label[changes(code[by_label])])
+    shown = list(dict.fromkeys([*firsts[:MOST_PROBLEMS].tolist(), *uses[:MOST_PROBLEMS].tolist()]))
+    return [
+        draft.problem(int(at[use]), fault()) for use in shown[:MOST_PROBLEMS] if (fault := faults[code[use]])
+    ]

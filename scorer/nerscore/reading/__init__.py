@@ -1,0 +1,1 @@
+"""From a file to a corpus: unpack, decode, parse, check the labels, align with the gold."""

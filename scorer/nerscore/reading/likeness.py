@@ -1,0 +1,52 @@
+"""How far a run's tokens are from the gold's."""
+
+import re
+from typing import NamedTuple
+from unicodedata import combining, normalize
+
+import numpy as np
+
+from nerscore.arrays import NO_INTS, Ints
+from nerscore.strings import Strings
+
+# What systems write in place of a token.
+_MASKS = ("", "_", "[UNK]", "<unk>", "[unk]", "<UNK>")
+
+
+class Differences(NamedTuple):
+    """Positions. Each of the other two is part of the first."""
+
+    # Another text, even with accents composed.
+    altered: Ints
+    masked: Ints
+    # Not masked, and another word even if case, accents and digits are ignored.
+    foreign: Ints
+
+
+def unlike(gold: Strings, run: Strings) -> Differences:
+    altered = gold.differing(run)
+    if len(altered):
+        altered = altered[_composed(gold.take(altered)).differing(_composed(run.take(altered)))]
+    if not len(altered):
+        return Differences(NO_INTS, NO_INTS, NO_INTS)
+    is_masked = np.zeros(len(altered), bool)
+    is_masked[masks(run.take(altered))] = True
+    rest = altered[~is_masked]
+    return Differences(
+        altered, altered[is_masked], rest[_folded(gold.take(rest)).differing(_folded(run.take(rest)))]
+    )
+
+
+def masks(tokens: Strings) -> Ints:
+    return np.concatenate([tokens.find(mask) for mask in _MASKS])
+
+
+def _composed(tokens: Strings) -> Strings:
+    return Strings.from_joined(normalize("NFC", tokens.joined().decode()).encode())
+
+
+def _folded(tokens: Strings) -> Strings:
+    text = normalize("NFKD", tokens.joined().decode()).casefold()
+    marks = "".join(character for character in set(text) if combining(character))
+    text = re.sub(f"[{marks}]", "", text) if marks else text
+    return Strings.from_joined(re.sub(r"\d", "0", text).encode())
