@@ -1,0 +1,1 @@
+"""Comparing systems: the statistics, tables and figures of an overview paper."""
