@@ -90,9 +90,9 @@ def signature(gold: Corpus) -> str:
     spans = gold.spans
     digest = sha256("\0".join(spans.classes).encode())
     for values in (np.array([gold.sentence_count, len(spans)]), gold.sentence_starts, *spans.arrays[:4]):
-        digest.update(values.astype("<i4"))
+        digest.update(values.astype("<i4").data)
     if gold.tags is not None:
-        digest.update(gold.tags[spans.level, spans.start].astype("<i2"))
+        digest.update(gold.tags[spans.level, spans.start].astype("<i2").data)
     return f"nerscore:{SCORER_VERSION}|scheme:{gold.scheme.name}|gold:{digest.hexdigest()[:16]}"
 
 

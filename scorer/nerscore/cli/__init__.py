@@ -1,1 +1,64 @@
-"""The nerscore command."""
+"""The nerscore command. A subcommand is a module with a docstring, `add_arguments` and `run`."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from nerscore.problems import Refusal
+from nerscore.version import SCORER_VERSION
+
+# Modules of this package. They import the engine only inside `run`, so that help is instant.
+COMMANDS = (
+    "score",
+    "check",
+    "convert",
+    "nereval",
+    "conlleval",
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status 0 when done, 1 when a file is refused, 2 for a wrong call."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _prepare_process(arguments)
+    options = _parser(arguments).parse_args(arguments)
+    try:
+        options.command.run(options)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        from nerscore.cli.output import tell
+
+        tell("error", refusal.problems)
+        return 1
+    except argparse.ArgumentError as error:
+        options.parser.error(str(error))
+    except BrokenPipeError:
+        # The reader has gone, as `head` does; keep Python from complaining again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _prepare_process(arguments: Sequence[str]) -> None:
+    """For a short-lived process that is ours alone: most of its time would go to starting and ending."""
+    gc.disable()
+    if "compare" not in arguments[:1]:
+        # Nothing else multiplies matrices, and NumPy would start a thread for each core.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="nerscore", description="Score named-entity recognition runs.")
+    parser.add_argument("--version", action="version", version=f"nerscore, scorer version {SCORER_VERSION}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
+        command = import_module(f"nerscore.cli.{name}")
+        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+        subparser.set_defaults(command=command, parser=subparser)
+        command.add_arguments(subparser)
+    return parser

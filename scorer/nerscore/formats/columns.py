@@ -85,14 +85,14 @@ def _are_comments(hashed: Grid, layout: Layout) -> Bools:
         return np.ones(len(hashed.line), bool)
     if layout.tag_count:
         # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
-        fits = hashed.count == layout.width
+        fits = hashed.width == layout.width
         last = hashed.column(-1)
         return ~_holds(last, is_tag) | (
             ~fits & (last.end - last.start == 1) & (last.first_bytes() != ord("O"))
         )
     if layout.width == 1:
-        return (hashed.count > 1) | _holds(hashed.column(0), lambda field: " " in field)
-    unfit: Bools = hashed.count != layout.width
+        return (hashed.width > 1) | _holds(hashed.column(0), lambda field: " " in field)
+    unfit: Bools = hashed.width != layout.width
     return unfit
 
 
@@ -100,7 +100,7 @@ def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
     rows = np.flatnonzero(opening == ord("-"))
     fields = grid.first[rows]
     if layout.indexed and b"-" in grid.fields.buffer:
-        wide = np.flatnonzero(grid.count > 1)
+        wide = np.flatnonzero(grid.width > 1)
         second = grid.first.take(wide) + 1
         dashed = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(second)) == ord("-")
         dashed &= opening.take(wide) != ord("#")
@@ -111,20 +111,20 @@ def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
 
 def _unfit_rows(grid: Grid, layout: Layout, request: Request) -> Ints:
     """Rows may differ in their further columns, but never so that another column could be the tag."""
-    uneven = np.flatnonzero(grid.count != layout.width)
+    uneven = np.flatnonzero(grid.width != layout.width)
     if not len(uneven):
         return uneven
     rows = grid.take(uneven)
     if request.role == "text":
-        return uneven[rows.count <= layout.indexed] if layout.width > 2 else NO_INTS
+        return uneven[rows.width <= layout.indexed] if layout.width > 2 else NO_INTS
     if layout.tag_count > 1 or not layout.has_tokens:
         return uneven
     last = rows.column(-1)
-    unfit = (rows.count < 2 + layout.indexed) | ~_holds(
+    unfit = (rows.width < 2 + layout.indexed) | ~_holds(
         last, lambda tag: tag == "O" or (is_tag(tag) and len(tag) > 1)
     )
     inner_start = rows.first + 1 + layout.indexed
-    inner_end = np.maximum(rows.first + rows.count - 1, inner_start)
+    inner_end = np.maximum(rows.first + rows.width - 1, inner_start)
     has_tag = _holds(grid.fields.take(ranges(inner_start, inner_end)), is_tag_like)
     unfit[np.repeat(np.arange(len(uneven)), inner_end - inner_start)[has_tag]] = True
     return uneven[unfit]
@@ -132,7 +132,7 @@ def _unfit_rows(grid: Grid, layout: Layout, request: Request) -> Ints:
 
 def _row_problem(grid: Grid, row: int, layout: Layout, request: Request) -> Problem:
     fields = grid.row(row)
-    count = int(grid.count[row])
+    count = int(grid.width[row])
     shape = f"the row {quoted(' '.join(fields))} has {counted(count, 'column')} where the others have {layout.width}"
     if count == layout.width - 1 and not is_tag_like(fields[-1]) and " " not in fields[-1]:
         cause = "its tag is empty or missing. Give every token a tag, 'O' if it is in no entity"
@@ -151,12 +151,12 @@ def _row_problem(grid: Grid, row: int, layout: Layout, request: Request) -> Prob
 
 def _text(grid: Grid, layout: Layout, breaks: Ints, marks: Ints, request: Request) -> Text:
     size = len(grid.line)
-    if layout.indexed and size and not ((breaks > 0) & (breaks < size)).any() and request.role != "run":
+    if layout.indexed and size and not ((breaks > 0) & (breaks < size)).any() and request.against is None:
         # Without blank lines, the index tells where sentences start.
         index = grid.column(0)
         breaks = index.find(index[0])
     starts = np.sort(np.concatenate([[0], breaks, [size]]), kind="stable")
-    further = layout.further_columns if request.role != "run" else []
+    further = layout.further_columns if request.against is None else []
     return Text(
         sentence_starts=starts[changes(starts)],
         tokens=_padded(grid, int(layout.indexed), layout.tag_count) if layout.has_tokens else None,
@@ -168,7 +168,7 @@ def _text(grid: Grid, layout: Layout, breaks: Ints, marks: Ints, request: Reques
 
 def _padded(grid: Grid, column: int, tag_count: int) -> Strings:
     """A column before the tags, empty in rows that are too short to have it."""
-    short = np.flatnonzero(grid.count <= column + tag_count)
+    short = np.flatnonzero(grid.width <= column + tag_count)
     if len(short):
         grid = grid._replace(first=grid.first.copy())
         grid.first[short] -= column

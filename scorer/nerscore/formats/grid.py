@@ -19,21 +19,21 @@ class Grid(NamedTuple):
     fields: Strings
     line: Ints
     first: Ints
-    count: Ints
+    width: Ints
 
     def take(self, which: NDArray[Any] | slice) -> "Grid":
-        return Grid(self.fields, self.line[which], self.first[which], self.count[which])
+        return Grid(self.fields, self.line[which], self.first[which], self.width[which])
 
     def column(self, index: int) -> Strings:
         """Each row's field at a position; a negative one counts from the end. Every row must have it."""
         field = np.add(self.first, index, dtype=np.intp)
         if index < 0:
-            field += self.count
+            field += self.width
         return Strings(self.fields.buffer, self.fields.start.take(field), self.fields.end.take(field))
 
     def row(self, index: int) -> list[str]:
         first = int(self.first[index])
-        return [self.fields[field] for field in range(first, first + min(int(self.count[index]), 1000))]
+        return [self.fields[field] for field in range(first, first + min(int(self.width[index]), 1000))]
 
 
 def split(data: bytes, *, on_spaces: bool) -> Grid:

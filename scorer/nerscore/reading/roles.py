@@ -116,7 +116,8 @@ def as_gold(draft: Draft, scheme: Scheme | None) -> Corpus:
 
 def as_run(draft: Draft, against: Corpus) -> Corpus:
     check_labels(draft, against.scheme)
-    align(draft, against.text)
+    if draft.text is not against.text:
+        align(draft, against.text)
     run = labelled(draft, against.text, against.scheme)
     _refuse_side_by_side(draft, run)
     return run

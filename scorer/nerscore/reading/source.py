@@ -82,7 +82,7 @@ def _from_disk(path: str | os.PathLike[str], name: str) -> bytes:
             size = os.fstat(file.fileno()).st_size
             if size > MOST_BYTES:
                 raise _too_large(name)
-            return file.read() if size else _limited(file, name)
+            return file.read() if size else read_limited(file, name)
     except OSError as error:
         raise refusal(name, None, f"the file cannot be opened: {error.strerror}. Check the path") from None
 
@@ -123,7 +123,7 @@ def _from_zip(data: bytes, name: str) -> bytes:
                     name, None, "the zip uses an unusual compression. Pack it again with the default one"
                 )
             with archive.open(members[0]) as file:
-                return _limited(file, name)
+                return read_limited(file, name)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
         message = "the zip is damaged, cut short or has a password. Pack it again, without a password"
         raise refusal(name, None, message) from None
@@ -134,7 +134,7 @@ def _is_candidate(path: str) -> bool:
     return bool(parts and parts[-1]) and not any(part == "__MACOSX" or part.startswith(".") for part in parts)
 
 
-def _limited(file: IO[bytes], name: str) -> bytes:
+def read_limited(file: IO[bytes], name: str) -> bytes:
     pieces, size = [], 0
     while piece := file.read(1 << 20):
         pieces.append(piece)

@@ -1,0 +1,17 @@
+"""Print the report of GermEval's nereval.perl, from rows that end in two gold tags and two predicted ones."""
+
+from argparse import ArgumentParser, Namespace
+
+from nerscore.cli.options import add_joined_file, source_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_joined_file(parser)
+
+
+def run(options: Namespace) -> None:
+    from nerscore.official.nereval import report
+    from nerscore.reading.source import unpacked
+
+    source, name = source_of(options.file)
+    print(report(unpacked(source, name), name, options.delimiter), end="")

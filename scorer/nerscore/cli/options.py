@@ -1,0 +1,90 @@
+"""Options that several subcommands share."""
+
+import re
+import sys
+from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
+from os import fsencode
+from typing import TYPE_CHECKING
+
+from nerscore.formats import FORMATS
+
+if TYPE_CHECKING:
+    from nerscore.reading.source import Source
+    from nerscore.schemes.scheme import Scheme
+
+STANDARD_INPUT = "standard input"
+
+
+def add_scheme(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheme", metavar="S", help="germeval, cnec2, cnec1 or conll (default: inferred)")
+    parser.add_argument("--classes", metavar="A,B", help="a task's own classes, for germeval or conll")
+
+
+def scheme_of(options: Namespace) -> "Scheme | None":
+    from nerscore.schemes import scheme_named
+
+    try:
+        if options.scheme is None and options.classes is not None:
+            raise ValueError("--classes needs --scheme")
+        scheme = None if options.scheme is None else scheme_named(options.scheme)
+        if scheme is None or options.classes is None:
+            return scheme
+        return scheme.with_classes(name.strip() for name in options.classes.split(","))
+    except ValueError as error:
+        raise ArgumentError(None, str(error)) from None
+
+
+def add_file_options(parser: ArgumentParser, role: str, *aliases: str) -> None:
+    """--ROLE-encoding and --ROLE-format. `aliases` are a second name for each."""
+    parser.add_argument(
+        f"--{role}-encoding",
+        *aliases[:1],
+        metavar="E",
+        type=_encoding,
+        help=f"the {role}'s encoding (default: UTF-8)",
+    )
+    parser.add_argument(
+        f"--{role}-format",
+        *aliases[1:],
+        metavar="F",
+        choices=FORMATS,
+        help=f"the {role}'s format (default: recognised)",
+    )
+
+
+def source_of(path: str) -> "tuple[Source, str]":
+    """A file argument and its name in messages; - is standard input."""
+    from nerscore.reading.source import read_limited
+
+    return (read_limited(sys.stdin.buffer, STANDARD_INPUT), STANDARD_INPUT) if path == "-" else (path, path)
+
+
+def add_joined_file(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", default="-", help="default: standard input")
+    parser.add_argument(
+        "-d",
+        dest="delimiter",
+        metavar="PATTERN",
+        type=_pattern,
+        help="a regular expression for what separates columns (default: tabs, or else spaces)",
+    )
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, latin-1 or cp1250") from None
+    return name
+
+
+def _pattern(text: str) -> re.Pattern[bytes]:
+    try:
+        pattern = re.compile(fsencode(text))
+    except re.error as error:
+        raise ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from None
+    if pattern.fullmatch(b""):
+        raise ArgumentTypeError(
+            f"the regular expression {text!r} matches nothing at all; write \\| for a bar"
+        )
+    return pattern

@@ -1,0 +1,53 @@
+"""Score a run against the gold."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from nerscore.cli.options import add_file_options, add_scheme, scheme_of, source_of
+from nerscore.cli.output import add_styles, show, tell
+from nerscore.problems import counted
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="the gold file")
+    parser.add_argument("run", metavar="RUN", help="the system's output, or - for standard input")
+    add_scheme(parser)
+    add_styles(parser)
+    parser.add_argument("--all-classes", action="store_true", help="show classes under every metric")
+    add_file_options(parser, "gold")
+    add_file_options(parser, "run")
+
+
+def run(options: Namespace) -> None:
+    from nerscore.reading.roles import read_gold, read_run
+    from nerscore.report import long_table, tables
+    from nerscore.scoring import score
+
+    scheme = scheme_of(options)
+    source, name = source_of(options.gold)
+    gold = read_gold(
+        source, scheme=scheme, encoding=options.gold_encoding, format=options.gold_format, name=name
+    )
+    source, name = source_of(options.run)
+    result = score(
+        gold, read_run(source, gold, encoding=options.run_encoding, format=options.run_format, name=name)
+    )
+    notes = [
+        f"Scheme: {gold.scheme.name}{'' if scheme else ' (inferred from the gold)'}, "
+        f"ranked by {gold.scheme.ranking_metric}",
+        f"Gold: {counted(gold.sentence_count, 'sentence')}, {counted(gold.token_count, 'token')}, "
+        f"{counted(len(gold.spans), 'entity', 'entities')}",
+        f"Signature: {result.signature}",
+    ]
+    if options.style == "json":
+        import json
+
+        print(json.dumps(result.to_json()))
+    elif options.style == "csv":
+        show([long_table(result)], "csv")
+        print(*notes, sep="\n", file=sys.stderr)
+    else:
+        show(tables(result, all_classes=options.all_classes), options.style, notes)
+    if result.warnings and options.style == "text":
+        print()
+    tell("warning", result.warnings)

@@ -1,0 +1,133 @@
+"""A table of figures, rendered for a terminal, Markdown, CSV or LaTeX. Its text stays text in each."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from io import StringIO
+from typing import NamedTuple
+from unicodedata import combining, east_asian_width, normalize
+
+from nerscore.problems import visible
+
+# None is a figure that does not apply.
+Cell = str | int | float | None
+
+
+class Table(NamedTuple):
+    """A column without text is aligned right. Renderers leave the title to their caller."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    decimals: int = 2
+
+
+def render(table: Table, style: str) -> str:
+    """The table in one of STYLES, ending in a newline."""
+    return STYLES[style](table)
+
+
+def markdown_text(text: str) -> str:
+    # An underscore inside a word is no markup, and classes are full of them.
+    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", visible(text))
+
+
+def latex_text(text: str) -> str:
+    """Safe for pdflatex with T1 fonts: a character that those lack is written as its code point."""
+    return "".join(map(_latex_character, visible(normalize("NFC", text)))).replace("--", "-{}-{}")
+
+
+_LATEX = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    # After a row's end, [ and * would be read as its arguments; the others form ligatures.
+    **{character: "{" + character + "}" for character in "[]*"},
+    **{character: character + "{}" for character in ",'"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    "−": "$-$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+}
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX:
+        return _LATEX[character]
+    known = (character <= "ž" and character not in "ĦħĸĿŀŉŦŧ") or character in "ȘșȚț–—‘’‚“”„†‡•…€"
+    return character if known else f"{{[}}U+{ord(character):04X}{{]}}"
+
+
+def _cells(table: Table, escape: Callable[[str], str], missing: str, grouping: str = "") -> list[list[str]]:
+    def written(cell: Cell) -> str:
+        if cell is None:
+            return missing
+        if isinstance(cell, str):
+            return escape(cell)
+        return f"{cell:.{table.decimals}f}" if isinstance(cell, float) else format(cell, grouping)
+
+    return [[written(cell) for cell in row] for row in (table.columns, *table.rows)]
+
+
+def _right_aligned(table: Table) -> list[bool]:
+    return [not any(isinstance(row[i], str) for row in table.rows) for i in range(len(table.columns))]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _padded(table: Table, rows: list[list[str]], least: int = 0) -> list[list[str]]:
+    widths = [max(least, *map(_width, column)) for column in zip(*rows, strict=True)]
+    shapes = list(zip(widths, _right_aligned(table), strict=True))
+
+    def padded(cell: str, width: int, right: bool) -> str:
+        gap = " " * (width - _width(cell))
+        return gap + cell if right else cell + gap
+
+    return [[padded(cell, *shape) for cell, shape in zip(row, shapes, strict=True)] for row in rows]
+
+
+def _text(table: Table) -> str:
+    head, *body = _padded(table, _cells(table, visible, "-", ","))
+    rule = ["-" * _width(cell) for cell in head]
+    return "".join("  ".join(row).rstrip() + "\n" for row in (head, rule, *body))
+
+
+def _markdown(table: Table) -> str:
+    head, *body = _padded(table, _cells(table, markdown_text, "–", ","), least=3)
+    rule = [
+        "-" * (_width(cell) - 1) + (":" if right else "-")
+        for cell, right in zip(head, _right_aligned(table), strict=True)
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
+
+
+def _csv(table: Table) -> str:
+    # A spreadsheet would run a cell that starts like a formula; defusedcsv puts an apostrophe before it.
+    from defusedcsv import csv
+
+    output = StringIO()
+    csv.writer(output, lineterminator="\n").writerows(_cells(table, visible, ""))
+    return output.getvalue()
+
+
+def _latex(table: Table) -> str:
+    head, *body = (" & ".join(row) + r" \\" for row in _padded(table, _cells(table, latex_text, "--", ",")))
+    columns = "".join("r" if right else "l" for right in _right_aligned(table))
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+STYLES: Mapping[str, Callable[[Table], str]] = {
+    "text": _text,
+    "markdown": _markdown,
+    "csv": _csv,
+    "latex": _latex,
+}
