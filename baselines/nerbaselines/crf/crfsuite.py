@@ -1,0 +1,79 @@
+"""Trains one CRF with CRFsuite, in a child process, and returns its weights."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from scipy import sparse
+
+from nerbaselines.arrays import Floats, Ints
+from nerbaselines.errors import BaselineError
+from nerbaselines.progress import Progress
+from nerbaselines.sequences import Sequences
+
+CHILD = Path(__file__).with_name("child.py")
+
+
+@dataclass(frozen=True)
+class Weights:
+    states: sparse.csr_array  # features × tags
+    transitions: Floats  # tags × next tags
+
+
+def learn_weights(
+    cells: sparse.csr_array,
+    tags: Ints,
+    tag_count: int,
+    sequences: Sequences,
+    algorithm: str,
+    parameters: Mapping[str, float],
+    progress: Progress,
+) -> Weights:
+    with TemporaryDirectory(prefix="nerbaselines-") as name:
+        folder = Path(name)
+        (folder / "settings.json").write_text(json.dumps({"algorithm": algorithm, "params": parameters}))
+        np.savez(
+            folder / "examples.npz",
+            features=cells.indices,
+            rows=cells.indptr,
+            tags=tags,
+            bounds=sequences.bounds,
+        )
+        _run_child(folder, progress)
+        with np.load(folder / "weights.npz") as learned:
+            states = _table(learned["states"], (cells.shape[1], tag_count))
+            transitions = _table(learned["transitions"], (tag_count, tag_count))
+    return Weights(states, transitions.toarray())
+
+
+def _table(rows: Floats, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((rows[:, 2].astype(np.float32), rows[:, :2].T.astype(np.int32)), shape)
+
+
+def _run_child(folder: Path, progress: Progress) -> None:
+    # The child's own temporary files go where they are removed even if it is killed.
+    environment = {**os.environ, "TMPDIR": str(folder), "OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "-P", str(CHILD), str(folder)]
+    errors = folder / "errors.txt"
+    with (
+        errors.open("wb") as log,
+        subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log, env=environment
+        ) as child,
+    ):
+        try:
+            for line in child.stdout or ():
+                progress(float(line))
+        except BaseException:
+            child.kill()
+            raise
+    if child.returncode:
+        last_words = errors.read_text(errors="replace").strip().rpartition("\n")[2]
+        cause = last_words or f"exit status {child.returncode}"
+        raise BaselineError(f"CRFsuite stopped ({cause}). The machine may be out of memory or disk space.")

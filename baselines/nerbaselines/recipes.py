@@ -1,0 +1,63 @@
+"""The recipes. Each is a choice of features and of how the CRFs learn, for one shared pipeline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from typing import Literal
+
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+
+Grouping = Literal["class", "base", "subtype", "span"]
+
+
+@dataclass(frozen=True)
+class Learner:
+    """How a CRF is trained. `algorithm` and `parameters` are CRFsuite's."""
+
+    algorithm: str
+    parameters: Mapping[str, float]
+    marks: Literal["BI", "BIES"]
+    # One model for each entry, trained to tell these groups of classes apart.
+    members: Sequence[Grouping] = ("class",)
+    # Each member sees about this many of a word's occurrences away from entities; None is all.
+    plain_examples: int | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    title: str
+    description: str
+    learner: Learner
+    # Only what the paper did: its features, one inner level in multi-word entities, nothing guessed or tuned.
+    as_published: bool = False
+    uses_encoder: bool = False
+
+    @property
+    def available(self) -> bool:
+        return not self.uses_encoder or all(map(find_spec, ("torch", "transformers")))
+
+
+FAST = Recipe(
+    "fast",
+    "Fast CRF",
+    "A CRF with spelling, context, dictionary and name-list features. It needs no download.",
+    Learner("pa", {"max_iterations": 8}, "BIES", ("class", "base", "class"), plain_examples=30),
+)
+PAPER = Recipe(
+    "paper",
+    "CRF of Konkol and Konopík (2013)",
+    "The published CRF with lemma, affix and pattern features. Slower and weaker than the fast one.",
+    Learner("lbfgs", {"c1": 0, "c2": 0.5, "max_iterations": 200}, "BI"),
+    as_published=True,
+)
+ENCODER = replace(
+    FAST,
+    name="encoder",
+    title="CRF with a frozen encoder",
+    description="The fast CRF plus evidence from a multilingual encoder, which is a download of 1.1 GB. "
+    "The strongest and slowest; it needs no GPU.",
+    uses_encoder=True,
+)
+
+RECIPES: Mapping[str, Recipe] = {recipe.name: recipe for recipe in (FAST, PAPER, ENCODER)}

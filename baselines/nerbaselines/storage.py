@@ -1,0 +1,132 @@
+"""The model file: a zip of NumPy arrays, one of which is the JSON that says how they fit together."""
+
+import json
+import os
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from secrets import token_hex
+from typing import IO, Any
+from zipfile import BadZipFile
+
+import numpy as np
+from scipy import sparse
+
+from nerbaselines.crf.ensemble import Crf
+from nerbaselines.crf.tags import TagSet
+from nerbaselines.encoder import Reader
+from nerbaselines.errors import BaselineError
+from nerbaselines.evidence import FastKnowledge, PaperKnowledge
+from nerbaselines.features.casing import Casing
+from nerbaselines.features.gazetteers import Gazetteer
+from nerbaselines.features.memory import Memory
+from nerbaselines.features.phrases import Table
+from nerbaselines.layout import ColumnKind, Layout
+from nerbaselines.model import Model
+from nerbaselines.nesting import Tagger
+
+# Raise it whenever the file or any feature changes: old weights would no longer mean the same.
+FORMAT = 1
+
+# The only classes that a file can name. All are plain records.
+RECORDS = {
+    record.__name__: record
+    for record in (
+        Casing, ColumnKind, Crf, FastKnowledge, Gazetteer, Layout, Memory, Model, PaperKnowledge, Reader,
+        Table, Tagger, TagSet,
+    )
+}  # fmt: skip
+
+
+def save(model: Model, path: Path) -> None:
+    arrays: dict[str, Any] = {}
+    index = json.dumps({"format": FORMAT, "model": _packed(model, arrays)})
+    with replacing(path) as file:
+        np.savez_compressed(file, allow_pickle=False, index=np.frombuffer(index.encode(), np.uint8), **arrays)
+
+
+def load(model: str | os.PathLike[str]) -> Model:
+    try:
+        with Path(model).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+            index = json.loads(arrays["index"].tobytes())
+            if index["format"] != FORMAT:
+                raise BaselineError(
+                    f"The model {model} is from another version of nerbaselines. Train it again."
+                )
+            return Model(**_unpacked_fields(index["model"], arrays))
+    except OSError as error:
+        raise BaselineError(f"The model {model} cannot be read: {error.strerror}.") from None
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, NotImplementedError):
+        raise BaselineError(f"{model} is not a nerbaselines model, or it is damaged.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Writes a file whole or not at all."""
+    draft = _draft(path)
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise BaselineError(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """So that a wrong path fails before the work, not after it."""
+    if path.exists() and not path.is_file():
+        raise BaselineError(f"{path} is not a plain file. Name a file to write.")
+    try:
+        draft = _draft(path)
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        raise BaselineError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f".nerbaselines-{token_hex(8)}")
+
+
+def _packed(value: Any, arrays: dict[str, Any]) -> Any:
+    if type(value) in RECORDS.values():
+        own = {field.name: _packed(getattr(value, field.name), arrays) for field in fields(value)}
+        return {"kind": type(value).__name__, "fields": own}
+    if isinstance(value, Mapping):
+        return {"kind": "mapping", "fields": {name: _packed(each, arrays) for name, each in value.items()}}
+    if isinstance(value, sparse.csr_array):
+        parts = [value.data, value.indices, value.indptr]
+        return {"kind": "sparse", "parts": _packed(parts, arrays), "shape": list(map(int, value.shape))}
+    if isinstance(value, np.ndarray):
+        name = str(len(arrays))
+        arrays[name] = value
+        return {"kind": "array", "name": name}
+    return [_packed(each, arrays) for each in value] if isinstance(value, list | tuple) else value
+
+
+def _unpacked(value: Any, arrays: Mapping[str, Any]) -> Any:
+    if not isinstance(value, dict):
+        return [_unpacked(each, arrays) for each in value] if isinstance(value, list) else value
+    match value["kind"]:
+        case "array":
+            return arrays[value["name"]]
+        case "sparse":
+            matrix = sparse.csr_array(tuple(_unpacked(value["parts"], arrays)), tuple(value["shape"]))
+            # SciPy's products trust the indices.
+            matrix.check_format(full_check=True)
+            return matrix
+        case "mapping":
+            return _unpacked_fields(value, arrays)
+        case name:
+            return RECORDS[name](**_unpacked_fields(value, arrays))
+
+
+def _unpacked_fields(value: Any, arrays: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _unpacked(each, arrays) for name, each in dict(value["fields"]).items()}

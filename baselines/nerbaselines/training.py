@@ -1,0 +1,147 @@
+"""The training pipeline that all recipes share."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from nerbaselines.crf.tags import Span, TagSet
+from nerbaselines.encoder import require_torch, train_reader
+from nerbaselines.errors import BaselineError
+from nerbaselines.evidence import study
+from nerbaselines.features.gazetteers import read_gazetteer
+from nerbaselines.languages import LANGUAGES, NO_LANGUAGE, guess_language
+from nerbaselines.layout import Layout, column_kinds
+from nerbaselines.model import Model
+from nerbaselines.nesting import level_tags, train_tagger
+from nerbaselines.progress import Listener, Progress
+from nerbaselines.recipes import DEFAULT_ENCODER, RECIPES, Recipe
+from nerbaselines.storage import check_writable, save
+from nerbaselines.tuning import scored, tuned
+from nerscore import Corpus
+
+MOST_TOKENS = 3_000_000
+MOST_CLASSES = 150
+
+
+def train(
+    corpus: Corpus,
+    model: str | os.PathLike[str],
+    *,
+    recipe: str = "fast",
+    language: str | None = None,
+    dev: Corpus | None = None,
+    gazetteers: Sequence[str | os.PathLike[str]] = (),
+    seed: int = 0,
+    encoder: str | None = None,
+    columns: Sequence[int] | None = None,
+    progress: Listener | None = None,
+) -> Model:
+    """Trains on `corpus`, writes the file `model`, and returns what it wrote.
+
+    `dev` is only tuned and scored on. `columns` limits which of `corpus.columns` may be read.
+    `progress` gets the share done and the stage; an exception from it stops training and leaves no file.
+    """
+    chosen = _recipe(recipe, encoder)
+    _check_data(corpus, dev, seed)
+    check_writable(Path(model))
+    lists = [read_gazetteer(Path(path)) for path in gazetteers]
+    overall = Progress(progress, "Preparing")
+    overall(0)
+    layout = _layout(corpus, chosen, language, columns)
+    if dev is not None:
+        _check_columns(layout, dev)
+    reading_cost = 30 * chosen.uses_encoder
+    dev_cost = 0 if dev is None else (reading_cost + 6) * dev.token_count / corpus.token_count
+    reading, studying, learning, tuning, saving = overall.split([reading_cost, 2, 8, dev_cost, 0.1])
+
+    text = layout.text_of(corpus)
+    classes, levels = _levels(corpus)
+    reader = guesses = None
+    if chosen.uses_encoder:
+        tag_set = TagSet(len(classes), chosen.learner.marks)
+        tags = level_tags(levels, tag_set, corpus.token_count)
+        reader, guesses = train_reader(encoder or DEFAULT_ENCODER, text, tags, len(tag_set), seed, reading)
+    spans = list(chain.from_iterable(levels))
+    knowledge, evidence = study(text, spans, lists, chosen.as_published, studying.named("Making features"))
+    random = np.random.default_rng(seed)
+    tagger = train_tagger(replace(evidence, guesses=guesses), levels, classes, chosen, random, learning)
+    scheme = corpus.scheme
+    trained = Model(chosen.name, scheme.name, scheme.classes, classes, layout, knowledge, reader, tagger)
+    if dev is not None:
+        trained = (scored if chosen.as_published else tuned)(trained, dev, tuning.named("Tuning"))
+    # The last report comes before the file exists, so that an exception from it leaves none.
+    saving.named("Saving")(1)
+    save(trained, Path(model))
+    return trained
+
+
+def _recipe(name: str, encoder: str | None) -> Recipe:
+    if name not in RECIPES:
+        raise BaselineError(f"There is no recipe {name!r}. Choose one of {', '.join(RECIPES)}.")
+    if RECIPES[name].uses_encoder:
+        require_torch()
+    elif encoder:
+        raise BaselineError(f"The {name} recipe uses no encoder. Choose the encoder recipe, or name none.")
+    return RECIPES[name]
+
+
+def _check_data(corpus: Corpus, dev: Corpus | None, seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise BaselineError(f"The seed must be from 0 to {2**32 - 1}.")
+    if corpus.text.tokens is None:
+        raise BaselineError("The training data has tags but no words. Use a file that has both.")
+    if not len(corpus.spans):
+        raise BaselineError("The training data has no entities, so there is nothing to learn.")
+    for count, limit, things in (
+        (corpus.token_count, MOST_TOKENS, "tokens"),
+        (len(corpus.spans.class_counts()), MOST_CLASSES, "classes"),
+    ):
+        if count > limit:
+            raise BaselineError(f"The training data has {count:,} {things}; the limit is {limit:,}.")
+    if dev is None:
+        return
+    if dev.scheme.name != corpus.scheme.name:
+        raise BaselineError(
+            f"The training data follows the {corpus.scheme.name} scheme, "
+            f"but the development data follows {dev.scheme.name}. Read both under one scheme."
+        )
+    if dev.text.tokens is None or not len(dev.spans):
+        raise BaselineError("The development data needs words and entities. Use a labelled file, or none.")
+
+
+def _layout(corpus: Corpus, recipe: Recipe, language: str | None, columns: Sequence[int] | None) -> Layout:
+    if language and language != NO_LANGUAGE and language not in LANGUAGES:
+        raise BaselineError(
+            f"There are no lemmas for the language {language!r}. "
+            f"Choose {NO_LANGUAGE!r} or one of {', '.join(sorted(LANGUAGES))}."
+        )
+    present = range(len(corpus.columns))
+    if not set(columns or ()) <= set(present):
+        raise BaselineError(
+            f"A chosen column does not exist: the training data has {len(present)} besides words and tags."
+        )
+    if not language and not recipe.as_published:
+        language = guess_language(corpus.tokens())
+    kinds = column_kinds(corpus, present if columns is None else columns, lemmas_only=recipe.as_published)
+    return Layout(language if language in LANGUAGES else None, kinds)
+
+
+def _check_columns(layout: Layout, dev: Corpus) -> None:
+    try:
+        layout.text_of(dev)
+    except BaselineError as error:
+        raise BaselineError(f"The development data does not fit the training data. {error}") from None
+
+
+def _levels(corpus: Corpus) -> tuple[list[str], list[list[Span]]]:
+    """The classes that occur, and each level's entities."""
+    classes = sorted(corpus.spans.class_counts())
+    labels = {name: label for label, name in enumerate(classes)}
+    levels: list[list[Span]] = [[] for _ in range(corpus.spans.level.max() + 1)]
+    for start, end, name, level in corpus.spans:
+        levels[level].append(Span(start, end, labels[name]))
+    return classes, levels
