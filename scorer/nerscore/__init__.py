@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from nerscore.spans import Spans
     from nerscore.summary import Statistics, statistics
     from nerscore.version import SCORER_VERSION
-    from nerscore.writing import losses, write, write_text
+    from nerscore.writing import write, write_text
+    from nerscore.writing.fitting import losses
 
 __all__ = [
     "FORMATS", "SCHEMES", "SCORER_VERSION", "Accuracy", "Corpus", "Counts", "Metric", "Overlap", "Problem",
@@ -42,7 +43,8 @@ _MODULES = {
     "spans": ("Spans",),
     "summary": ("Statistics", "statistics"),
     "version": ("SCORER_VERSION",),
-    "writing": ("losses", "write", "write_text"),
+    "writing": ("write", "write_text"),
+    "writing.fitting": ("losses",),
 }
 
 if not TYPE_CHECKING:

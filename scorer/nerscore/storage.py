@@ -2,13 +2,12 @@
 
 import json
 import zlib
-from dataclasses import replace
 
 import numpy as np
 
 from nerscore.arrays import Ints
 from nerscore.corpus import Corpus
-from nerscore.schemes import SCHEMES
+from nerscore.schemes import scheme_with
 from nerscore.spans import Spans
 from nerscore.strings import Strings
 from nerscore.text import Text
@@ -69,7 +68,7 @@ def loaded(data: bytes) -> Corpus:
         for kind in ("spans", "written")
     )
     tags = _unpacked(parts["tags"]).astype(np.int16).reshape(2, -1) if "tags" in parts else None
-    scheme = replace(SCHEMES[header["scheme"]], classes=classes["scheme"])
+    scheme = scheme_with(header["scheme"], classes["scheme"])
     return Corpus(text, scheme, spans, written, tags, header["flat"], tuple(header["warnings"]))
 
 

@@ -1,6 +1,7 @@
 """The nerscore command. A subcommand is a module with a docstring, `add_arguments` and `run`."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _prepare_process(arguments: Sequence[str]) -> None:
     """For a short-lived process that is ours alone: most of its time would go to starting and ending."""
     gc.disable()
+    # Or the interpreter would search all of NumPy for garbage as it exits.
+    atexit.register(gc.freeze)
     if "compare" not in arguments[:1]:
         # Nothing else multiplies matrices, and NumPy would start a thread for each core.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

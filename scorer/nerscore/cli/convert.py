@@ -17,7 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from nerscore.writing import losses, write
+    from nerscore.writing import write
+    from nerscore.writing.fitting import losses
 
     output = Path(options.output)
     inputs = [Path(path) for path in (options.run, options.against) if path]

@@ -71,10 +71,10 @@ def add_joined_file(parser: ArgumentParser) -> None:
 
 
 def _encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except (LookupError, ValueError):
-        raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, latin-1 or cp1250") from None
+    from nerscore.reading.source import is_encoding
+
+    if not is_encoding(name):
+        raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, latin-1 or cp1250")
     return name
 
 

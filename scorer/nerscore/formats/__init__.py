@@ -1,4 +1,4 @@
-"""One module per family of file formats, each with its reader and its writer."""
+"""The file formats, and a reader for each family of them. A reader turns UTF-8 bytes into a Draft."""
 
 from collections.abc import Mapping
 from types import MappingProxyType

@@ -1,23 +1,30 @@
 """CNEC's bracket form: one sentence per line, with entities as in `<P<pf Jan> <ps Novák>>`."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 
-from nerscore.arrays import Bools, Ints, among, distinct
+from nerscore.arrays import distinct
 from nerscore.formats.request import Request
 from nerscore.labels.draft import NO_LEVEL, Draft
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
-from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, refusal
+from nerscore.problems import MOST_PROBLEMS, Problem, Refusal
 from nerscore.schemes.cnec import CNEC2
 from nerscore.spans import Spans
 from nerscore.strings import PADDING, Strings
 from nerscore.text import Text
 
 _OPEN, _CLOSE, _NEWLINE = b"<>\n"
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b"<>\n")
 _LITERAL = "A literal < or > is written &lt; or &gt;"
 
 
 def read(data: bytes, request: Request) -> Draft:
-    buffer = b"".join([b"\n", data.replace("\xa0".encode(), b" "), b"\n", PADDING])
+    data = data.replace("\xa0".encode(), b" ")
+    _check_brackets(data, request.name)
+    buffer = b"".join([b"\n", data, b"\n", PADDING])
     raw = np.frombuffer(buffer, np.uint8)[: -len(PADDING)]
     # With a newline in front, the number of newlines before an offset is its line.
     newlines = np.flatnonzero(raw == _NEWLINE)
@@ -26,8 +33,7 @@ def read(data: bytes, request: Request) -> Draft:
     opens = raw[brackets] == _OPEN
     for separator in b" \t\n":
         is_cut |= raw == separator
-    lines = newlines.searchsorted(brackets)
-    depth = _depths(request.name, lines, opens, labelled=~is_cut[brackets + 1])
+    depth = np.cumsum(np.where(opens, 1, -1), dtype=np.int8)
     edges = np.flatnonzero(is_cut[1:] != is_cut[:-1]).astype(np.int32) + 1
     words = Strings(buffer, edges[::2], edges[1::2])
     is_label = raw.take(words.start - 1) == _OPEN
@@ -43,41 +49,41 @@ def read(data: bytes, request: Request) -> Draft:
         message = (
             f"an entity has no tokens. Write its label, a space and its words, as in '<pf Jan>'. {_LITERAL}"
         )
-        raise Refusal(_each(request.name, lines[pairs[start == end, 0]], message))
+        lines = distinct(newlines.searchsorted(brackets[pairs[start == end, 0]]))[:MOST_PROBLEMS]
+        raise Refusal(Problem(request.name, line, message) for line in lines.tolist())
     classes, label = words.take(is_label).coded()
     text = Text(distinct(line_starts), _decoded(tokens), token_lines)
     return Draft(request.name, text, spans=Spans.of(classes, start, end, label, NO_LEVEL), scheme=CNEC2)
 
 
-def _depths(name: str, lines: Ints, opens: Bools, labelled: Bools) -> Ints:
-    """The number of open entities after each bracket. They must all close within their line."""
-    steps = np.where(opens, 1, -1)
-    depth = np.cumsum(steps)
-    first, past = lines.searchsorted(lines), lines.searchsorted(lines, "right")
-    depth -= (depth - steps)[first]
-    bare = distinct(lines[opens & ~labelled])
-    stray = distinct(lines[depth < 0])
-    unclosed = distinct(lines[depth[past - 1] > 0])
-    problems = [
-        *_each(name, bare, f"a '<' has no label after it. Write an entity as '<pf Jan>'. {_LITERAL}"),
-        *_each(
-            name, stray, f"a '>' closes no entity. Remove it, or add the opening '<' and label. {_LITERAL}"
-        ),
-        *_each(
-            name,
-            unclosed[~among(unclosed, bare)],
-            f"an entity does not end in its line. Add the '>'. {_LITERAL}",
-        ),
-    ]
-    if problems:
-        raise Refusal(problems)
-    if (depth > MOST_DEPTH).any():
-        raise refusal(name, int(lines[depth > MOST_DEPTH][0]), TOO_DEEP)
-    return depth
+def _check_brackets(data: bytes, name: str) -> None:
+    """Each entity needs a label, and must end within its line."""
+    bare = f"a '<' has no label after it. Write an entity as '<pf Jan>'. {_LITERAL}"
+    # Each pass takes away the innermost entities. This costs no arrays, so the depth limit is cheap.
+    left = data.translate(None, _NOT_STRUCTURE)
+    for _ in range(MOST_DEPTH):
+        left = left.replace(b"<>", b"")
+    faults = {line: bare for line, _ in _matches(rb"<(?![^ \t\n<>]).*", data)}
+    for line, rest in _matches(rb"[<>]+", left):
+        if b"<>" in rest or rest.count(b"<") > MOST_DEPTH:
+            faults[line] = TOO_DEEP
+        elif rest.startswith(b">"):
+            faults.setdefault(
+                line, f"a '>' closes no entity. Remove it, or add its '<' and label. {_LITERAL}"
+            )
+        else:
+            faults.setdefault(line, f"an entity does not end in its line. Add its '>'. {_LITERAL}")
+    if faults:
+        raise Refusal(Problem(name, line, message) for line, message in faults.items())
 
 
-def _each(name: str, lines: Ints, message: str) -> list[Problem]:
-    return [Problem(name, line, message) for line in distinct(lines)[:MOST_PROBLEMS].tolist()]
+def _matches(pattern: bytes, data: bytes) -> Iterator[tuple[int, bytes]]:
+    """The first few matches, each after its line's number."""
+    line, position = 1, 0
+    for match in islice(re.finditer(pattern, data), MOST_PROBLEMS):
+        line += data.count(b"\n", position, match.start())
+        position = match.start()
+        yield line, match[0]
 
 
 def _decoded(tokens: Strings) -> Strings:

@@ -37,7 +37,7 @@ class Grid(NamedTuple):
 
 
 def split(data: bytes, *, on_spaces: bool) -> Grid:
-    """Spaces around a field and empty fields at a line's end are dropped. Runs of spaces are one separator."""
+    """Spaces around a field and empty fields at a line's end are dropped. Spaces in a row are one."""
     buffer = b"".join([data, b"\n", PADDING])
     raw = np.frombuffer(buffer, np.uint8)
     parts, position, lines, fields = [], 0, 1, 0

@@ -20,7 +20,7 @@ from nerscore.spans import Spans
 from nerscore.strings import Strings
 from nerscore.text import Text
 
-_TAG_KEYS = ("ner_tags", "nested_ner_tags")
+TAG_KEYS = ("ner_tags", "nested_ner_tags")
 _SHAPE = 'Write one object per line, such as {"tokens": ["Jan", "sings"], "ner_tags": ["B-PER", "O"]}'
 # Levels given by name are kept apart from numbered ones until it is known where those start.
 _NAMED = 1000
@@ -62,7 +62,7 @@ class _Reader:
         self.request = request
         # The keys that are read, which every line must share with the first.
         self.keys: list[str] | None = None
-        self.strings = {key: bytearray() for key in ("tokens", *_TAG_KEYS)}
+        self.strings = {key: bytearray() for key in ("tokens", *TAG_KEYS)}
         self.lengths, self.lines, self.marks, self.spans = array("q"), array("i"), array("q"), array("q")
         self.labels: dict[str, int] = {}
         self.token_count = 0
@@ -92,7 +92,7 @@ class _Reader:
         lines = np.repeat(np.array(self.lines, np.int32), lengths)
         text = Text(distinct(offsets(lengths)), strings.get("tokens"), lines, np.array(self.marks, np.int64))
         draft = Draft(
-            self.request.name, text, [Tags.from_strings(strings[key]) for key in _TAG_KEYS if key in keys]
+            self.request.name, text, [Tags.from_strings(strings[key]) for key in TAG_KEYS if key in keys]
         )
         scheme = self.request.scheme
         if len(draft.tags) == 2 and scheme and scheme.structure != "two-level" and len(draft.tags.pop().at):
@@ -106,7 +106,7 @@ class _Reader:
 
     def _keys(self, record: dict[str, Any]) -> list[str]:
         labels = (
-            [key for key in _TAG_KEYS if key in record]
+            [key for key in TAG_KEYS if key in record]
             if "ner_tags" in record
             else ["spans"] * ("spans" in record)
         )
@@ -123,7 +123,7 @@ class _Reader:
             guesses := [k for k in record if "pred" in k and type(record[k]) is list]
         ):
             raise _BadLine(
-                f'the line has {quoted(guesses[0])} beside "{labels[0]}", so it is unclear which is the prediction. '
+                f'the line has {quoted(guesses[0])} beside "{labels[0]}", and either could be the run. '
                 f'Put the prediction in "{labels[0]}" and remove the other'
             )
         self.keys = self.keys or keys
@@ -160,9 +160,7 @@ class _Reader:
         from_one = len(given) > 0 and given.min() > 0 and (given.max() > 1 or numbered.all())
         scheme = self.request.scheme
         if from_one and given.max() == 1 and scheme and scheme.structure == "two-level":
-            draft.warn(
-                'every span has level 1, which is read as the outer level. Write "outer" or "inner" to be sure'
-            )
+            draft.warn('every span has level 1, which is read as outer. Write "outer" or "inner" to be sure')
         return np.where(levels >= _NAMED, levels - _NAMED, levels - (numbered & from_one))
 
 

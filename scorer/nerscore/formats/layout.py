@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from nerscore.formats.request import Request
 from nerscore.formats.sample import most
-from nerscore.labels.grammar import is_tag, is_tag_like
+from nerscore.labels.grammar import PREFIXES, is_tag, is_tag_like
 
 DOCSTART = "-DOCSTART-"
 
 _COLUMN_NAME = re.compile(
-    r"(tokens?|words?|form|text|wort|id|index|pos|outer|inner|gold|true|pred\w*|ne|ner|nested|entity|bio|iob2?|tags?|labels?)"
+    r"(tokens?|words?|form|text|wort|id|index|pos|lemma|outer|inner|gold|true|pred\w*|"
+    r"ne|ner|nested|entity|bio|iob2?|tags?|labels?)"
     r"([-_ .]\w+|\d)*|\w+[-_ .](tags?|labels?|tokens?)",
     re.IGNORECASE,
 )
@@ -54,11 +55,12 @@ def is_quoted(rows: list[list[str]]) -> bool:
 
 def is_header(row: list[str], others: list[list[str]], request: Request) -> bool:
     """Whether a first row holds column names. 'Tag' and 'word' are also tokens."""
-    names = sum(1 for field in row if _COLUMN_NAME.fullmatch(field))
-    if not names or any(is_tag_like(field) for field in row[-1:]) or any(map(is_tag, row)):
+    # A token and its lemma count as one.
+    names = len({field[:3].lower() for field in row if _COLUMN_NAME.fullmatch(field)})
+    if not names or is_tag_like(row[-1]) or any(map(is_tag, row)):
         return False
     if request.role == "text" and not most(lambda other: is_tag(other[-1]), others):
-        return names > 1 or (_is_indexed(others) and not row[0].isdigit())
+        return names > 1 or (counts_up(others) and not row[0].isdigit())
     if len(row) == 1:
         return most(lambda other: len(other) == 1, others)
     # In 'Tag PER' the last field is a class without its prefix.
@@ -81,10 +83,10 @@ def layout_of(rows: list[list[str]], request: Request) -> Layout:
         most(lambda field: is_tag_like(field) or field in classes, column)
         for column in zip(*rows, strict=True)
     ]
-    if labelled and _has_tags_only(holds_tags, request):
+    if labelled and _has_tags_only(rows, request):
         return Layout(width, False, False, width, ())
     # In '1 O O' the 1 is a token: an index would leave none.
-    indexed = width > 1 + labelled and _is_indexed(rows) and not (labelled and width == 3 and holds_tags[1])
+    indexed = width > 1 + labelled and counts_up(rows) and not (labelled and width == 3 and holds_tags[1])
     tag_count = int(labelled)
     while labelled and width - tag_count > 1 + indexed and holds_tags[width - tag_count - 1]:
         tag_count += 1
@@ -92,14 +94,18 @@ def layout_of(rows: list[list[str]], request: Request) -> Layout:
     return Layout(width, indexed, True, tag_count, others)
 
 
-def _has_tags_only(holds_tags: list[bool], request: Request) -> bool:
-    if request.format is not None:
-        return request.format == "tags" or len(holds_tags) == 1
+def _has_tags_only(rows: list[list[str]], request: Request) -> bool:
+    width = len(rows[0])
+    if width == 1 or request.format is not None:
+        return width == 1 or request.format == "tags"
     has_levels = request.scheme is None or request.scheme.structure == "two-level"
-    return len(holds_tags) == 1 or (has_levels and holds_tags == [True, True])
+    # GermEval has no bare prefixes, so a lone I or S is a token.
+    return (
+        has_levels and width == 2 and most(lambda row: is_tag_like(row[0]) and row[0] not in PREFIXES, rows)
+    )
 
 
-def _is_indexed(rows: list[list[str]]) -> bool:
+def counts_up(rows: list[list[str]]) -> bool:
     """Whether the first column counts up: a column of years does not."""
     numbers = [int(row[0]) for row in rows if re.fullmatch("[0-9]{1,12}", row[0])]
     if 2 * len(numbers) <= len(rows):

@@ -3,34 +3,40 @@
 import re
 from collections import Counter
 
-from nerscore.formats.layout import fields_of
+from nerscore.formats.layout import counts_up, fields_of
 from nerscore.formats.request import Request
 from nerscore.formats.sample import most, sampled_lines
 from nerscore.labels.grammar import is_tag_like
 
-_ENTITY = r"<[^\s<>]+[ \xa0<][^<>\t\n]*>"
+_ENTITY = r"<[^\s<>]+[ \t\xa0]*[ \xa0<][^<>\n]*>"
+# In a file this short, sentences may all have one length by chance, as rows do.
+_FEW_LINES = 20
 
 
 def recognised_format(data: bytes, request: Request) -> str:
     """A name from FORMATS. All column formats have one reader, and go by 'conll' here."""
     lines = sampled_lines(data)
     uncommented = [line for line in lines if not line.startswith("#")] or lines
+    nested = request.scheme is not None and request.scheme.structure == "nested"
     if _is_json(lines):
         return "jsonl"
     if request.role != "text" and _is_vertical(uncommented, request):
         return "nametag-vertical"
-    tagged = most(lambda line: is_tag_like(_last_word(line)), uncommented)
-    if tagged and not any("<" in line and re.search(_ENTITY, line) and "\t" not in line for line in lines):
-        return "conll"
-    if re.search(rb"^\s*<(\?xml|!DOCTYPE|!--|doc[ >]|sentence[ >])", data[:4096]) or b"<ne type=" in data:
-        return "nametag-xml" if re.search(rb"<(token|sentence)[ >]", data) else "cnec-xml"
-    if _has_columns(data, uncommented):
-        return "conll"
-    if re.search(_ENTITY.replace(r"\xa0", r"\xc2").encode(), data):
+    if nested and len(lines) < _FEW_LINES and b"<" not in data and _are_the_golds_sentences(lines, request):
         return "brackets"
+    marked_up = [line for line in lines if "<" in line and re.search(_ENTITY, line)]
+    tagged = most(lambda line: is_tag_like(_last_word(line)), uncommented)
+    if tagged and all("\t" in line for line in marked_up):
+        return "conll"
+    if re.match(rb"\s*<(\?xml|!DOCTYPE|!--|doc[ >]|sentence[ >])", data) or b"<ne type=" in data:
+        return "nametag-xml" if re.search(rb"<(token|sentence)[ >]", data) else "cnec-xml"
+    has_tabs = most(lambda line: "\t" in line.strip(" \t"), uncommented)
+    if marked_up and (not has_tabs or request.role != "text"):
+        return "brackets"
+    if has_tabs or _have_one_width(data, uncommented, nested):
+        return "conll"
     # Plain sentences are a text, or a CNEC run that found nothing; elsewhere they are a file without tags.
-    plain = request.role == "text" or (request.scheme is not None and request.scheme.structure == "nested")
-    return "brackets" if plain or any("<" in line for line in lines) else "conll"
+    return "brackets" if request.role == "text" or nested or re.search(rb"<[^\s<>]+[ <]", data) else "conll"
 
 
 def _last_word(line: str) -> str:
@@ -39,7 +45,7 @@ def _last_word(line: str) -> str:
 
 
 def _is_json(lines: list[str]) -> bool:
-    if most(lambda line: re.match(r"""\s*\[?\s*\{\s*["'][^\t]*["']\s*:""", line), lines):
+    if most(lambda line: "{" in line and re.match(r"""[\s\[]*\{\s*["'][^\t]*["']\s*:""", line), lines):
         return True
     # An indented array or object: its reader says what to write instead.
     return len(lines) > 1 and lines[0].strip() in ("[", "{") and bool(re.match(r'\s+[{"\[]', lines[1]))
@@ -51,21 +57,25 @@ def _is_vertical(lines: list[str], request: Request) -> bool:
         return False
     if most(lambda row: is_tag_like(row[-1]), rows):
         return False
+    # Otherwise it is index, token and something that is no tag, which the column reader explains.
     classes = request.scheme.classes if request.scheme else ()
-    is_class = re.compile(r"[A-Z][A-Z_]*|[a-z][a-z_]").fullmatch
-    return any("," in row[0] for row in rows) or most(
-        lambda row: row[1:] and (row[1] in classes or is_class(row[1])), rows
-    )
+    is_class = re.compile("[A-Z][A-Z_]*|[a-z][a-z_]").fullmatch
+    return not counts_up(rows) or most(lambda row: row[1:] and (row[1] in classes or is_class(row[1])), rows)
 
 
-def _has_columns(data: bytes, lines: list[str]) -> bool:
-    """Whether lines without tags are rows and not sentences: rows have tabs, or one width."""
-    if any(re.search(_ENTITY, line) for line in lines):
+def _are_the_golds_sentences(lines: list[str], request: Request) -> bool:
+    gold = request.against
+    if gold is None or len(lines) != gold.sentence_count or all(is_tag_like(line.strip()) for line in lines):
         return False
-    if most(lambda line: "\t" in line.strip(" \t"), lines):
-        return True
+    return all(len(fields_of(line, on_spaces=True)) == gold.length_of(i) for i, line in enumerate(lines))
+
+
+def _have_one_width(data: bytes, lines: list[str], nested: bool) -> bool:
+    """Whether lines without tags or tabs are rows of fields, and not sentences."""
     rows = [fields_of(line, on_spaces=True) for line in lines]
     [(width, count)] = Counter(map(len, rows)).most_common(1)
-    if 10 * count < 7 * len(rows):
+    if 10 * count < 7 * len(rows) or (width > 1 and len(rows) == 1) or width > 8:
         return False
-    return width <= 2 or (width <= 4 and len(rows) >= 20) or (width <= 8 and b"\n\n" in data.strip())
+    if width == 1 or counts_up(rows) or (width <= 4 and len(rows) >= _FEW_LINES):
+        return True
+    return not nested and (width == 2 or b"\n\n" in data.strip())

@@ -16,17 +16,20 @@ from nerscore.schemes.germeval import GERMEVAL
 # A tag column by its position from the end, -1 being the last.
 Column = Callable[[int], Tags]
 
+_LAST_COLUMN_ONLY = ("conll", "nametag-conll")
+
 
 def choose_tags(draft: Draft, grid: Grid, layout: Layout, header: list[str] | None, request: Request) -> None:
     column: Column = cache(lambda index: Tags.from_strings(grid.column(index)))
-    count = layout.tag_count
-    if request.scheme is None and _is_germeval(draft, column, layout, request):
+    count = _tag_count(column, layout, request)
+    layout = layout._replace(tag_count=count)
+    if request.scheme is None and _is_germeval(column, layout, request):
         draft.scheme = GERMEVAL
     scheme = request.scheme or draft.scheme
     has_levels = scheme is not None and scheme.structure == "two-level"
     if request.role == "text":
         chosen = [-count] if has_levels else [-1]
-    elif count == 1 or request.format in ("conll", "nametag-conll"):
+    elif count == 1 or request.format in _LAST_COLUMN_ONLY:
         chosen = [-1]
     elif has_levels or request.format == "germeval":
         if count not in (2, 4):
@@ -46,35 +49,42 @@ def choose_tags(draft: Draft, grid: Grid, layout: Layout, header: list[str] | No
     draft.tags = [column(index) for index in chosen]
 
 
-def _is_germeval(draft: Draft, column: Column, layout: Layout, request: Request) -> bool:
+def _tag_count(column: Column, layout: Layout, request: Request) -> int:
+    """An outer level with '_' or nothing for O does not look like tags, but must not be passed over."""
+    count, scheme = layout.tag_count, request.scheme or GERMEVAL
+    if scheme.structure != "two-level" or layout.width - count - 1 not in layout.further_columns:
+        return count
+    return count + any(name in scheme.classes for name in column(-count - 1).class_counts())
+
+
+def _is_germeval(column: Column, layout: Layout, request: Request) -> bool:
     if request.format == "germeval":
         return True
-    if layout.tag_count == 1 or request.format in ("conll", "nametag-conll"):
+    if layout.tag_count == 1 or request.format in _LAST_COLUMN_ONLY:
         return False
     first, last = column(-layout.tag_count).class_counts(), column(-1).class_counts()
-    if mostly(first or last, GERMEVAL.classes) if first or layout.indexed else False:
-        # CoNLL's gold beside a prediction has MISC, which GermEval lacks.
-        return layout.indexed or "MISC" not in first
-    return not first and not last and (layout.indexed or not layout.has_tokens)
+    if layout.indexed or not layout.has_tokens:
+        return not (first or last) or mostly(first or last, GERMEVAL.classes)
+    # CoNLL's gold beside a prediction has MISC, which GermEval lacks.
+    return mostly(first, GERMEVAL.classes) and "MISC" not in first
 
 
 def _check_last_column(draft: Draft, column: Column, layout: Layout, request: Request) -> None:
-    """The column before it may be chunks or the gold, but if it is the outer level, the last is the wrong one."""
+    """The column before it may be chunks or the gold. If it is an outer level, the last is the wrong one."""
     before, last = column(-2), column(-1)
-    related = not len(last.at) or bool(before.class_counts().keys() & last.class_counts().keys())
-    if not related or not len(before.at):
+    shares_classes = bool(before.class_counts().keys() & last.class_counts().keys())
+    if not shares_classes and not (layout.indexed and len(before.at) and not len(last.at)):
         return
-    sparse = 4 * len(last.at) < len(before.at)
-    if layout.indexed and (sparse or request.role == "gold"):
+    like_inner = 4 * len(last.at) < len(before.at)
+    unsure = like_inner or request.role == "gold"
+    if unsure and (layout.indexed or request.scheme is None):
         raise _refusal(
             draft,
-            "rows have an index and end in several tag columns, as GermEval's outer and inner level do, but the "
-            "scheme is not germeval. Keep only the column to score, or name the scheme or the format",
+            "rows end in several tag columns, and it is unclear which to score. Keep only that one. Or name "
+            "the format: conll reads the last, and germeval reads them as the outer and the inner level",
         )
-    if request.role == "gold" or sparse:
-        draft.warn(
-            "rows end in several tag columns, and only the last is read. Remove any that follow the right one"
-        )
+    if unsure:
+        draft.warn("rows end in several tag columns. Only the last is read")
 
 
 def _check_header(draft: Draft, header: list[str], chosen: list[int]) -> None:

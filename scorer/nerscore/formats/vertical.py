@@ -1,4 +1,4 @@
-"""NameTag's vertical output: a row per entity, with its token ids, class and text. It needs the gold's text."""
+"""NameTag's vertical output: a row per entity, with its token ids, class and text."""
 
 import re
 from array import array

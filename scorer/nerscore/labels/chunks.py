@@ -79,4 +79,4 @@ def _invalid(prefix: Ints, first: Ints, last: Ints, follows_its_class: Bools) ->
     if (prefix >= _E).any():
         return opens_inside | (prefix[last] < _E)
     is_iob1 = follows_its_class[prefix == _B].all()
-    return opens_inside & ~is_iob1
+    return np.zeros(len(first), bool) if is_iob1 else opens_inside

@@ -9,6 +9,7 @@ from nerscore.corpus import Corpus
 from nerscore.labels import flat, nested, two_level
 from nerscore.labels.draft import Draft
 from nerscore.labels.validation import label_problems
+from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import Refusal, counted
 from nerscore.schemes.scheme import Scheme
 from nerscore.spans import Spans
@@ -35,6 +36,8 @@ def labelled(draft: Draft, text: Text, scheme: Scheme) -> Corpus:
 def with_spans(corpus: Corpus, spans: Spans) -> Corpus:
     if ((spans.start < 0) | (spans.start >= spans.end) | (spans.end > corpus.token_count)).any():
         raise ValueError(f"each span needs 0 <= start < end <= {corpus.token_count}, the number of tokens")
+    if (spans.level < 0).any():
+        raise ValueError("levels count from 0")
     draft = Draft("spans", replace(corpus.text, lines=None), spans=spans)
     check_labels(draft, corpus.scheme)
     return labelled(draft, corpus.text, corpus.scheme)
@@ -46,6 +49,8 @@ def _within_sentences(draft: Draft, spans: Spans, text: Text) -> Spans:
     crossing: Bools = first != last
     if not crossing.any():
         return spans
+    if (last - first).sum() > MOST_DEPTH * text.token_count:
+        raise Refusal([draft.problem(int(spans.start[crossing][0]), TOO_DEEP)])
     draft.warn(
         f"{counted(int(crossing.sum()), 'entity', 'entities')} crossed a sentence break of the gold and "
         f"had to be split there, first at {draft.text.place_of(int(spans.start[crossing][0]))}"

@@ -4,7 +4,7 @@ from nerscore.corpus import Corpus
 from nerscore.labels.draft import Draft
 from nerscore.labels.placement import properly_nested, written_spans
 from nerscore.problems import Refusal, counted, listed
-from nerscore.schemes.cnec import SUPERTYPES
+from nerscore.schemes.cnec import CONTAINERS, SUPERTYPES
 from nerscore.schemes.scheme import Scheme
 from nerscore.text import Text
 
@@ -12,22 +12,24 @@ from nerscore.text import Text
 def labelled(draft: Draft, text: Text, scheme: Scheme) -> Corpus:
     written = properly_nested(draft, written_spans(draft, text))
     counts = written.class_counts()
-    has_types = any(len(name) == 2 and name in scheme.classes for name in counts)
-    flat = not has_types and any(name in SUPERTYPES for name in counts)
+    flat = _is_flat(set(counts))
     classes = tuple(SUPERTYPES) if flat else scheme.classes
     others = sorted(name for name in counts if name not in classes)
     if others and len(others) == len(counts):
-        message = (
-            f"no entity has a class of the {scheme.name} scheme, only {listed(others)}: the file was made for "
-            f"another task. Use the scheme's types, such as 'pf' and 'gu', or the supertypes {' '.join(SUPERTYPES)}"
-        )
-        raise Refusal([draft.problem(int(written.start[0]), message)])
+        cause = f"no entity has a class of the {scheme.name} scheme, only {listed(others)}"
+        fix = f"Use its types, such as 'pf' and 'gu', or the supertypes {' '.join(SUPERTYPES)}"
+        raise Refusal([draft.problem(int(written.start[0]), f"{cause}: the file is for another task. {fix}")])
     if others:
         left_out = counted(sum(counts[name] for name in others), "entity", "entities")
         draft.warn(f"left out {left_out} with a label that {scheme.name} does not score: {listed(others)}")
     if flat:
         draft.warn("it has supertypes only, so it is a flat run, scored on conll, lenient and word alone")
-    spans = (
-        written.take(written.in_classes(classes.__contains__)).renamed(classes=classes).distinct().nested()
-    )
-    return Corpus(text, scheme, spans, written, flat=flat)
+    scored = written.take(written.in_classes(classes.__contains__))
+    return Corpus(text, scheme, scored.renamed(classes=classes).distinct().nested(), written, flat=flat)
+
+
+def _is_flat(labels: set[str]) -> bool:
+    has_types = any(len(label) == 2 and label.islower() for label in labels)
+    # C is a container and no supertype, so the P, T and A beside it are containers too.
+    has_containers = "C" in labels and labels <= set(CONTAINERS)
+    return not has_types and not has_containers and bool(labels & SUPERTYPES.keys())

@@ -8,7 +8,10 @@ import numpy as np
 
 from nerscore.arrays import Ints
 from nerscore.labels.grammar import OUTSIDE, parsed
+from nerscore.limits import MOST_CLASSES
 from nerscore.strings import Strings
+
+_PROBE = 5 * MOST_CLASSES
 
 
 class Tags(NamedTuple):
@@ -21,8 +24,10 @@ class Tags(NamedTuple):
     @classmethod
     def from_strings(cls, strings: Strings) -> "Tags":
         at = np.flatnonzero((strings.first_bytes() != ord(OUTSIDE)) | (strings.end - strings.start != 1))
-        names, code = strings.take(at).coded()
-        return cls(names, at, code).renamed(lambda name: normalize("NFC", name.strip(" \t\xa0")))
+        # A column with too many labels is refused whatever follows, so the rest need not cost memory.
+        if len(at) > 4 * _PROBE and (head := cls._coded(strings, at[:_PROBE]))._is_past_the_limit():
+            return head
+        return cls._coded(strings, at)
 
     def renamed(self, rename: Callable[[str], str]) -> "Tags":
         """Tags that become O are dropped."""
@@ -50,6 +55,17 @@ class Tags(NamedTuple):
                 if prefix != OUTSIDE:
                     counts[name] = counts.get(name, 0) + count
         return counts
+
+    @classmethod
+    def _coded(cls, strings: Strings, at: Ints) -> "Tags":
+        names, code = strings.take(at).coded()
+        return cls(names, at, code).renamed(lambda name: normalize("NFC", name.strip(" \t\xa0")))
+
+    def _is_past_the_limit(self) -> bool:
+        return (
+            len(self.class_counts()) > MOST_CLASSES
+            or sum(not parsed(name) for name in self.names) > MOST_CLASSES
+        )
 
     def _position(self, index: int) -> "Tags":
         return self.renamed(lambda name: "".join(name.split("|")[index : index + 1]) or OUTSIDE)

@@ -67,7 +67,7 @@ def span_keys(*sides: Spans) -> list[Ints]:
 
 
 def _class_after_class(spans: Spans, chosen: Bools, width: int) -> tuple[Ints, Ints, Ints]:
-    """The chosen spans with each class moved to a stretch of its own, so that only a class overlaps itself."""
+    """The chosen spans with each class moved to a stretch of its own, so that classes do not overlap."""
     rest = np.flatnonzero(chosen)
     rest = rest[spans.label[rest].argsort(kind="stable")]
     shift = spans.label[rest] * width

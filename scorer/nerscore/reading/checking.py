@@ -22,7 +22,7 @@ class File(NamedTuple):
 
 
 def check(run: File, text: File | None, scheme: Scheme | None) -> Corpus:
-    """The run, aligned with the text if there is one. A missing scheme comes from the text, or else the run."""
+    """The run, aligned with the text if there is one. A missing scheme comes from the text or the run."""
     if text is None:
         draft = _draft(run, scheme)
         return as_run(draft, Corpus.unlabelled(draft.text, scheme or inferred_scheme(draft)))

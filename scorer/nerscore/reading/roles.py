@@ -22,7 +22,8 @@ from nerscore.schemes import scheme_named
 from nerscore.schemes.scheme import Scheme
 from nerscore.spans import iob2_names
 
-_FEWEST_REPEATED = 20
+# Fewer sentences or entities than this prove nothing.
+_FEWEST_JUDGED = 20
 
 
 def read_gold(
@@ -76,7 +77,7 @@ def run_from_lists(sentences: TagLists, against: Corpus) -> Corpus:
 
 
 def redrafted(corpus: Corpus, name: str) -> Draft:
-    """A corpus as if its file had just been parsed, to be read under another scheme or against another text."""
+    """A corpus as if its file had just been parsed, to be read under another scheme or another text."""
     if corpus.tags is None:
         return Draft(name, corpus.text, spans=corpus.written, warnings=list(corpus.warnings))
     names = iob2_names(corpus.classes)[1:]
@@ -103,6 +104,11 @@ def as_gold(draft: Draft, scheme: Scheme | None) -> Corpus:
     gold = labelled(draft, draft.text, scheme)
     if inferred:
         _refuse_side_by_side(draft, gold)
+    if gold.token_count == gold.sentence_count >= _FEWEST_JUDGED and _has_long_entities(draft):
+        message = (
+            "a blank line follows every row, which cuts all entities apart. Keep them between sentences only"
+        )
+        raise Refusal([draft.problem(0, message)])
     if gold.spans.mixed.any():
         fault = "changes its class at an I- tag. In a gold, start the new class with B-, or correct the tag"
         refuse_spans(draft, gold.spans, gold.spans.mixed != 0, fault)
@@ -120,7 +126,13 @@ def as_run(draft: Draft, against: Corpus) -> Corpus:
         align(draft, against.text)
     run = labelled(draft, against.text, against.scheme)
     _refuse_side_by_side(draft, run)
-    return run
+    if not len(run.spans):
+        draft.warn("there are no entities in it")
+    return replace(run, warnings=tuple(draft.warnings))
+
+
+def _has_long_entities(draft: Draft) -> bool:
+    return any({"B", "I"} <= {name[0] for name in tags.names} for tags in draft.tags)
 
 
 def _optional(scheme: str | Scheme | None) -> Scheme | None:
@@ -161,9 +173,10 @@ def _refuse_side_by_side(draft: Draft, corpus: Corpus) -> None:
     spans = replace(corpus.spans, mixed=np.zeros_like(corpus.spans.mixed))
     first, second = (spans.take(spans.level == level).without_levels() for level in (0, 1))
     repeated = exact(first, second).right
-    if len(second) >= _FEWEST_REPEATED and 2 * repeated.sum() > len(second):
+    if len(second) >= _FEWEST_JUDGED and 2 * repeated.sum() > len(second):
         message = (
-            f"{repeated.sum():,} of the second tag column's {len(second):,} entities repeat one of the first, so "
-            "the columns are gold and prediction side by side, not the outer and inner level. Remove one of them"
+            f"{repeated.sum():,} of the second tag column's {len(second):,} entities repeat one of the "
+            "first, so the columns are gold and prediction side by side, not the outer and inner level. "
+            "Remove the gold's column"
         )
         raise Refusal([draft.problem(int(second.start[repeated][0]), message)])

@@ -1,8 +1,11 @@
 """From a path or bytes to UTF-8 text with LF line ends."""
 
 import os
+from codecs import BOM_UTF8, lookup
 from io import BytesIO
 from typing import IO
+
+import numpy as np
 
 from nerscore.limits import MOST_BYTES
 from nerscore.problems import Refusal, listed, quoted, refusal
@@ -20,6 +23,7 @@ _OTHER_KINDS = {
     b"\x28\xb5\x2f\xfd": "a zstd archive",
     b"{\\rtf": "rich text",
 }
+_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _PLAIN_TEXT = "Save it as plain text; it may be gzipped or zipped"
 
 
@@ -48,32 +52,42 @@ def unpacked(source: Source, name: str) -> bytes:
 
 def as_utf8(data: bytes, name: str, encoding: str | None, option: str) -> bytes:
     """`option` is the command's option that names this file's encoding."""
-    advice = f"Save the file as UTF-8, or name its encoding: {option} on the command line, the encoding field on a site"
+    advice = f"Save the file as UTF-8, or name its encoding with {option} or in the upload's encoding field"
+    if encoding and not is_encoding(encoding):
+        message = f"{quoted(encoding)} is not a known encoding. Name one such as utf-8, latin-1 or cp1250"
+        raise refusal(name, None, message)
     try:
         text = data.decode(encoding or "utf-8-sig")
-        data = text.encode() if encoding else data
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding or "utf-8", "replace")
         line = with_lf(before.encode(errors="replace")).count(b"\n") + 1
-        byte = f"0x{error.object[error.start]:02X}"
-        message = f"the byte {byte} is not valid {encoding or 'UTF-8'}. {advice} (such as latin-1, cp1250 or utf-16)"
-        raise refusal(name, line, message) from None
-    except (LookupError, ValueError):
-        message = f"{quoted(encoding or '')} is not a known text encoding. Name one such as utf-8, latin-1 or cp1250"
-        raise refusal(name, None, message) from None
-    data = with_lf(data)
+        fault = f"the byte 0x{error.object[error.start]:02X} is not valid {encoding or 'UTF-8'}"
+        raise refusal(name, line, f"{fault}. {advice}: latin-1, cp1250 or utf-16, say") from None
+    data = with_lf(text.encode(errors="replace") if encoding else data)
     if (position := data.find(0)) >= 0:
-        message = f"the file holds a NUL byte, so it is not text, or is UTF-16. {advice} (such as utf-16-le)"
+        message = f"the file holds a NUL byte, so it is UTF-16 or no text at all. {advice}: utf-16-le, say"
         raise refusal(name, data.count(b"\n", 0, position) + 1, message)
     return data
 
 
+def is_encoding(name: str) -> bool:
+    """Python's codecs also include escapes and transforms, which no text file is saved in."""
+    try:
+        return bool("a".encode(name)) and lookup(name).name not in _NOT_FOR_FILES
+    except (LookupError, ValueError):
+        return False
+
+
 def with_lf(data: bytes) -> bytes:
     """Also without a byte order mark."""
-    if b"\r" in data:
-        # CR CR LF is what Python's csv module writes on Windows.
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.removeprefix("\ufeff".encode())
+    data = data.removeprefix(BOM_UTF8)
+    if b"\r" not in data:
+        return data
+    raw = np.frombuffer(data, np.uint8)
+    if not ((raw[:-1] == ord("\r")) & (raw[1:] != ord("\n"))).any():
+        return data.replace(b"\r", b"")
+    # CR CR LF is what Python's csv module writes on Windows.
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _from_disk(path: str | os.PathLike[str], name: str) -> bytes:

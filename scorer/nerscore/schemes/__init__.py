@@ -17,3 +17,7 @@ def scheme_named(scheme: str | Scheme) -> Scheme:
     if scheme not in SCHEMES:
         raise ValueError(f"There is no scheme {scheme!r}. The schemes are {', '.join(SCHEMES)}.")
     return SCHEMES[scheme]
+
+
+def scheme_with(name: str, classes: tuple[str, ...]) -> Scheme:
+    return SCHEMES[name].with_classes(classes)

@@ -122,7 +122,7 @@ CNEC2 = Scheme(
         Metric(
             "conll-inner",
             "CoNLL inner",
-            "Each word goes to its innermost entity; a stretch of words is right if it and its supertype match.",
+            "Each word goes to its innermost entity; a stretch is right if its words and supertype match.",
             view=_innermost_view,
             takes_flat_runs=False,
         ),

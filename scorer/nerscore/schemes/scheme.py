@@ -24,6 +24,12 @@ class Scheme:
     structure: Literal["flat", "two-level", "nested"] = field(repr=False)
     usual_format: str = field(repr=False)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Metrics hold functions, so a copy or a pickle refers to them by the scheme's name."""
+        from nerscore.schemes import scheme_with
+
+        return scheme_with, (self.name, self.classes)
+
     def metric(self, name: str) -> Metric:
         return {metric.name: metric for metric in self.metrics}[name]
 

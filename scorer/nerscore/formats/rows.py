@@ -1,0 +1,111 @@
+"""Which rows of a column file are tokens, which are comments or boundaries, and which do not fit."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from nerscore.arrays import NO_INTS, Bools, Ints, ranges
+from nerscore.formats.grid import Grid
+from nerscore.formats.layout import (
+    DOCSTART,
+    Layout,
+)
+from nerscore.formats.request import Request
+from nerscore.labels.grammar import is_tag, is_tag_like
+from nerscore.problems import Problem, counted, quoted
+from nerscore.strings import Strings
+
+
+def token_rows(grid: Grid, layout: Layout, header: list[str] | None) -> tuple[Grid, Ints, Ints]:
+    """The rows that are tokens, and the offsets among them of sentence breaks and -DOCSTART- rows."""
+    opening = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(grid.first))
+    hashed = np.flatnonzero(opening == ord("#"))
+    comments = hashed[_are_comments(grid.take(hashed), layout)]
+    kept = np.ones(len(grid.line), bool)
+    kept[comments] = False
+    if header is not None:
+        kept[kept.argmax()] = False
+    docstarts = _docstarts(grid, layout, opening)
+    kept[docstarts] = False
+    after_blank = np.flatnonzero(grid.line[1:] - grid.line[:-1] > 1) + 1
+    dropped = np.flatnonzero(~kept)
+    marks = docstarts - dropped.searchsorted(docstarts)
+    breaks = np.concatenate([after_blank - dropped.searchsorted(after_blank), marks])
+    return grid.take(kept) if len(dropped) else grid, breaks, marks
+
+
+def unfit_rows(grid: Grid, layout: Layout, request: Request) -> Ints:
+    """Rows may differ in their further columns, but never so that another column could be the tag."""
+    uneven = np.flatnonzero(grid.width != layout.width)
+    if not len(uneven):
+        return uneven
+    rows = grid.take(uneven)
+    if request.role == "text":
+        return uneven[~_holds(rows.column(0), str.isdigit)] if layout.indexed else NO_INTS
+    if layout.tag_count > 1 or not layout.has_tokens:
+        return uneven
+    last = rows.column(-1)
+    unfit = (rows.width < 2 + layout.indexed) | ~_holds(
+        last, lambda tag: tag == "O" or (is_tag(tag) and len(tag) > 1)
+    )
+    inner_start = rows.first + 1 + layout.indexed
+    inner_end = np.maximum(rows.first + rows.width - 1, inner_start)
+    has_tag = _holds(grid.fields.take(ranges(inner_start, inner_end)), is_tag_like)
+    unfit[np.repeat(np.arange(len(uneven)), inner_end - inner_start)[has_tag]] = True
+    return uneven[unfit]
+
+
+def row_problem(grid: Grid, row: int, layout: Layout, request: Request) -> Problem:
+    fields, width = grid.row(row), int(grid.width[row])
+    shape = f"{quoted(' '.join(fields))} has {counted(width, 'column')} where other rows have {layout.width}"
+    if re.search(r" (O|[BI]-\S+)$", fields[-1]):
+        cause = "it has spaces where they have tabs. Put a tab between all columns"
+    elif width == layout.width - 1 and not is_tag_like(fields[-1]):
+        cause = "its tag is empty or missing. Give every token a tag, 'O' if it is in no entity"
+    elif layout.width > 3 and any(field.count('"') % 2 for field in fields):
+        cause = 'a CSV library may have taken the token " for a quote. Read and write with quoting off'
+    elif width > 2 and all(map(is_tag, fields)):
+        cause = "it holds tags alone. Give each token's tag a line, with a blank line after each sentence"
+    elif not any(map(is_tag_like, fields)):
+        cause = "it has no tag. Add one, or remove the line if it is a title or a log message"
+    elif width < layout.width:
+        cause = "a tag or another field is missing. Give every row the same columns"
+    else:
+        cause = "it is unclear which is the tag. Give every token a row of its own, with the same columns"
+    return Problem(request.name, int(grid.line[row]), f"the row {shape}: {cause}")
+
+
+def _are_comments(hashed: Grid, layout: Layout) -> Bools:
+    if layout.indexed:
+        return np.ones(len(hashed.line), bool)
+    if layout.tag_count:
+        # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
+        fits = hashed.width == layout.width
+        last = hashed.column(-1)
+        comments: Bools = ~_holds(last, is_tag) | (
+            ~fits & (last.end - last.start == 1) & (last.first_bytes() != ord("O"))
+        )
+        return comments
+    if layout.width == 1:
+        return (hashed.width > 1) | _holds(hashed.column(0), lambda field: " " in field)
+    unfit: Bools = hashed.width != layout.width
+    return unfit
+
+
+def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
+    rows = np.flatnonzero(opening == ord("-"))
+    fields = grid.first[rows]
+    if layout.indexed:
+        wide = np.flatnonzero(grid.width > 1)
+        second = grid.first.take(wide) + 1
+        dashed = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(second)) == ord("-")
+        dashed &= opening.take(wide) != ord("#")
+        rows, fields = np.append(rows, wide[dashed]), np.append(fields, second[dashed])
+    candidates = grid.fields.take(fields)
+    return np.sort(rows[np.append(candidates.find(DOCSTART), candidates.find(DOCSTART.lower()))])
+
+
+def _holds(strings: Strings, test: Callable[[str], bool]) -> Bools:
+    names, code = strings.coded()
+    return np.array([test(name) for name in names], bool)[code]
