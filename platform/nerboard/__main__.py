@@ -1,0 +1,3 @@
+from nerboard.cli import main
+
+main()

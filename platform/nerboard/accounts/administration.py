@@ -1,0 +1,28 @@
+"""What an administrator does to an account."""
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.urls import reverse
+
+from nerboard.accounts.models import User
+from nerboard.jobs.models import Mail
+
+
+def reset_path(user: User) -> str:
+    """A link that sets a new password. It works once, within three days."""
+    key = default_token_generator.make_token(user)
+    return reverse("account_reset_password_from_key", kwargs={"uidb36": user_pk_to_url_str(user), "key": key})
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Remove the person. The runs and results of their teams stay."""
+    user.runs.update(file_name="")
+    Mail.objects.filter(to=user.email).delete()
+    LogEntry.objects.filter(
+        content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
+    ).delete()
+    user.delete()

@@ -1,0 +1,32 @@
+"""The API's root, and how errors are answered."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import NinjaAPI, Swagger
+
+from nerboard.api import results, runs, tasks
+from nerboard.api.callers import Token, visitor
+from nerboard.errors import NotAllowed, OverLimit
+
+api = NinjaAPI(
+    title="nerboard API",
+    version="1",
+    urls_namespace="api",
+    description="Make a token on your account page. Without one you see what a visitor sees.",
+    auth=[Token(), visitor],
+    docs=Swagger(settings={"validatorUrl": None}),  # the default sends the schema's address to another host
+)
+for router in (tasks.router, runs.router, results.router):
+    api.add_router("", router)
+
+
+def _answer_with(error_class: type[Exception], status: int, fallback: str = "") -> None:
+    @api.exception_handler(error_class)
+    def answer(request: HttpRequest, error: Exception) -> HttpResponse:
+        return api.create_response(request, {"detail": str(error) or fallback}, status=status)
+
+
+_answer_with(Http404, 404, "Not found.")
+_answer_with(PermissionDenied, 403)
+_answer_with(NotAllowed, 403)
+_answer_with(OverLimit, 429)

@@ -1,0 +1,128 @@
+"""Who may see what. Every page, API route, export and mail asks here."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Gold, Phase, Task, Team
+
+if TYPE_CHECKING:
+    from nerboard.runs.models import Run
+
+
+def visible_tasks(user: User | AnonymousUser) -> QuerySet[Task]:
+    if not isinstance(user, User):
+        return Task.objects.filter(published=True)
+    if user.is_superuser:
+        return Task.objects.all()
+    return Task.objects.filter(Q(published=True) | Q(pk__in=user.organized_tasks.values("pk")))
+
+
+def phases_on_same_text(phase: Phase) -> list[Phase]:
+    """The task's other phases whose gold shares much of its text with this one's."""
+    # A published ranking may rest on an earlier version than the live board does.
+    own = phase.golds.all() if phase.published_at else [phase.gold_id or 0, phase.next_gold_id or 0]
+    others = Phase.objects.filter(Q(gold__same_text__in=own) | Q(next_gold__same_text__in=own))
+    return list(others.exclude(pk=phase.pk).distinct().with_state())
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """One person, or a visitor, looking at one task."""
+
+    task: Task
+    user: User | None = None
+    organizes: bool = False
+    team: Team | None = None
+
+    @classmethod
+    def of(cls, user: User | AnonymousUser, task: Task) -> "Viewer":
+        if not isinstance(user, User):
+            return cls(task)
+        organizes = user.is_superuser or task.organizers.filter(pk=user.pk).exists()
+        return cls(task, user, organizes, task.teams.filter(memberships__user=user).first())
+
+    @property
+    def sees_task(self) -> bool:
+        return self.task.published or self.organizes
+
+    @property
+    def may_download(self) -> bool:
+        team = self.team
+        return self.organizes or (team is not None and team.is_approved and team.has_accepted_terms)
+
+    def belongs_to(self, team_id: int | None) -> bool:
+        return self.team is not None and self.team.pk == team_id
+
+    def sight(self, phase: Phase) -> "Sight":
+        return Sight(self, phase)
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What one viewer may see of one phase."""
+
+    viewer: Viewer
+    phase: Phase
+
+    @cached_property
+    def _sharing_gold(self) -> list[Phase]:
+        # Secrecy belongs to the gold, so the strictest phase on a text sets the rule for all of them.
+        return [self.phase, *phases_on_same_text(self.phase)]
+
+    @property
+    def blinded_by(self) -> Phase | None:
+        return next((phase for phase in self._sharing_gold if phase.is_blind), None)
+
+    @property
+    def public(self) -> "Sight":
+        """What a visitor sees, and so what may go into a mail or a file that is passed on."""
+        return Viewer(self.viewer.task).sight(self.phase)
+
+    @property
+    def own_scores(self) -> bool:
+        return self.viewer.organizes or self.blinded_by is None
+
+    @property
+    def board(self) -> bool:
+        """Every team's counting run, with its headline figures and rank."""
+        phase = self.phase
+        is_public = phase.published_at is not None or phase.visibility == Phase.Visibility.PUBLIC
+        return self.viewer.organizes or (is_public and self.blinded_by is None)
+
+    @property
+    def detail(self) -> bool:
+        """Per-class counts and the like, of the scores that are visible. They let a team probe the gold."""
+        if self.viewer.organizes:
+            return True
+        allowed = self.phase.is_over or all(each.detail or each.is_over for each in self._sharing_gold)
+        return allowed and self.blinded_by is None
+
+    @property
+    def text(self) -> bool:
+        """The unlabelled test file."""
+        return self.viewer.organizes or (self.viewer.may_download and self.phase.has_opened)
+
+    def labels(self, gold: Gold) -> bool:
+        """The gold file, and any view that shows its labels."""
+        return self.viewer.organizes or (self.viewer.may_download and gold.released_at is not None)
+
+    def file_of(self, run: "Run") -> bool:
+        """The upload itself, with its receipt, problems and warnings."""
+        return self.viewer.organizes or self.viewer.belongs_to(run.team_id)
+
+    def scores_of(self, run: "Run", on_board: bool) -> bool:
+        return self.own_scores if self.file_of(run) else on_board and self.board
+
+    def knows(self, team_id: int | None) -> bool:
+        """A team's name, and all that could give it away: run names, times and the system description."""
+        return not self.phase.anonymous or self.viewer.organizes or self.viewer.belongs_to(team_id)
+
+    def alias(self, alias_seed: str) -> str:
+        """A team's name on an anonymous board. It differs by phase, so boards cannot be joined."""
+        return "Team " + hashlib.sha256(f"{alias_seed}/{self.phase.pk}".encode()).hexdigest()[:6].upper()

@@ -1,0 +1,84 @@
+"""Creating and deleting tasks, tracks and phases."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.text import slugify
+
+import nerscore
+from nerboard import storage
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Phase, Task, Track
+from nerboard.pages.zones import ANYWHERE_ON_EARTH
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    description: str
+    language: str = ""
+
+
+PRESETS = {
+    "germeval": Preset("GermEval", "Twelve classes on two levels, in GermEval 2014's TSV format.", "de"),
+    "cnec2": Preset("CNEC 2.0", "46 types and four containers, nested to any depth.", "cs"),
+    "cnec1": Preset("CNEC 1.x", "The 42 types of the earlier Czech corpus, nested to any depth.", "cs"),
+    "conll": Preset("CoNLL", "Any flat task: one tag per token, with the classes taken from the data."),
+}
+
+OPEN_RULES: dict[str, Any] = {"daily_quota": 10}
+BLIND_RULES: dict[str, Any] = {
+    "visibility": Phase.Visibility.BLIND,
+    "counting": Phase.Counting.CHOSEN,
+    "total_quota": 3,
+}
+
+
+@transaction.atomic
+def create_task(task: Task, organizer: User | None) -> Task:
+    """Save a new task with its scheme's defaults and one track."""
+    task.ranking_metric = task.ranking_metric or nerscore.SCHEMES[task.scheme_name].ranking_metric
+    task.language = task.language or PRESETS[task.scheme_name].language
+    task.full_clean()
+    task.save()
+    if organizer:
+        task.organizers.add(organizer)
+    task.tracks.create(slug="main", name="Main")
+    task.log(organizer, "Created the task")
+    return task
+
+
+def add_phase(task: Task, name: str, **rules: Any) -> Phase:
+    return task.phases.create(slug=free_slug(name, task.phases.all()), name=name, **rules)
+
+
+def add_usual_phases(task: Task) -> list[Phase]:
+    """Development for eight weeks, a blind test for one, then post-evaluation without end."""
+    zone = ZoneInfo(ANYWHERE_ON_EARTH)
+    midnight = datetime.combine(timezone.now().astimezone(zone).date(), time(), zone)
+    test_opens, test_ends = midnight + timedelta(weeks=8), midnight + timedelta(weeks=9)
+    minute = timedelta(minutes=1)
+    return [
+        add_phase(task, "Development", deadline=test_opens - minute, **OPEN_RULES),
+        add_phase(task, "Test", opens_at=test_opens, deadline=test_ends - minute, **BLIND_RULES),
+        add_phase(task, "Post-evaluation", opens_at=test_ends + timedelta(weeks=1), **OPEN_RULES),
+    ]
+
+
+def free_slug(name: str, siblings: QuerySet[Phase] | QuerySet[Track]) -> str:
+    stem = slugify(name)[:40] or "x"
+    taken = set(siblings.values_list("slug", flat=True))
+    candidates = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
+    return next(slug for slug in candidates if slug not in taken)
+
+
+def delete_task(task: Task) -> None:
+    """Remove the task with all of its teams, runs, results and files."""
+    task_id = task.pk
+    task.delete()
+    transaction.on_commit(lambda: storage.discard_task(task_id))

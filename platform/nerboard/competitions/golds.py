@@ -1,0 +1,88 @@
+"""Adding, copying and releasing gold. `runs.rescoring` moves a board to a new version."""
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+import nerscore
+from nerboard import storage
+from nerboard.accounts.models import User
+from nerboard.competitions.access import phases_on_same_text
+from nerboard.competitions.datasets import overlap_of
+from nerboard.competitions.models import Gold, Overlap, Phase
+from nerboard.competitions.shared_text import Sentences
+from nerboard.competitions.uploads import Incoming, stored
+from nerboard.errors import NotAllowed
+
+
+def add_gold(phase: Phase, incoming: Incoming, actor: User | None, note: str = "") -> Gold:
+    """A phase's first gold takes effect at once; a later one is a preview. Raises `nerscore.Refusal`."""
+    task = phase.task
+    corpus = incoming.read_labelled(task)
+    sentences = Sentences(corpus)
+    same_text = [
+        other
+        for other in Gold.objects.filter(phase__task=task).exclude(phase=phase)
+        if sentences.is_same_text_as(Sentences(other.corpus()))
+    ]
+    overlaps = [
+        overlap
+        for dataset in task.datasets.exclude(arrays="")
+        if (overlap := overlap_of(Sentences(dataset.corpus()), sentences, dataset=dataset))
+    ]
+    with stored(task, incoming, corpus) as fields, transaction.atomic():
+        phase = Phase.objects.locked(phase.pk)
+        version = (phase.golds.aggregate(last=Max("version"))["last"] or 0) + 1
+        gold = phase.golds.create(version=version, note=note, warnings=list(corpus.warnings), **fields)
+        gold.same_text.set(same_text)
+        for overlap in overlaps:
+            overlap.gold = gold
+        Overlap.objects.bulk_create(overlaps)
+        if phase.gold is None:
+            show_gold(phase, gold)
+        elif len(corpus.columns) == len(phase.gold.corpus().columns):
+            phase.golds.filter(pk=gold.pk).update(text_columns=phase.gold.text_columns)
+        task.log(actor, f"Uploaded {gold} of {phase}, SHA-256 {gold.sha256[:12]}")
+    gold.refresh_from_db()
+    return gold
+
+
+def copy_gold(source: Gold, phase: Phase, actor: User | None) -> Gold:
+    incoming = Incoming(source.file_name, storage.load(source.file), source.encoding)
+    gold = add_gold(phase, incoming, actor, source.note)
+    gold.text_columns = source.text_columns
+    gold.save(update_fields=["text_columns"])
+    return gold
+
+
+def show_gold(phase: Phase, gold: Gold) -> None:
+    """Point the locked phase's board at this gold and the installed scorer."""
+    phase.gold, phase.next_gold, phase.scorer_version = gold, None, nerscore.SCORER_VERSION
+    phase.save(update_fields=["gold", "next_gold", "scorer_version"])
+    phase.golds.filter(pk=gold.pk, shown_since=None).update(shown_since=timezone.now())
+
+
+def discard_preview(gold: Gold, actor: User) -> None:
+    with transaction.atomic():
+        phase = Phase.objects.locked(gold.phase_id)
+        if not phase.golds.filter(pk=gold.pk, shown_since=None).exclude(pk=phase.next_gold_id or 0).exists():
+            raise NotAllowed("This version has been applied, so it stays.")
+        phase.task.log(actor, f"Discarded {gold} of {phase}")
+        gold.delete()
+    storage.discard(gold.file, gold.arrays)
+
+
+@transaction.atomic
+def release_gold(phase: Phase, actor: User) -> None:
+    """Let teams download the current version. A later version needs a release of its own."""
+    if phase.gold is None:
+        raise NotAllowed("This phase has no gold.")
+    for each in [phase, *phases_on_same_text(phase)]:
+        if each.is_blind:
+            raise NotAllowed(f"This gold is blind until the results of {each} are published.")
+    if phase.golds.filter(pk=phase.gold.pk, released_at=None).update(released_at=timezone.now()):
+        phase.task.log(actor, f"Released {phase.gold} of {phase} to the teams")
+
+
+def unlabelled_text(gold: Gold) -> bytes:
+    return nerscore.write_text(gold.corpus().without_labels(), gold.text_columns)

@@ -1,0 +1,94 @@
+from functools import lru_cache
+
+from django.db import models
+from django.utils import timezone
+
+import nerscore
+from nerboard import storage
+from nerboard.competitions.models.phases import Phase
+from nerboard.competitions.models.tasks import Task
+
+
+@lru_cache(maxsize=8)
+def stored_corpus(name: str) -> nerscore.Corpus:
+    """Stored files never change, so a process may keep the few that it uses."""
+    return nerscore.Corpus.from_bytes(storage.load(name))
+
+
+class Upload(models.Model):
+    """A file as it was uploaded."""
+
+    file = models.CharField(max_length=80)
+    file_name = models.CharField(max_length=255, blank=True)
+    encoding = models.CharField(max_length=40, blank=True)
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class Gold(Upload):
+    """One version of a phase's gold. It is a preview until an organizer applies it."""
+
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="golds")
+    version = models.PositiveIntegerField()
+    note = models.CharField(max_length=240, blank=True)
+    arrays = models.CharField(max_length=80)
+    statistics = models.JSONField()
+    warnings = models.JSONField(default=list)
+    text_columns = models.JSONField(default=list, help_text="Further columns of the unlabelled test file.")
+    same_text = models.ManyToManyField("self")
+    shown_since = models.DateTimeField(null=True)
+    released_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["phase", "version"], name="one_gold_per_version")]
+
+    def __str__(self) -> str:
+        return f"gold version {self.version}"
+
+    def corpus(self) -> nerscore.Corpus:
+        return stored_corpus(self.arrays)
+
+
+class Dataset(Upload):
+    """A file that teams download."""
+
+    class Kind(models.TextChoices):
+        TRAIN = "train", "Training data"
+        DEV = "dev", "Development data"
+        GAZETTEER = "gazetteer", "Gazetteer"
+        OTHER = "other", "Other file"
+
+    LABELLED = (Kind.TRAIN, Kind.DEV)
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="datasets")
+    kind = models.CharField(max_length=10, choices=Kind)
+    arrays = models.CharField(
+        max_length=80, blank=True, help_text="Empty if the file holds no labelled text."
+    )
+    statistics = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    def corpus(self) -> nerscore.Corpus:
+        return stored_corpus(self.arrays)
+
+
+class Overlap(models.Model):
+    """A download holds sentences of a gold. While that is hidden, teams get the download only if `waived`."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="overlaps")
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="overlaps")
+    sentences = models.PositiveIntegerField()
+    waived = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.dataset} shares {self.sentences} sentences with {self.gold}"

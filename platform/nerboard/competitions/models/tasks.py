@@ -1,0 +1,139 @@
+import hashlib
+
+from django.conf import settings
+from django.core.validators import RegexValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+import nerscore
+from nerboard.accounts.models import User
+
+one_line = RegexValidator(
+    r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]",
+    "Use one line of text, without control characters.",
+    inverse_match=True,
+)
+not_reserved = RegexValidator(r"\Anew\Z", "This address is taken by the site itself.", inverse_match=True)
+
+
+def usual_methods() -> list[str]:
+    return [
+        "handcrafted rules",
+        "gazetteer queries",
+        "naive Bayes",
+        "maximum entropy",
+        "SVM",
+        "CRF",
+        "neural network",
+        "language model",
+    ]
+
+
+def usual_features() -> list[str]:
+    return [
+        "gazetteers",
+        "POS",
+        "tokens",
+        "lemmas",
+        "capitalisation",
+        "n-grams",
+        "characters and affixes",
+        "word shape",
+        "keywords",
+        "semantic classes",
+        "clusters",
+        "embeddings",
+    ]
+
+
+class Task(models.Model):
+    class Registration(models.TextChoices):
+        OPEN = "open", "Open to anyone with an account"
+        APPROVAL = "approval", "An organizer approves each team"
+
+    slug = models.SlugField("address", unique=True, validators=[not_reserved])
+    title = models.CharField(max_length=120, validators=[one_line])
+    summary = models.CharField(max_length=240, blank=True, validators=[one_line])
+    description = models.TextField(blank=True)
+    rules = models.TextField(blank=True)
+    terms = models.TextField(blank=True)
+    scheme_name = models.CharField("scheme", max_length=20)
+    classes = models.JSONField(default=list, blank=True, help_text="Empty for the scheme's own classes.")
+    ranking_metric = models.CharField(max_length=40)
+    language = models.CharField(max_length=10, blank=True)
+    methods = models.JSONField(default=usual_methods, blank=True)
+    features = models.JSONField(default=usual_features, blank=True)
+    registration = models.CharField(max_length=10, choices=Registration, default=Registration.OPEN)
+    organizers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organized_tasks")
+    published = models.BooleanField(default=False)
+    synthetic = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("task", args=[self.slug])
+
+    @property
+    def scheme(self) -> nerscore.Scheme:
+        scheme = nerscore.SCHEMES[self.scheme_name]
+        return scheme.with_classes(self.classes) if self.classes else scheme
+
+    @property
+    def metrics(self) -> dict[str, nerscore.Metric]:
+        return {metric.name: metric for metric in self.scheme.metrics}
+
+    @property
+    def terms_digest(self) -> str:
+        return hashlib.sha256(" ".join(self.terms.split()).encode()).hexdigest()
+
+    def log(self, actor: User | None, text: str, about: User | None = None) -> None:
+        """Add to the audit log. A person goes in `about`, never in `text`, so that deletion reaches them."""
+        self.audit_log.create(actor=actor, text=text, about=about, automatic=actor is None)
+
+
+class Track(models.Model):
+    task = models.ForeignKey(Task, models.CASCADE, related_name="tracks")
+    slug = models.SlugField()
+    name = models.CharField(max_length=60, validators=[one_line])
+    description = models.CharField(max_length=240, blank=True, validators=[one_line])
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["task", "slug"], name="one_track_per_slug")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Announcement(models.Model):
+    task = models.ForeignKey(Task, models.CASCADE, related_name="announcements")
+    title = models.CharField(max_length=120, validators=[one_line])
+    text = models.TextField(help_text="Markdown.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class AuditEntry(models.Model):
+    task = models.ForeignKey(Task, models.CASCADE, related_name="audit_log")
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    automatic = models.BooleanField(default=False)
+    text = models.TextField()
+    about = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.text

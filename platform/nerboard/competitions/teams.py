@@ -1,0 +1,111 @@
+"""Registering teams and changing who is in them."""
+
+from django.db import transaction
+from django.urls import reverse
+
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Membership, Task, Team
+from nerboard.competitions.models.teams import new_code
+from nerboard.errors import NotAllowed
+from nerboard.jobs.work import mail
+
+
+def _lock(task: Task) -> None:
+    """One change to a task's teams at a time, so that the checks below hold."""
+    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+
+
+@transaction.atomic
+def create_team(task: Task, name: str, founder: User | None) -> Team:
+    _lock(task)
+    require_free_name(task, name)
+    by_approval = task.registration == Task.Registration.APPROVAL
+    team = Team(task=task, name=name, status=Team.Status.PENDING if by_approval else Team.Status.APPROVED)
+    team.full_clean()
+    team.save()
+    task.log(founder, f"Registered team {team}")
+    if founder:
+        join(team, founder)
+    if by_approval:
+        mail(task.organizers.values_list("email", flat=True), "team_waits", team=team)
+    return team
+
+
+def require_free_name(task: Task, name: str, team: Team | None = None) -> None:
+    others = task.teams.exclude(pk=team.pk) if team else task.teams.all()
+    if name.casefold() in {taken.casefold() for taken in others.values_list("name", flat=True)}:
+        raise NotAllowed("Another team of this task has that name.")
+
+
+def house_team(task: Task, kind: Team.Kind, name: str) -> Team:
+    """The team without members that holds a baseline's runs, or the organizers' trials."""
+    return task.teams.get_or_create(kind=kind, name=name)[0]
+
+
+@transaction.atomic
+def join(team: Team, user: User) -> None:
+    _lock(team.task)
+    if team.task.memberships.filter(user=user).exists():
+        raise NotAllowed("You are already in a team of this task, and each person has only one.")
+    team.memberships.create(task=team.task, user=user)
+    team.task.log(user, f"Joined team {team}")
+
+
+@transaction.atomic
+def remove_member(membership: Membership, actor: User) -> None:
+    team = membership.team
+    _lock(team.task)
+    if team.runs.exists():
+        raise NotAllowed("The team has submitted a run, so only an organizer can change its members.")
+    move_member(membership, None, actor)
+
+
+@transaction.atomic
+def move_member(membership: Membership, to: Team | None, actor: User) -> None:
+    """Move a person to another team, or out of the task. A team left without members or runs is deleted."""
+    team = membership.team
+    _lock(team.task)
+    if to == team:
+        return
+    if to:
+        team.task.log(actor, f"Moved a member from team {team} to team {to}", about=membership.user)
+        Membership.objects.filter(pk=membership.pk).update(team=to)
+    else:
+        team.task.log(actor, f"Removed a member from team {team}", about=membership.user)
+        membership.delete()
+    if not team.memberships.exists() and not team.runs.exists():
+        team.delete()
+    elif team.invitation:
+        renew_invitation(team)  # the old link would let the person straight back in
+
+
+def renew_invitation(team: Team) -> None:
+    team.invitation = new_code()
+    team.save(update_fields=["invitation"])
+
+
+def revoke_invitation(team: Team) -> None:
+    team.invitation = ""
+    team.save(update_fields=["invitation"])
+
+
+def invitation_path(team: Team) -> str:
+    return reverse("join", args=[team.task.slug, team.invitation])
+
+
+@transaction.atomic
+def accept_terms(team: Team, user: User, digest: str) -> None:
+    if digest != team.task.terms_digest:
+        raise NotAllowed("The terms changed while you were reading them. Please read them again.")
+    team.accepted_terms = digest
+    team.save(update_fields=["accepted_terms"])
+    team.task.log(user, f"Accepted the terms ({digest[:8]}) for team {team}")
+
+
+@transaction.atomic
+def decide(team: Team, status: Team.Status, actor: User) -> None:
+    if team.status != status:
+        team.status = status
+        team.save(update_fields=["status"])
+        team.task.log(actor, f"{status.label} team {team}")
+        mail(team.addresses(), "team_decided", team=team)

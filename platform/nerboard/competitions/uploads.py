@@ -1,0 +1,50 @@
+"""A file on its way from a form or a command into the storage."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nerscore
+from nerboard import storage
+from nerboard.competitions.models import Task
+from nerboard.errors import NotAllowed
+
+
+@dataclass(frozen=True)
+class Incoming:
+    name: str
+    content: bytes
+    encoding: str = ""
+
+    @classmethod
+    def from_path(cls, path: Path, encoding: str = "") -> "Incoming":
+        return cls(path.name, path.read_bytes(), encoding)
+
+    def read_labelled(self, task: Task) -> nerscore.Corpus:
+        return nerscore.read_gold(
+            self.content, scheme=task.scheme, encoding=self.encoding or None, name=self.name
+        )
+
+
+@contextmanager
+def stored(task: Task, incoming: Incoming, corpus: nerscore.Corpus | None = None) -> Iterator[dict[str, Any]]:
+    """Sync the file to disk and yield the fields of its row. If the row is refused, the file goes too."""
+    fields: dict[str, Any] = {
+        "file": storage.store(task.pk, incoming.content),
+        "file_name": incoming.name[-255:],
+        "encoding": incoming.encoding,
+        "sha256": hashlib.sha256(incoming.content).hexdigest(),
+        "size": len(incoming.content),
+    }
+    if corpus is not None:
+        fields["arrays"] = storage.store(task.pk, corpus.to_bytes())
+        fields["statistics"] = nerscore.statistics(corpus).to_json()
+    try:
+        yield fields
+    except NotAllowed:
+        # After any other error the row may have committed, and a spare file is the lesser harm.
+        storage.discard(fields["file"], fields.get("arrays", ""))
+        raise

@@ -1,0 +1,90 @@
+"""Decorators that turn a task's address into a `Viewer`, and turn away whoever may not pass."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from nerboard.accounts.models import User
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.models import Phase, Task, Team
+from nerboard.errors import NotAllowed
+
+View = Callable[..., HttpResponseBase]
+
+
+def task_view(view: View) -> View:
+    """Call `view(request, viewer, ...)`. A broken rule sends the user back with its message."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        viewer = Viewer.of(request.user, get_object_or_404(Task, slug=slug))
+        if not viewer.sees_task:
+            raise Http404
+        try:
+            return view(request, viewer, **arguments)
+        except NotAllowed as refusal:
+            messages.error(request, str(refusal))
+            return back(request, viewer)
+
+    return guarded
+
+
+def _guard(
+    passes: Callable[[Viewer], bool], otherwise: Callable[[Viewer], HttpResponse]
+) -> Callable[[View], View]:
+    def decorator(view: View) -> View:
+        @task_view
+        @wraps(view)
+        def guarded(request: HttpRequest, viewer: Viewer, **arguments: Any) -> HttpResponseBase:
+            if viewer.user is None:
+                return redirect_to_login(request.get_full_path())
+            return view(request, viewer, **arguments) if passes(viewer) else otherwise(viewer)
+
+        return guarded
+
+    return decorator
+
+
+def _forbid(viewer: Viewer) -> HttpResponse:
+    raise PermissionDenied("This page is for the task's organizers.")
+
+
+user_view = _guard(lambda viewer: True, _forbid)
+team_view = _guard(lambda viewer: viewer.team is not None, lambda viewer: redirect("team", viewer.task.slug))
+organizer_view = _guard(lambda viewer: viewer.organizes, _forbid)
+
+
+def user_of(viewer: Viewer) -> User:
+    assert viewer.user is not None, "the view's guard requires a user"
+    return viewer.user
+
+
+def team_of(viewer: Viewer) -> Team:
+    assert viewer.team is not None, "the view's guard requires a team"
+    return viewer.team
+
+
+def phase_of(viewer: Viewer, slug: str) -> Phase:
+    return get_object_or_404(viewer.task.phases.all(), slug=slug)
+
+
+def page(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:
+    """Render one of a task's pages."""
+    return render(request, template, {"viewer": viewer, "task": viewer.task, **context})
+
+
+def back(request: HttpRequest, viewer: Viewer, success: str = "") -> HttpResponse:
+    if success:
+        messages.success(request, success)
+    referer = request.headers.get("Referer", "")
+    if request.method == "POST" and url_has_allowed_host_and_scheme(referer, {request.get_host()}):
+        return redirect(referer)
+    return redirect(viewer.task)

@@ -1,0 +1,44 @@
+from django.db.models import Count, Q
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from nerboard.competitions.access import Viewer, visible_tasks
+from nerboard.competitions.downloads import downloads, send_download
+from nerboard.competitions.models import Team
+from nerboard.competitions.views.guards import page, task_view, user_view
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    taking_part = Q(teams__kind=Team.Kind.PARTICIPANT, teams__status=Team.Status.APPROVED)
+    tasks = visible_tasks(request.user).annotate(team_count=Count("teams", filter=taking_part))
+    return render(
+        request, "home.html", {"tasks": tasks.order_by("synthetic", "-pk").prefetch_related("phases")}
+    )
+
+
+@task_view
+def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    phases = [
+        {"phase": phase, "state": phase.state_for(viewer.team), "deadline": phase.deadline_for(viewer.team)}
+        for phase in viewer.task.phases.with_state()
+    ]
+    return page(request, viewer, "competitions/overview.html", phases=phases, tracks=viewer.task.tracks.all())
+
+
+@task_view
+def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    upcoming = [phase for phase in viewer.task.phases.all() if not phase.has_opened]
+    baseline = viewer.task.baselines.exclude(model="").first()
+    return page(
+        request,
+        viewer,
+        "competitions/data.html",
+        downloads=downloads(viewer),
+        upcoming=upcoming,
+        baseline=baseline,
+    )
+
+
+@user_view
+def download(request: HttpRequest, viewer: Viewer, key: str) -> FileResponse:
+    return send_download(viewer, key)

@@ -1,0 +1,102 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from nerboard.competitions import teams
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.forms import InvitationForm, SystemForm, TeamForm
+from nerboard.competitions.views.guards import back, page, team_of, team_view, user_of, user_view
+from nerboard.errors import NotAllowed, OverLimit
+from nerboard.jobs.work import mail
+from nerboard.pages.forms import bound
+from nerboard.pages.limits import within_limit
+
+INVITATIONS_PER_DAY = 20
+
+
+@user_view
+def team(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if viewer.team is None:
+        return _register(request, viewer)
+    link = viewer.team.invitation and request.build_absolute_uri(teams.invitation_path(viewer.team))
+    return page(
+        request,
+        viewer,
+        "competitions/team.html",
+        team=viewer.team,
+        memberships=viewer.team.memberships.select_related("user"),
+        fixed=viewer.team.runs.exists(),
+        link=link,
+        invitation_form=InvitationForm(),
+    )
+
+
+def _register(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bound(TeamForm, request, task=viewer.task)
+    if not form.is_valid():
+        return page(request, viewer, "competitions/register.html", form=form)
+    with transaction.atomic():
+        created = teams.create_team(viewer.task, form.cleaned_data["name"], user_of(viewer))
+        if "accept" in form.fields:
+            teams.accept_terms(created, user_of(viewer), request.POST.get("terms", ""))
+    messages.success(request, f"Team {created} is registered.")
+    return redirect("team", viewer.task.slug)
+
+
+@team_view
+def system(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bound(SystemForm, request, instance=team_of(viewer))
+    if not form.is_valid():
+        return page(request, viewer, "competitions/system.html", form=form)
+    form.save(commit=False).save(update_fields=form.Meta.fields)
+    messages.success(request, "The system description is saved.")
+    return redirect("team", viewer.task.slug)
+
+
+@require_POST
+@team_view
+def accept_terms(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    teams.accept_terms(team_of(viewer), user_of(viewer), request.POST.get("terms", ""))
+    return back(request, viewer, "Your team has accepted the terms.")
+
+
+@require_POST
+@team_view
+def invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if "revoke" in request.POST:
+        teams.revoke_invitation(team_of(viewer))
+        return back(request, viewer, "The link no longer works.")
+    teams.renew_invitation(team_of(viewer))
+    return back(request, viewer)
+
+
+@require_POST
+@team_view
+def mail_invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form, own = InvitationForm(request.POST), team_of(viewer)
+    if not form.is_valid() or not own.invitation:
+        raise NotAllowed("Make an invitation link, then enter a valid email address.")
+    if not within_limit(f"invitations/{user_of(viewer).pk}", INVITATIONS_PER_DAY, seconds=86_400):
+        raise OverLimit("You have sent many invitations today. Pass the link on yourself.")
+    mail([form.cleaned_data["address"]], "invitation", team=own, path=teams.invitation_path(own))
+    return back(request, viewer, "The invitation is on its way.")
+
+
+@require_POST
+@team_view
+def remove_member(request: HttpRequest, viewer: Viewer, membership_id: int) -> HttpResponse:
+    membership = get_object_or_404(team_of(viewer).memberships, pk=membership_id)
+    teams.remove_member(membership, user_of(viewer))
+    return back(request, viewer, f"{membership.user} is no longer in the team.")
+
+
+@user_view
+def join(request: HttpRequest, viewer: Viewer, code: str) -> HttpResponse:
+    inviting = get_object_or_404(viewer.task.teams, invitation=code)
+    if request.method != "POST":
+        return page(request, viewer, "competitions/join.html", team=inviting)
+    teams.join(inviting, user_of(viewer))
+    messages.success(request, f"You have joined team {inviting}.")
+    return redirect("team", viewer.task.slug)

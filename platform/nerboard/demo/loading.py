@@ -1,0 +1,75 @@
+"""Sets up the two synthetic tasks. Their runs go through the same queue and scorer as any other."""
+
+import random
+
+import nerscore
+from nerboard.competitions.creation import add_phase, create_task, delete_task
+from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.golds import add_gold
+from nerboard.competitions.models import Dataset, Task
+from nerboard.competitions.teams import create_team
+from nerboard.competitions.uploads import Incoming
+from nerboard.demo.czech import CZECH
+from nerboard.demo.german import GERMAN
+from nerboard.demo.grammar import Grammar
+from nerboard.demo.systems import SYSTEMS
+from nerboard.runs.accepting import accept_run
+from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
+
+TEST_SENTENCES, TRAINING_SENTENCES = 400, 14
+ATTEMPTS = {"first try": 0.75, "tuned": 1.0}
+DEMOS = (
+    ("demo-czech", "Czech named entities (demo)", "Nested entities in the style of CNEC 2.0.", CZECH, "txt"),
+    (
+        "demo-german",
+        "German named entities (demo)",
+        "Two levels in the style of GermEval 2014.",
+        GERMAN,
+        "tsv",
+    ),
+)
+DESCRIPTION = """\
+A program made up this task's text and its labels. The teams are simulated: each one copies the gold and \
+spoils it in its own way. Their runs went through the real scorer, and the baseline is really trained.
+
+| Team | Its weakness |
+|---|---|
+{teams}
+
+To take part, sign up, register a team, download the text, label it and submit the file.
+"""
+
+
+def load_demo() -> None:
+    for slug, title, summary, grammar, extension in DEMOS:
+        # A demo is published last, so a draft is what an interrupted start left behind.
+        for unfinished in Task.objects.filter(slug=slug, synthetic=True, published=False):
+            delete_task(unfinished)
+        if not Task.objects.filter(slug=slug).exists():
+            teams = "\n".join(f"| {system.name} | {system.weakness} |" for system in SYSTEMS)
+            task = Task(slug=slug, title=title, summary=summary, scheme_name=grammar.scheme, synthetic=True)
+            task.description = DESCRIPTION.format(teams=teams)
+            _fill(create_task(task, None), grammar, extension)
+
+
+def _fill(task: Task, grammar: Grammar, extension: str) -> None:
+    def file(name: str, corpus: nerscore.Corpus) -> Incoming:
+        return Incoming(f"{name}.{extension}", nerscore.write(corpus))
+
+    rng = random.Random(task.slug)
+    gold = grammar.corpus(TEST_SENTENCES, rng)
+    phase, track = add_phase(task, "Test", detail=True, daily_quota=10), task.tracks.get()
+    add_gold(phase, file("test", gold), None)
+    phase.refresh_from_db()
+    add_dataset(task, Dataset.Kind.TRAIN, file("train", grammar.corpus(TRAINING_SENTENCES, rng)), None)
+    difficulty = [rng.expovariate(1) ** 2 / 1.5 for _ in gold.spans]
+    for system in SYSTEMS:
+        team = create_team(task, system.name, None)
+        team.system_name, team.institution = f"Simulation: {system.weakness}", "None (synthetic)"
+        team.methods, team.features = list(system.methods), list(system.features)
+        team.save()
+        for name, skill in ATTEMPTS.items():
+            accept_run(file("run", system.run(gold, difficulty, skill, rng)), team, phase, track, name=name)
+    start_baseline(task, DEFAULT_RECIPE, task.language, None)
+    task.published = True
+    task.save(update_fields=["published"])

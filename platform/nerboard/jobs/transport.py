@@ -1,0 +1,32 @@
+"""Kombu's filesystem transport, made safe against a process that dies while writing."""
+
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
+        # Kombu writes under the final name, and a half-written message kills the worker that reads it.
+        stem = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid.uuid4()}"
+        draft = stem.with_suffix(".draft")
+        try:
+            draft.write_text(dumps(message))
+            draft.rename(f"{stem}.{queue}.msg")
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def get_table(self, exchange: str) -> list[Any]:
+        # Jobs go straight to a named queue, so no routing table is shared through files.
+        return []
+
+    def _queue_bind(self, *args: Any) -> None:
+        pass
+
+
+class Transport(filesystem.Transport):
+    Channel = Channel

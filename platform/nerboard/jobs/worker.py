@@ -1,0 +1,61 @@
+"""A Celery worker that runs one job at a time, and the heartbeat that shows it is alive."""
+
+import logging
+import threading
+import time
+import warnings
+from collections.abc import Sequence
+from datetime import timedelta
+
+from celery.exceptions import SecurityWarning
+from django.db import Error as DatabaseFailure
+from django.db import close_old_connections
+from django.utils import timezone
+
+from nerboard.jobs import broker
+from nerboard.jobs.attempts import run_job
+from nerboard.jobs.models import Heartbeat
+
+log = logging.getLogger(__name__)
+
+BEAT_SECONDS = 5
+SILENT_AFTER = timedelta(seconds=30)
+
+
+def work(queues: Sequence[str]) -> None:
+    # Celery warns root about pickled messages; it accepts only JSON here.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    app = broker.celery_app()
+    app.task(name=broker.RUN_JOB)(_run_on_fresh_connection)
+    threading.Thread(target=_beat, args=[queues], daemon=True).start()
+    app.Worker(
+        queues=list(queues),
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        loglevel="WARNING",
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def _run_on_fresh_connection(job_id: int) -> None:
+    close_old_connections()
+    run_job(job_id)
+
+
+def _beat(queues: Sequence[str]) -> None:
+    while True:
+        close_old_connections()
+        try:
+            for queue in queues:
+                Heartbeat.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
+        except DatabaseFailure:
+            log.warning("the database did not take the heartbeat")
+        time.sleep(BEAT_SECONDS)
+
+
+def served_queues() -> set[str]:
+    alive = Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER)
+    return set(alive.values_list("queue", flat=True))

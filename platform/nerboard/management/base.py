@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.http import Http404
+
+import nerscore
+from nerboard.competitions.models import Task
+from nerboard.errors import NotAllowed
+from nerboard.serving import preparation
+
+
+class SiteCommand(BaseCommand):
+    """Works on a fresh data folder too, and reports a user's mistake without a traceback."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        preparation.migrate()
+        try:
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        except (
+            NotAllowed,
+            nerscore.Refusal,
+            Http404,
+            FileNotFoundError,
+            IsADirectoryError,
+            PermissionError,
+        ) as error:
+            raise CommandError(str(error)) from None
+
+
+def task_named(slug: str) -> Task:
+    if task := Task.objects.filter(slug=slug).first():
+        return task
+    raise CommandError(
+        f"No task has the slug {slug!r}. There are: {', '.join(each.slug for each in Task.objects.all())}"
+    )

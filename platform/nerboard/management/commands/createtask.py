@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+import nerbaselines
+from nerboard.competitions.creation import PRESETS, add_phase, create_task
+from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.golds import add_gold
+from nerboard.competitions.models import Dataset, Phase, Task
+from nerboard.competitions.uploads import Incoming
+from nerboard.management.base import SiteCommand
+from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
+
+
+class Command(SiteCommand):
+    help = "Create a public task for trials and scripts: one open phase, one track, no quota, full detail."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--scheme", required=True, choices=list(PRESETS))
+        parser.add_argument("--gold", required=True, type=Path)
+        parser.add_argument("--train", type=Path, help="training data; a baseline is trained on it")
+        parser.add_argument("--dev", type=Path, help="development data")
+        parser.add_argument(
+            "--blind", action="store_true", help="teams learn only that their files are valid"
+        )
+        parser.add_argument("--title", default="")
+        parser.add_argument("--encoding", default="", help="of the files (default: UTF-8)")
+        parser.add_argument("--language", default="", choices=list(nerbaselines.LANGUAGES), metavar="CODE")
+
+    def handle(self, *args: Any, slug: str, scheme: str, blind: bool, **options: Any) -> None:
+        task = Task(
+            slug=slug, title=options["title"] or slug, scheme_name=scheme, language=options["language"]
+        )
+        files = {
+            kind: Incoming.from_path(options[kind], options["encoding"])
+            for kind in ("gold", *Dataset.LABELLED)
+            if options[kind]
+        }
+        for file in files.values():
+            file.read_labelled(task)  # a bad file must leave no half-made task
+        create_task(task, None)
+        visibility = Phase.Visibility.BLIND if blind else Phase.Visibility.PUBLIC
+        phase = add_phase(
+            task, "Test", visibility=visibility, detail=True, hourly_attempts=None, time_zone="UTC"
+        )
+        gold = add_gold(phase, files.pop("gold"), None)
+        for kind, file in files.items():
+            add_dataset(task, kind, file, None)
+        task.published = True
+        task.save(update_fields=["published"])
+        for warning in gold.warnings:
+            self.stderr.write(f"Warning: {warning}")
+        counts = "{sentences:,} sentences, {tokens:,} tokens, {entities:,} entities".format(**gold.statistics)
+        self.stdout.write(f"Created {task.get_absolute_url()} ({counts}).")
+        if Dataset.Kind.TRAIN in files:
+            self.stdout.write(f"The {start_baseline(task, DEFAULT_RECIPE, task.language, None)} is queued.")

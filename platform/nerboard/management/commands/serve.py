@@ -1,0 +1,86 @@
+import contextlib
+import http.client
+import os
+import signal
+import socket
+import time
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connections
+
+from nerboard.demo.loading import load_demo
+from nerboard.jobs.models import Heartbeat, Queue
+from nerboard.serving import preparation
+from nerboard.serving.supervisor import Supervisor
+
+ANY_ADDRESS = "0.0.0.0"
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, the workers and the scheduler until Ctrl-C."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="the address to listen on (default: loopback)"
+        )
+        parser.add_argument("--demo", action="store_true", help="add two synthetic tasks")
+
+    def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
+        try:
+            listener = socket.create_server((host, port), backlog=1024)
+        except (OSError, OverflowError) as error:
+            raise CommandError(
+                f"Cannot listen on {host}:{port} ({error}). Choose another with --port."
+            ) from None
+        address = ("127.0.0.1" if host == ANY_ADDRESS else host, listener.getsockname()[1])
+        url = os.environ.setdefault("NERBOARD_URL", "http://{}:{}".format(*address))
+        os.environ["NERBOARD_DATA"] = str(settings.DATA)
+        for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal_number != signal.SIGHUP or signal.getsignal(signal_number) != signal.SIG_IGN:
+                signal.signal(signal_number, signal.default_int_handler)
+
+        commands = [
+            ["web", "--bind", f"fd://{listener.fileno()}"],
+            *(["worker", "--queues", queue] for queue in Queue.values),
+            ["scheduler"],
+        ]
+        with contextlib.suppress(KeyboardInterrupt), listener:
+            self.prepare()
+            with Supervisor(commands, listener.fileno()) as supervisor:
+                if demo:
+                    load_demo()
+                connections.close_all()
+                while not _is_healthy(*address):
+                    supervisor.restart_exited()
+                    time.sleep(0.1)
+                self.say(
+                    f"nerboard is running at {url}/ with its data in {settings.DATA}\nPress Ctrl-C to stop."
+                )
+                while True:
+                    time.sleep(1)
+                    supervisor.restart_exited()
+
+    def prepare(self) -> None:
+        preparation.migrate()
+        Heartbeat.objects.all().delete()  # those of an earlier start would pass for ours
+        if password := preparation.create_first_administrator():
+            self.say(
+                f"Administrator: {preparation.ADMINISTRATOR}\nPassword: {password}\n"
+                f"Shown only now. `nerboard changepassword {preparation.ADMINISTRATOR}` sets a new one.\n"
+            )
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text + "\n")
+        self.stdout.flush()
+
+
+def _is_healthy(host: str, port: int) -> bool:
+    with contextlib.closing(http.client.HTTPConnection(host, port, timeout=5)) as connection:
+        try:
+            connection.request("GET", "/healthz", headers={"Host": "localhost"})
+            return connection.getresponse().status == 200
+        except (OSError, http.client.HTTPException):
+            return False

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from nerboard.children import end_with_parent
+from nerboard.jobs.models import Queue
+from nerboard.jobs.worker import work
+
+
+class Command(BaseCommand):
+    help = "Run one Celery worker, which takes one job at a time."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--queues", nargs="+", choices=Queue.values, required=True)
+
+    def handle(self, *args: Any, queues: list[str], **options: Any) -> None:
+        end_with_parent()
+        work(queues)

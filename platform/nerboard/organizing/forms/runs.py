@@ -1,0 +1,24 @@
+from typing import Any
+
+from django import forms
+
+from nerboard.competitions.models import Task, Team
+from nerboard.competitions.models.tasks import one_line
+from nerboard.runs.forms import RunForm
+
+
+class OrganizerRunForm(RunForm):
+    def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
+        phases = list(task.phases.exclude(gold=None))
+        super().__init__(*args, phases=phases, likely=phases, tracks=list(task.tracks.all()), **kwargs)
+        self.fields["team"] = forms.ModelChoiceField(
+            task.teams.filter(kind=Team.Kind.PARTICIPANT, status=Team.Status.APPROVED),
+            required=False,
+            empty_label="No team: a trial that no board shows",
+            help_text="A run for a team counts like its own, even after the deadline or beyond the quota.",
+        )
+        self.order_fields(["file", "team", "phase", "track"])
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=240, validators=[one_line], help_text="The team will see it.")

@@ -1,0 +1,86 @@
+"""Changes to a task's phases, tracks and organizers."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from nerboard import storage
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Phase, Task, Team, Track
+from nerboard.errors import NotAllowed
+from nerboard.jobs.models import Job
+from nerboard.pages.zones import written
+from nerboard.runs.models import Run, Score
+from nerboard.runs.work import RESCORE, SCORE
+
+
+@transaction.atomic
+def delete_phase(phase: Phase, organizer: User) -> None:
+    phase = Phase.objects.locked(phase.pk)
+    if phase.published_at:
+        raise NotAllowed(f"The results of {phase} are published, so it stays.")
+    _delete_house_runs(phase.runs.all(), phase)
+    files = [name for gold in phase.golds.all() for name in (gold.file, gold.arrays)]
+    phase.task.log(organizer, f"Deleted phase {phase}")
+    phase.delete()
+    transaction.on_commit(lambda: storage.discard(*files))
+
+
+@transaction.atomic
+def delete_track(track: Track, organizer: User) -> None:
+    if not track.task.tracks.select_for_update().exclude(pk=track.pk):
+        raise NotAllowed("A task needs at least one track.")
+    if track.runs.filter(phase__published_at__isnull=False).exists():
+        raise NotAllowed(f"{track} is part of published results, so it stays.")
+    _delete_house_runs(track.runs.all(), track)
+    track.task.log(organizer, f"Deleted track {track}")
+    track.delete()
+
+
+def _delete_house_runs(runs: QuerySet[Run], owner: Phase | Track) -> None:
+    if runs.filter(team__kind=Team.Kind.PARTICIPANT).exists():
+        raise NotAllowed(f"Teams have submitted runs to {owner}, so it stays.")
+    house_runs = runs.exclude(team__kind=Team.Kind.PARTICIPANT)
+    arrays = Score.objects.filter(run__in=house_runs).values_list("arrays", flat=True)
+    files = [*house_runs.values_list("file", flat=True), *arrays]
+    Job.objects.filter(kind__in=[SCORE.name, RESCORE.name], subject__in=house_runs.values("pk")).delete()
+    house_runs.delete()
+    transaction.on_commit(lambda: storage.discard(*files))
+
+
+@transaction.atomic
+def extend_deadline(phase: Phase, team: Team, deadline: datetime | None, organizer: User) -> None:
+    """Give one team a later deadline or, with none, take its extension back."""
+    phase = Phase.objects.locked(phase.pk)
+    if phase.published_at:
+        raise NotAllowed(
+            "The results are published. You can still upload a run for the team, and revise them."
+        )
+    if deadline is None:
+        phase.extensions.filter(team=team).delete()
+        phase.task.log(organizer, f"Took back the extension of team {team} in {phase}")
+        return
+    if phase.deadline is None or deadline <= phase.deadline:
+        raise NotAllowed("An extension has to end after the phase's deadline.")
+    phase.extensions.update_or_create(team=team, defaults={"deadline": deadline})
+    phase.task.log(organizer, f"Extended {phase} for team {team} until {written(deadline, phase.time_zone)}")
+
+
+@transaction.atomic
+def add_organizer(task: Task, username: str, organizer: User) -> None:
+    # By user name, since without a mail server anyone could have signed up with a colleague's address.
+    user = User.objects.filter(username__iexact=username.strip(), is_active=True).first()
+    if user is None:
+        raise NotAllowed("No account has that user name. Your colleague has to sign up first.")
+    task.organizers.add(user)
+    task.log(organizer, "Added an organizer", about=user)
+
+
+@transaction.atomic
+def remove_organizer(task: Task, user: User, organizer: User) -> None:
+    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+    if not task.organizers.exclude(pk=user.pk).exists():
+        raise NotAllowed("A task needs at least one organizer.")
+    task.organizers.remove(user)
+    task.log(organizer, "Removed an organizer", about=user)

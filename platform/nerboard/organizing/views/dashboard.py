@@ -1,0 +1,87 @@
+from itertools import groupby
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Min, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.models import Task, Team
+from nerboard.competitions.views.guards import back, organizer_view, page
+from nerboard.jobs.kinds import retry
+from nerboard.jobs.models import Job, Queue
+from nerboard.jobs.worker import served_queues
+from nerboard.organizing.checklist import checklist
+from nerboard.runs.models import Run
+
+SHOWN_AT_MOST = 50
+
+
+@organizer_view
+def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    task = viewer.task
+    steps = checklist(task)
+    teams = task.teams.filter(kind=Team.Kind.PARTICIPANT).aggregate(
+        **{status: Count("pk", filter=Q(status=status)) for status in Team.Status.values}
+    )
+    runs = task.runs.aggregate(
+        **{status: Count("pk", filter=Q(status=status)) for status in Run.Status.values}
+    )
+    return page(
+        request,
+        viewer,
+        "organizing/dashboard.html",
+        steps=steps,
+        all_done=all(step.done for step in steps),
+        teams=teams,
+        runs=runs,
+        phases=task.phases.select_related("gold").with_state(),
+        queues=_queues(task),
+        failed_jobs=task.jobs.filter(state=Job.State.FAILED).order_by("-pk")[:SHOWN_AT_MOST],
+        identical=_identical_runs(task),
+    )
+
+
+def _queues(task: Task) -> list[dict[str, object]]:
+    waiting = Q(state=Job.State.WAITING)
+    figures = task.jobs.values("queue").annotate(
+        waiting=Count("pk", filter=waiting),
+        running=Count("pk", filter=Q(state=Job.State.RUNNING)),
+        oldest=Min("created_at", filter=waiting),
+    )
+    by_queue, served = {each["queue"]: dict(each) for each in figures}, served_queues()
+    titles = {Queue.SCORE: "Scoring", Queue.BULK: "Rescoring and analyses", Queue.TRAIN: "Training"}
+    return [{"title": titles[queue], "served": queue in served, **by_queue.get(queue, {})} for queue in Queue]
+
+
+def _identical_runs(task: Task) -> list[list[Run]]:
+    """Groups of runs from different teams that predict the same spans, whatever their files look like."""
+    runs = task.runs.exclude(predictions="").exclude(team__kind=Team.Kind.TRIAL)
+    shared = runs.values("predictions").annotate(teams=Count("team", distinct=True)).filter(teams__gt=1)
+    first_of_each_team = (
+        runs.filter(predictions__in=shared.order_by().values("predictions"))
+        .values("predictions", "team")
+        .annotate(first=Min("pk"))
+        .order_by()
+        .values("first")
+    )
+    found = task.runs.filter(pk__in=first_of_each_team).select_related("team").order_by("predictions", "pk")
+    return [list(group) for _, group in groupby(found[: 4 * SHOWN_AT_MOST], lambda run: run.predictions)]
+
+
+@require_POST
+@organizer_view
+def retry_job(request: HttpRequest, viewer: Viewer, job_id: int) -> HttpResponse:
+    job = get_object_or_404(viewer.task.jobs, pk=job_id)
+    retry(job)
+    viewer.task.log(viewer.user, f"Tried {job} again")
+    return back(request, viewer, "The job is queued again.")
+
+
+@organizer_view
+def audit_log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    entries = Paginator(viewer.task.audit_log.select_related("actor", "about"), SHOWN_AT_MOST)
+    return page(
+        request, viewer, "organizing/audit_log.html", entries=entries.get_page(request.GET.get("page"))
+    )

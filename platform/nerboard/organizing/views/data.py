@@ -1,0 +1,76 @@
+from collections import defaultdict
+
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from nerboard import storage
+from nerboard.competitions import datasets
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.downloads import attachment
+from nerboard.competitions.models import Dataset, Overlap
+from nerboard.competitions.views.guards import back, organizer_view, page, user_of
+from nerboard.errors import NotAllowed
+from nerboard.organizing.forms.data import BaselineForm, DatasetForm, problems_on
+from nerboard.pages.forms import bound
+from nerboard.training import baselines
+
+BASELINES_SHOWN = 6
+
+
+@organizer_view
+def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    task = viewer.task
+    form = bound(DatasetForm, request)
+    if form.is_valid():
+        with problems_on(form):
+            dataset = datasets.add_dataset(task, form.cleaned_data["kind"], form.incoming(), viewer.user)
+            messages.success(request, f"{dataset} is uploaded.")
+            return redirect("manage-data", task.slug)
+    overlaps: dict[int, dict[int, Overlap]] = defaultdict(dict)
+    for overlap in datasets.hidden_overlaps(task).select_related("gold__phase").order_by("gold__version"):
+        overlaps[overlap.dataset_id][overlap.gold.phase_id] = overlap
+    offered = set(datasets.offered_datasets(task))
+    files = [(each, each in offered, list(overlaps[each.pk].values())) for each in task.datasets.all()]
+    shown = list(task.baselines.all()[:BASELINES_SHOWN])
+    return page(
+        request,
+        viewer,
+        "organizing/data.html",
+        form=form,
+        files=files,
+        has_training_data=any(dataset.kind == Dataset.Kind.TRAIN for dataset, _, _ in files),
+        baseline_form=BaselineForm(initial={"language": task.language}),
+        baselines=shown,
+        is_training=any(baseline.is_active for baseline in shown),
+    )
+
+
+@organizer_view
+def dataset(request: HttpRequest, viewer: Viewer, dataset_id: int) -> FileResponse | HttpResponse:
+    found = get_object_or_404(viewer.task.datasets, pk=dataset_id)
+    if request.method != "POST":
+        return attachment(storage.load(found.file), found.file_name)
+    if "offer" in request.POST:
+        datasets.offer_despite_overlap(found, user_of(viewer))
+        return back(request, viewer, f"Teams can now download {found}.")
+    datasets.remove_dataset(found, viewer.user)
+    return back(request, viewer, f"{found} is removed.")
+
+
+@require_POST
+@organizer_view
+def train(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = BaselineForm(request.POST)
+    if not form.is_valid():
+        raise NotAllowed("Choose one of the recipes and languages on offer.")
+    baselines.start_baseline(viewer.task, actor=viewer.user, **form.cleaned_data)
+    return back(request, viewer, "The training is queued. Scoring goes on meanwhile.")
+
+
+@require_POST
+@organizer_view
+def cancel_training(request: HttpRequest, viewer: Viewer, baseline_id: int) -> HttpResponse:
+    baselines.cancel_baseline(get_object_or_404(viewer.task.baselines, pk=baseline_id), user_of(viewer))
+    return back(request, viewer, "The training is cancelled.")

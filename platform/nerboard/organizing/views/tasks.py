@@ -1,0 +1,90 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from nerboard.accounts.views import signed_in
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.models import Announcement
+from nerboard.competitions.views.guards import back, organizer_view, page, user_of
+from nerboard.errors import NotAllowed
+from nerboard.organizing import structure
+from nerboard.organizing.checklist import publish_task
+from nerboard.organizing.forms.changes import save_changes
+from nerboard.organizing.forms.tasks import AnnouncementForm, NewTaskForm, SettingsForm
+from nerboard.pages.forms import bound
+
+
+@login_required
+def new_task(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if not user.can_create_tasks:
+        return render(request, "organizing/ask_to_create.html", status=403)
+    form = bound(NewTaskForm, request)
+    if not form.is_valid():
+        return render(request, "organizing/new_task.html", {"form": form})
+    task = form.create(user)
+    try:
+        if "publish" in request.POST:
+            publish_task(task, user)
+        messages.success(request, "The task is open." if task.published else "The task is saved as a draft.")
+    except NotAllowed as refusal:
+        messages.warning(request, str(refusal))
+    return redirect("manage", task.slug)
+
+
+@require_POST
+@organizer_view
+def publish(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    publish_task(viewer.task, user_of(viewer))
+    return back(request, viewer, "The task is open. Anyone can see it now.")
+
+
+@organizer_view
+def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bound(SettingsForm, request, instance=viewer.task)
+    if not form.is_valid():
+        return page(request, viewer, "organizing/settings.html", form=form)
+    with transaction.atomic():
+        if changes := save_changes(form):
+            viewer.task.log(viewer.user, f"Changed the task: {changes}")
+    messages.success(request, "The settings are saved.")
+    return redirect("manage-settings", viewer.task.slug)
+
+
+@require_POST
+@organizer_view
+def add_organizer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    structure.add_organizer(viewer.task, request.POST.get("username", "").replace("\0", ""), user_of(viewer))
+    return back(request, viewer, "The organizer is added.")
+
+
+@require_POST
+@organizer_view
+def remove_organizer(request: HttpRequest, viewer: Viewer, user_id: int) -> HttpResponse:
+    leaving = get_object_or_404(viewer.task.organizers, pk=user_id)
+    structure.remove_organizer(viewer.task, leaving, user_of(viewer))
+    if leaving == viewer.user:
+        return redirect("home")
+    return back(request, viewer, f"{leaving} no longer organizes this task.")
+
+
+@organizer_view
+def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bound(AnnouncementForm, request, instance=Announcement(task=viewer.task))
+    if not form.is_valid():
+        return page(request, viewer, "organizing/announcements.html", form=form)
+    viewer.task.log(viewer.user, f"Announced: {form.save()}")
+    messages.success(request, "The announcement is on the task's first page.")
+    return redirect("manage-announcements", viewer.task.slug)
+
+
+@require_POST
+@organizer_view
+def delete_announcement(request: HttpRequest, viewer: Viewer, announcement_id: int) -> HttpResponse:
+    announcement = get_object_or_404(viewer.task.announcements, pk=announcement_id)
+    viewer.task.log(viewer.user, f"Deleted an announcement: {announcement}")
+    announcement.delete()
+    return back(request, viewer, "The announcement is deleted.")

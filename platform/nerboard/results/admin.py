@@ -1,0 +1,75 @@
+import io
+import zipfile
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest
+
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.creation import delete_task
+from nerboard.competitions.downloads import attachment
+from nerboard.competitions.models import Task
+from nerboard.results.boards import board_of
+from nerboard.results.exports import FORMATS, Format
+from nerboard.results.exports.results import results_file
+
+
+def _export_action(file_format: Format) -> Any:
+    def export(model_admin: "TaskAdmin", request: HttpRequest, tasks: QuerySet[Task]) -> FileResponse:
+        viewers = [Viewer.of(request.user, task) for task in tasks]
+        files = [
+            results_file(board_of(viewer.sight(phase), track), file_format.extension)
+            for viewer in viewers
+            for phase in viewer.task.phases.exclude(gold=None)
+            for track in viewer.task.tracks.all()
+        ]
+        if len(files) == 1:
+            return attachment(files[0][1], files[0][0], file_format.content_type)
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files:
+                archive.writestr(name, content)
+        return attachment(packed.getvalue(), f"results-{file_format.extension}.zip", "application/zip")
+
+    export.__name__ = f"export_{file_format.extension}"
+    return admin.action(description=f"Export the results as {file_format.title}")(export)
+
+
+@admin.register(Task)
+class TaskAdmin(admin.ModelAdmin[Task]):
+    """Exports, reassigns, hides or deletes a task. Organizers edit it on its own pages."""
+
+    list_display = ["title", "slug", "scheme_name", "published", "created_at"]
+    fields = ["title", "published", "organizers"]
+    readonly_fields = ["title"]
+    filter_horizontal = ["organizers"]
+    actions = [_export_action(each) for each in FORMATS.values()]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().formfield_for_manytomany(db_field, request, required=False, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Task, form: Any, change: bool) -> None:
+        obj.save(update_fields=["published"])
+        if form.changed_data:
+            obj.log(
+                Viewer.of(request.user, obj).user, f"Changed as administrator: {', '.join(form.changed_data)}"
+            )
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Django would list every score, and refuse because queued jobs cannot be deleted one by one.
+        lines = [
+            f"{task}, with {task.teams.count()} teams, {task.runs.count()} runs and all files"
+            for task in objs
+        ]
+        return lines, {"tasks": len(lines)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Task) -> None:
+        delete_task(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> None:
+        for task in queryset:
+            delete_task(task)

@@ -1,0 +1,66 @@
+"""Plotly figures for the run page and a team's history."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from nerboard.results.breakdowns import Part
+from nerboard.results.reports import Report
+from nerscore.comparison.plot_text import named_axis, plain
+
+Figure = dict[str, Any]
+
+MOST_GROUPS = 20  # beyond this many classes, only F1 is drawn
+
+
+def class_bars(classes: Sequence[Part]) -> Figure:
+    bars = [
+        {
+            "type": "bar",
+            "name": title,
+            "x": list(range(len(classes))),
+            "y": [round(part.figures[key], 2) for part in classes],
+            "hovertemplate": "%{y:.2f}",
+        }
+        for key, title in (("precision", "Precision"), ("recall", "Recall"), ("f1", "F1"))
+    ]
+    layout = {
+        "height": 340,
+        "hovermode": "x unified",
+        "xaxis": named_axis([part.name for part in classes]) | {"fixedrange": True},
+        "yaxis": {"range": [0, 100], "fixedrange": True},
+        "legend": {"orientation": "h", "y": 1.14},
+        "showlegend": True,
+        "meta": {"minWidth": 18 * len(classes)},
+    }
+    return {"data": bars if len(classes) <= MOST_GROUPS else bars[-1:], "layout": layout}
+
+
+def scores_over_time(reports: Sequence[Report], metric_title: str) -> Figure | None:
+    lines: dict[tuple[str, str], list[Report]] = defaultdict(list)
+    for report in reversed(reports):
+        if report.figure is not None:
+            lines[report.run.phase.name, report.run.track.name].append(report)
+    if not lines:
+        return None
+    several_tracks = len({track for _, track in lines}) > 1
+    data = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": plain(f"{phase}, {track}" if several_tracks else phase),
+            "x": [f"{report.run.received_at:%Y-%m-%d %H:%M:%S.%f}" for report in line],
+            "y": [report.figure for report in line],
+            "text": [plain(report.run.name or str(report.run)) for report in line],
+            "hovertemplate": "%{text}: %{y:.2f}<extra></extra>",
+        }
+        for (phase, track), line in lines.items()
+    ]
+    layout = {
+        "height": 300,
+        "showlegend": True,
+        "xaxis": {"type": "date", "title": {"text": "Received (UTC)"}},
+        "yaxis": {"title": {"text": metric_title}},
+        "legend": {"orientation": "h", "y": 1.16},
+    }
+    return {"data": data, "layout": layout}

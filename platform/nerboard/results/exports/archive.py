@@ -1,0 +1,103 @@
+"""All runs of a task as one zip with a manifest, streamed a run at a time."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from nerboard import storage
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.models import Task
+from nerboard.results.boards import stored_entries
+from nerboard.results.exports.sheets import as_csv
+from nerboard.results.models import Revision
+from nerboard.runs.models import Run
+from nerscore.tables import Table
+
+
+class _Outbox(io.RawIOBase):
+    """Takes what `zipfile` writes, until the response collects it."""
+
+    def __init__(self) -> None:
+        self.pieces: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self.pieces.append(bytes(data))
+        return len(data)
+
+    def collect(self) -> bytes:
+        pieces, self.pieces = self.pieces, []
+        return b"".join(pieces)
+
+
+def archive_name(task: Task) -> str:
+    # A run may have the gold's columns beside its own.
+    return f"{task.slug}-runs-MAY-HOLD-GOLD.zip"
+
+
+def archive_pieces(task: Task) -> Iterator[bytes]:
+    runs = list(task.runs.select_related("team", "phase", "track").order_by("pk"))
+    return _zipped(as_csv(_manifest(task, runs)), runs)
+
+
+def send_archive(viewer: Viewer) -> StreamingHttpResponse:
+    if not viewer.organizes:
+        raise PermissionDenied("The archive of runs is for the task's organizers.")
+    viewer.task.log(viewer.user, "Exported all runs")
+    disposition = content_disposition_header(True, archive_name(viewer.task))
+    return StreamingHttpResponse(
+        archive_pieces(viewer.task),
+        content_type="application/zip",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+def _zipped(manifest: bytes, runs: list[Run]) -> Iterator[bytes]:
+    outbox = _Outbox()
+    with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("manifest.csv", manifest)
+        for run in runs:
+            archive.writestr(_path(run), storage.load(run.file))
+            yield outbox.collect()
+    yield outbox.collect()
+
+
+def _path(run: Run) -> str:
+    ending = re.search(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z", run.file_name)
+    team = slugify(run.team.name) or "team"
+    return f"{run.phase.slug}/{run.track.slug}/{run.pk}-{team}{ending[0] if ending else ''}"
+
+
+def _manifest(task: Task, runs: list[Run]) -> Table:
+    published: dict[int | None, list[str]] = {}
+    for revision in Revision.objects.filter(phase__task=task):
+        for entry in stored_entries(revision):
+            published.setdefault(entry.run_id, []).append(str(revision.number))
+    records = [
+        {
+            "path": _path(run),
+            "run_id": run.pk,
+            "team": run.team.name,
+            "kind": run.team.kind,
+            "phase": run.phase.slug,
+            "track": run.track.slug,
+            "run_name": run.name,
+            "file_name": run.file_name,
+            "encoding": run.encoding or "utf-8",
+            "received_at": run.received_at.isoformat(),
+            "sha256": run.sha256,
+            "status": run.status,
+            "withdrawn_at": run.withdrawn_at.isoformat() if run.withdrawn_at else "",
+            "disqualified_for": run.disqualified_for,
+            "counts_in_revisions": " ".join(published.get(run.pk, [])),
+        }
+        for run in runs
+    ]
+    rows: list[list[Any]] = [list(record.values()) for record in records]
+    return Table("Manifest", list(records[0]) if records else ["path"], rows)

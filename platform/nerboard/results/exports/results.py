@@ -1,0 +1,89 @@
+"""A board as a file, with the rows of its page."""
+
+import json
+
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse
+
+from nerboard.competitions.downloads import attachment
+from nerboard.results.boards import Board
+from nerboard.results.documents import board_document
+from nerboard.results.entries import Role
+from nerboard.results.exports import format_named
+from nerboard.results.exports.sheets import as_csv, as_xlsx
+from nerscore.tables import Cell, Table, latex_text, render
+
+LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}.
+\begin{{table}}
+\centering
+{tabular}\caption{{{caption}}}
+\end{{table}}
+"""
+
+
+def results_file(board: Board, extension: str) -> tuple[str, bytes]:
+    """The file's name, which gives the revision, and its content."""
+    extension = format_named(extension).extension
+    revision = f"revision-{board.revision.number}" if board.revision else "live"
+    name = f"{board.task.slug}-{board.phase.slug}-{board.track.slug}-{revision}.{extension}"
+    if extension == "json":
+        return name, json.dumps(board_document(board), indent=2, ensure_ascii=False).encode() + b"\n"
+    if extension == "tex":
+        return name, _latex(board).encode()
+    return name, (as_csv if extension == "csv" else as_xlsx)(_sheet(board))
+
+
+def send_results(board: Board, extension: str) -> FileResponse:
+    if not board.sight.own_scores:
+        raise PermissionDenied("The results of this phase are hidden until they are published.")
+    name, content = results_file(board, extension)
+    return attachment(content, name, format_named(extension).content_type)
+
+
+def _sheet(board: Board) -> Table:
+    figures = [
+        (metric.name, key)
+        for metric in board.metrics
+        for key in (("precision", "recall", "f1") if metric.tags is None else ("accuracy",))
+    ]
+    document = board_document(board)
+    about_run = ["rank", "team", "role", "run_id", "run_name", "received_at"]
+    about_board = ["task", "phase", "track", "revision", "gold_version", "scorer_version"]
+    names = [metric if metric == key else f"{metric}_{key}" for metric, key in figures]
+    rows = [
+        [
+            *(row[key] for key in about_run),
+            *(_percentage(row["metrics"].get(metric, {}).get(key)) for metric, key in figures),
+            board.metric,
+            *(document[key] for key in about_board),
+        ]
+        for row in document["rows"]
+    ]
+    return Table("Results", [*about_run, *names, "ranked_by", *about_board], rows)
+
+
+def _percentage(value: float | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _latex(board: Board) -> str:
+    state = (
+        f"revision {board.revision.number} ({board.revision.label})"
+        if board.revision
+        else "live, not published"
+    )
+    title = f"{board.task}, {board.phase}, {board.track} track, ranked by {board.metric}: {state}."
+    rows: list[list[Cell]] = [
+        [
+            row.rank,
+            row.team if row.role == Role.PARTICIPANT else f"{row.team} ({row.role})",
+            *(_percentage(row.figure(metric.name)) for metric in board.metrics),
+        ]
+        for row in board.rows
+    ]
+    if board.median(board.metric) is not None:
+        rows.append([None, "Median", *(board.median(metric.name) for metric in board.metrics)])
+    tabular = render(
+        Table(title, ["Rank", "Team", *(metric.title for metric in board.metrics)], rows), "latex"
+    )
+    return LATEX_TABLE.format(tabular=tabular, caption=latex_text(title))

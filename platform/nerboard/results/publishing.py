@@ -1,0 +1,123 @@
+"""Freezing a phase's ranking as numbered revisions."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Phase, Team
+from nerboard.errors import NotAllowed
+from nerboard.jobs.kinds import chore
+from nerboard.jobs.work import mail
+from nerboard.pages.zones import written
+from nerboard.results.entries import live_entries
+from nerboard.results.models import Revision
+from nerboard.runs.rescoring import is_rescoring
+
+# A run received just before the deadline may still be on its way into the database.
+IN_FLIGHT = timedelta(seconds=10)
+
+
+def waiting_for(phase: Phase) -> str:
+    """Why the ranking cannot be frozen yet, or nothing if it can."""
+    last = phase.last_deadline
+    if phase.gold_id is None:
+        return "the gold"
+    if not phase.published_at:
+        if last is None:
+            return "a deadline to be set"
+        if timezone.now() <= last + IN_FLIGHT:
+            kind = "the deadline" if last == phase.deadline else "the last extension"
+            return f"{kind} ({written(last, phase.time_zone)})"
+    if is_rescoring(phase):
+        return "the rescoring to finish"
+    if phase.runs.pending().exists():
+        return "the last runs to be scored"
+    return ""
+
+
+def draft_revision(phase: Phase) -> Revision:
+    """The live ranking, in the form that publishing would store."""
+    return Revision(
+        phase=phase,
+        number=phase.revisions.count() + 1,
+        gold_id=phase.gold_id or 0,
+        scorer_version=phase.scorer_version,
+        ranking_metric=phase.task.ranking_metric,
+        entries=[asdict(entry) for entry in live_entries(phase)],
+    )
+
+
+def fingerprint(revision: Revision) -> str:
+    """Equal for two revisions that say the same."""
+    entries = sorted(json.dumps(entry, sort_keys=True) for entry in revision.entries)
+    content = [revision.gold_id, revision.scorer_version, revision.ranking_metric, entries]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def has_unpublished_changes(phase: Phase) -> bool:
+    latest = phase.revisions.last()
+    return latest is not None and fingerprint(latest) != fingerprint(draft_revision(phase))
+
+
+@transaction.atomic
+def publish(phase: Phase, organizer: User) -> Revision | None:
+    """Publish now or, if something is still awaited, as soon as it has happened."""
+    phase = Phase.objects.locked(phase.pk)
+    if phase.published_at:
+        raise NotAllowed("The results are already published. A change needs a revision.")
+    if phase.deadline is None or phase.gold_id is None:
+        raise NotAllowed("Only a phase with gold and a deadline has final results.")
+    if waiting := waiting_for(phase):
+        phase.publish_at = timezone.now()
+        phase.save(update_fields=["publish_at"])
+        phase.task.log(organizer, f"Asked to publish {phase}, waiting for {waiting}")
+        return None
+    return _store(draft_revision(phase), "Final results", organizer)
+
+
+@transaction.atomic
+def cancel_publication(phase: Phase, organizer: User) -> None:
+    if not Phase.objects.filter(pk=phase.pk, published_at=None).update(publish_at=None):
+        raise NotAllowed("The results are already published.")
+    phase.task.log(organizer, f"Called off the publication of {phase}")
+
+
+@transaction.atomic
+def revise(phase: Phase, label: str, previewed: str, organizer: User) -> Revision:
+    phase = Phase.objects.locked(phase.pk)
+    if waiting := waiting_for(phase):
+        raise NotAllowed(f"A revision has to wait for {waiting}.")
+    if not has_unpublished_changes(phase):
+        raise NotAllowed("Nothing has changed since the last revision.")
+    revision = draft_revision(phase)
+    if fingerprint(revision) != previewed:
+        raise NotAllowed("The ranking changed after your preview. Please look at it again.")
+    return _store(revision, label, organizer)
+
+
+def _store(revision: Revision, label: str, organizer: User | None) -> Revision:
+    phase = revision.phase
+    revision.label = label
+    revision.save()
+    phase.published_at = phase.published_at or revision.published_at
+    phase.save(update_fields=["published_at"])
+    phase.task.log(organizer, f"Published {revision} of {phase}: {label}")
+    if phase.task.published:
+        members = phase.task.memberships.filter(team__status=Team.Status.APPROVED)
+        mail(members.values_list("user__email", flat=True), "results_published", revision=revision)
+    return revision
+
+
+@chore
+def publish_what_is_due() -> None:
+    due = Phase.objects.filter(published_at=None, publish_at__lte=timezone.now())
+    for phase_id in [phase.pk for phase in due if not waiting_for(phase)]:
+        with transaction.atomic():
+            phase = Phase.objects.locked(phase_id)
+            if due.filter(pk=phase_id).exists() and not waiting_for(phase):
+                _store(draft_revision(phase), "Final results", None)

@@ -1,0 +1,113 @@
+"""Runs as one viewer may see them, for the run page, the lists of runs and the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import Http404
+
+from nerboard.competitions.access import Sight, Viewer
+from nerboard.competitions.models import Phase, Team
+from nerboard.results.boards import board_of, shown_revision, stored_entries
+from nerboard.results.entries import counting_entries, figure_of, standing_scores
+from nerboard.runs.models import Metrics, Run, Score
+
+
+@dataclass(frozen=True)
+class Report:
+    """Templates read the run's own fields only where `private` or `known` allows."""
+
+    run: Run
+    sight: Sight
+    score: Score | None
+    """None while there is no score, or the viewer may not see it."""
+    problems: list[dict[str, Any]]
+    counts: bool = False
+
+    @property
+    def private(self) -> bool:
+        return self.sight.file_of(self.run)
+
+    @property
+    def known(self) -> bool:
+        return self.run.team.kind == Team.Kind.BASELINE or self.sight.knows(self.run.team_id)
+
+    @property
+    def team(self) -> str:
+        return self.run.team.name if self.known else self.sight.alias(self.run.team.alias_seed)
+
+    @property
+    def metrics(self) -> Metrics | None:
+        if self.score is None:
+            return None
+        metrics: Metrics | None = self.score.metrics if self.sight.detail else self.score.headline
+        return metrics
+
+    @property
+    def figure(self) -> float | None:
+        return figure_of(self.score.headline if self.score else None, self.sight.viewer.task.ranking_metric)
+
+    @property
+    def warnings(self) -> list[str]:
+        about_labels = self.score.warnings if self.score and self.sight.detail else []
+        return [*self.run.warnings, *about_labels] if self.private else []
+
+    @property
+    def is_flagged(self) -> bool:
+        """It was scored, but does not align with the corrected gold."""
+        return self.run.status == Run.Status.SCORED and bool(self.problems)
+
+    @property
+    def may_change(self) -> bool:
+        viewer = self.sight.viewer
+        is_open = self.sight.phase.state_for(viewer.team) == Phase.State.OPEN
+        return is_open and viewer.belongs_to(self.run.team_id) and self.run.is_standing
+
+    @property
+    def may_choose(self) -> bool:
+        by_choice = self.sight.phase.counting == Phase.Counting.CHOSEN
+        return by_choice and self.may_change and not self.run.chosen and not self.is_flagged
+
+
+def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
+    """Another team's run exists only while a board that the viewer may see shows it."""
+    sight = viewer.sight(run.phase)
+    board = board_of(sight, run.track, revision=revision)
+    if not sight.file_of(run) and not sight.scores_of(run, on_board=board.row_of(run.pk) is not None):
+        raise Http404
+    score = run.scores.filter(gold=board.gold, scorer_version=board.scorer_version).first()
+    if score is None and viewer.organizes:
+        score = run.scores.order_by("pk").last()  # an upload after publication and a gold fix
+    return _report(run, sight, score)
+
+
+def reports_on(viewer: Viewer, runs: Sequence[Run]) -> list[Report]:
+    """For runs of the viewer's own team, or any for an organizer. Queries grow with phases, not runs."""
+    reports: dict[int, Report] = {}
+    for phase in viewer.task.phases.with_state():
+        own = [run for run in runs if run.phase_id == phase.pk]
+        if not own:
+            continue
+        sight = viewer.sight(phase)
+        revision = shown_revision(sight)
+        versions = revision or phase
+        scores = Score.objects.filter(
+            run__in=own, gold_id=versions.gold_id or 0, scorer_version=versions.scorer_version
+        )
+        by_run = {score.run_id: score for score in scores.defer("metrics")}
+        teams = standing_scores(phase).filter(run__team__in={run.team_id for run in own})
+        entries = stored_entries(revision) if revision else counting_entries(phase, teams)
+        # Under "best", saying which run counts would tell a blind team which of its runs scored higher.
+        is_telling = phase.counting == Phase.Counting.BEST and not sight.own_scores
+        counting = set() if is_telling else {entry.run_id for entry in entries}
+        for run in own:
+            assert sight.file_of(run)
+            reports[run.pk] = _report(run, sight, by_run.get(run.pk), run.pk in counting)
+    return [reports[run.pk] for run in runs]
+
+
+def _report(run: Run, sight: Sight, score: Score | None, counts: bool = False) -> Report:
+    """The caller has made sure that the run is the viewer's own or on their board."""
+    problems = run.problems or (score.problems if score else [])
+    is_visible = score is not None and not score.problems and sight.scores_of(run, on_board=True)
+    return Report(run, sight, score if is_visible else None, problems if sight.file_of(run) else [], counts)

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.views.guards import page, task_view
+from nerboard.results import movement
+from nerboard.results.boards import Board, find_board
+from nerboard.results.exports import FORMATS
+from nerboard.results.exports.results import send_results
+from nerboard.runs.rescoring import is_rescoring
+
+
+def requested_board(request: HttpRequest, viewer: Viewer) -> Board:
+    names = {name: request.GET.get(name, "") for name in ("phase", "track", "metric", "revision")}
+    return find_board(viewer, **names)
+
+
+def switches(board: Board) -> dict[str, Any]:
+    """The context of `results/_switches.html` and `results/_hidden.html`."""
+    revisions = board.phase.revisions.only("phase", "number", "label") if board.phase.published_at else []
+    return {
+        "board": board,
+        "phases": list(board.task.phases.all()),
+        "tracks": list(board.task.tracks.all()),
+        "revisions": list(revisions),
+    }
+
+
+@task_view
+def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if not viewer.task.phases.exists():
+        return page(request, viewer, "results/leaderboard.html")
+    board = requested_board(request, viewer)
+    metric = board.task.metrics[board.metric]
+    others = [each for each in board.metrics if each != metric]
+    parts = ["precision", "recall"] if metric.tags is None else []
+    lines = [
+        (
+            row,
+            row.figure(metric.name),
+            [row.metrics.get(metric.name, {}).get(part) for part in parts]
+            + [row.figure(each.name) for each in others],
+        )
+        for row in board.rows
+    ]
+    return page(
+        request,
+        viewer,
+        "results/leaderboard.html",
+        **switches(board),
+        metric=metric,
+        heads=[(part.title(), metric.title) for part in parts]
+        + [(each.title, each.description) for each in others],
+        lines=lines,
+        median=board.median(metric.name),
+        medians=[board.median(metric.name, part) for part in parts]
+        + [board.median(each.name) for each in others],
+        formats=FORMATS.values(),
+        what_changed=movement.what_changed(board),
+        is_rescoring=board.revision is None and is_rescoring(board.phase),
+        is_pending=board.revision is None and board.sight.board and board.phase.runs.pending().exists(),
+    )
+
+
+@task_view
+def changes(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    board = requested_board(request, viewer)
+    heading = movement.what_changed(board)
+    moves = movement.latest_moves(board) if heading else []
+    return page(request, viewer, "results/changes.html", **switches(board), heading=heading, moves=moves)
+
+
+@task_view
+def export(request: HttpRequest, viewer: Viewer, extension: str) -> FileResponse:
+    return send_results(requested_board(request, viewer), extension)

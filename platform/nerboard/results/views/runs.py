@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.views.guards import page, task_view, team_of, team_view
+from nerboard.results import charts
+from nerboard.results.boards import board_of
+from nerboard.results.breakdowns import class_rows, slice_rows
+from nerboard.results.reports import Report, report_on, reports_on
+
+RUNS_PER_PAGE = 100
+
+
+@task_view
+def run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
+    found = get_object_or_404(viewer.task.runs.select_related("team", "phase", "track"), pk=run_id)
+    revision = request.GET.get("revision", "")
+    report = report_on(viewer, found, revision)
+    board = board_of(report.sight, found.track, revision=revision)
+    row = board.row_of(run_id) if report.score else None
+    figures = _figures(report, request.GET.get("metric", ""), board.ranking_metric) if report.metrics else {}
+    return page(
+        request, viewer, "results/run.html", report=report, run=found, board=board, row=row, **figures
+    )
+
+
+def _figures(report: Report, requested: str, ranking_metric: str) -> dict[str, Any]:
+    task, metrics = report.sight.viewer.task, report.metrics or {}
+    applicable = [(metric, metrics[name]) for name, metric in task.metrics.items() if name in metrics]
+    headline = next((each for each in applicable if each[0].name == ranking_metric), applicable[0])
+    context: dict[str, Any] = {"all_metrics": applicable, "headline": headline}
+    by_class = [metric for metric, figures in applicable if figures.get("classes") or figures.get("slices")]
+    if by_class:
+        names = [metric.name for metric in by_class]
+        name = next(name for name in (requested, ranking_metric, names[0]) if name in names)
+        classes = class_rows(metrics[name], task.scheme)
+        context |= {
+            "by_class": by_class,
+            "metric": task.metrics[name],
+            "classes": classes,
+            "slices": slice_rows(metrics[name], task.scheme),
+            "chart": charts.class_bars(classes) if classes else None,
+        }
+    return context
+
+
+@team_view
+def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    runs = team_of(viewer).runs.select_related("team", "phase", "track")
+    shown = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
+    reports = reports_on(viewer, list(shown))
+    chart = charts.scores_over_time(reports, viewer.task.metrics[viewer.task.ranking_metric].title)
+    is_pending = any(report.run.is_pending for report in reports)
+    return page(
+        request,
+        viewer,
+        "results/history.html",
+        shown=shown,
+        reports=reports,
+        chart=chart,
+        is_pending=is_pending,
+    )

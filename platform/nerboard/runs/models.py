@@ -1,0 +1,108 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+import nerscore
+from nerboard import storage
+from nerboard.competitions.models import Gold, Phase, Team, Track
+from nerboard.competitions.models.data import Upload
+
+Metrics = dict[str, dict[str, Any]]
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def charged(self) -> "RunQuerySet":
+        """Runs that use up quota. A rejected file or a failure of ours costs nothing."""
+        return self.exclude(status__in=[Run.Status.REJECTED, Run.Status.FAILED])
+
+    def pending(self) -> "RunQuerySet":
+        return self.filter(status__in=[Run.Status.QUEUED, Run.Status.RUNNING])
+
+    def standing(self) -> "RunQuerySet":
+        """Runs that may count."""
+        return self.filter(status=Run.Status.SCORED, withdrawn_at=None, disqualified_for="")
+
+
+class Run(Upload):
+    """A team's file for one phase and track. The file never changes."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        SCORED = "scored"
+        REJECTED = "rejected"
+        FAILED = "failed"
+
+    # A team, phase or track that has runs is deleted only with its whole task.
+    team = models.ForeignKey(Team, models.RESTRICT, related_name="runs")
+    phase = models.ForeignKey(Phase, models.RESTRICT, related_name="runs")
+    track = models.ForeignKey(Track, models.RESTRICT, related_name="runs")
+    task = models.ForeignKey("competitions.Task", models.CASCADE, related_name="runs")
+    submitted_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="runs"
+    )
+    name = models.CharField(max_length=80, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    problems = models.JSONField(default=list)
+    warnings = models.JSONField(default=list, help_text="Only those that do not depend on the gold's labels.")
+    predictions = models.CharField(
+        max_length=64, blank=True, help_text="A hash of the spans, in whatever format."
+    )
+    chosen = models.BooleanField(default=False)
+    withdrawn_at = models.DateTimeField(null=True)
+    disqualified_for = models.CharField(max_length=240, blank=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-received_at", "-pk"]
+        indexes = [models.Index(fields=["phase", "team", "received_at"])]
+
+    def __str__(self) -> str:
+        return f"run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.task.slug, self.pk])
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status in (self.Status.QUEUED, self.Status.RUNNING)
+
+    @property
+    def is_standing(self) -> bool:
+        return self.status == self.Status.SCORED and self.withdrawn_at is None and not self.disqualified_for
+
+    def read(self, gold: Gold) -> nerscore.Corpus:
+        """Parse the upload. The reader gets no labels, so its messages are safe in a blind phase."""
+        text = gold.corpus().without_labels()
+        return nerscore.read_run(storage.load(self.file), text, encoding=self.encoding or None, name="run")
+
+
+class Score(models.Model):
+    """A run's figures against one gold version, or why it does not align with that version."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="scores")
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="scores")
+    scorer_version = models.CharField(max_length=20)
+    problems = models.JSONField(default=list)
+    headline = models.JSONField(
+        null=True, help_text="`metrics` without classes and slices; boards read only this."
+    )
+    arrays = models.CharField(max_length=80, blank=True)
+    signature = models.CharField(max_length=200, blank=True)
+    warnings = models.JSONField(default=list, help_text="Those that depend on the gold's labels.")
+    metrics = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "gold", "scorer_version"], name="one_score_per_versions")
+        ]
+
+    def __str__(self) -> str:
+        return f"score of run {self.run_id}"
+
+    def corpus(self) -> nerscore.Corpus:
+        """The run's spans, aligned with the gold."""
+        return nerscore.Corpus.from_bytes(storage.load(self.arrays))

@@ -1,0 +1,104 @@
+"""Moves a phase to a new gold or scorer version: rescore every run, then switch the board at once."""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+import nerscore
+from nerboard.accounts.models import User
+from nerboard.competitions.golds import copy_gold, show_gold
+from nerboard.competitions.models import Gold, Phase
+from nerboard.errors import NotAllowed
+from nerboard.jobs.attempts import Attempt
+from nerboard.jobs.kinds import JobKind, chore
+from nerboard.jobs.models import Job, Queue
+from nerboard.jobs.work import mail
+from nerboard.runs.models import Run, Score
+from nerboard.runs.scoring import measure
+
+NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
+
+
+def phases_with_same_file(phase: Phase) -> list[Phase]:
+    """A fix reaches these too, so that a post-evaluation phase stays comparable."""
+    if phase.gold is None:
+        return []
+    return list(phase.task.phases.filter(gold__sha256=phase.gold.sha256).exclude(pk=phase.pk))
+
+
+def apply_gold(gold: Gold, actor: User | None, also: list[Phase]) -> None:
+    _require_preview(gold, gold.phase)
+    for version in [gold, *(copy_gold(gold, phase, actor) for phase in also)]:
+        with transaction.atomic():
+            phase = Phase.objects.locked(version.phase_id)
+            _require_preview(version, phase)
+            phase.next_gold = version
+            phase.save(update_fields=["next_gold"])
+            phase.task.log(actor, f"Applied {version} of {phase}")
+            _catch_up(phase)
+
+
+def _require_preview(gold: Gold, phase: Phase) -> None:
+    newest = phase.next_gold or phase.gold
+    if newest and gold.version <= newest.version:
+        raise NotAllowed(f"{phase} already uses {newest}. To go back, upload the earlier file again.")
+
+
+def is_rescoring(phase: Phase) -> bool:
+    return phase.next_gold_id is not None or phase.scorer_version not in ("", nerscore.SCORER_VERSION)
+
+
+def runs_to_rescore(phase: Phase) -> QuerySet[Run]:
+    done = _target_scores(phase).values("run")
+    return phase.runs.filter(status=Run.Status.SCORED).exclude(pk__in=done)
+
+
+def _target_scores(phase: Phase) -> QuerySet[Score]:
+    gold_id = phase.next_gold_id or phase.gold_id or 0
+    return Score.objects.filter(gold_id=gold_id, scorer_version=nerscore.SCORER_VERSION)
+
+
+def _catch_up(phase: Phase) -> None:
+    """Queue what the locked phase still lacks or, if that is nothing, switch its board."""
+    missing = runs_to_rescore(phase)
+    if missing.exists():
+        queued = Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED).values("subject")
+        RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), phase.task_id)
+    elif is_rescoring(phase) and (gold := phase.next_gold or phase.gold):
+        show_gold(phase, gold)
+        phase.task.log(None, f"The board of {phase} now uses {gold} and scorer {phase.scorer_version}")
+
+
+@chore
+def switch_rescored_boards() -> None:
+    behind = Q(next_gold__isnull=False) | ~Q(scorer_version__in=["", nerscore.SCORER_VERSION])
+    for phase_id in Phase.objects.filter(behind).values_list("pk", flat=True):
+        with transaction.atomic():
+            _catch_up(Phase.objects.locked(phase_id))
+
+
+def _rescore(attempt: Attempt) -> None:
+    run = Run.objects.select_related("phase__gold", "phase__next_gold").get(pk=attempt.subject)
+    gold = run.phase.next_gold or run.phase.gold
+    assert gold is not None
+    score, _ = measure(run, gold)
+    with attempt.finishing():
+        Score.objects.bulk_create([score], ignore_conflicts=True)
+
+
+def _flag(job: Job) -> None:
+    """One run that cannot be rescored is flagged, so that it does not hold back the whole board."""
+    run = Run.objects.get(pk=job.subject)
+    gold = run.phase.next_gold or run.phase.gold
+    run.scores.get_or_create(
+        gold=gold, scorer_version=nerscore.SCORER_VERSION, defaults={"problems": NOT_RESCORED}
+    )
+    run.task.log(None, f"Rescoring {run} failed: {job.error}")
+    mail(run.task.organizers.values_list("email", flat=True), "run_failed", run=run)
+
+
+def _unflag(job: Job) -> None:
+    run = Run.objects.get(pk=job.subject)
+    _target_scores(run.phase).filter(run=run, headline__isnull=True).delete()
+
+
+RESCORE = JobKind("rescore", Queue.BULK, _rescore, _flag, _unflag)

@@ -1,0 +1,105 @@
+"""The job that scores a new run."""
+
+import hashlib
+import logging
+import zlib
+from typing import Any
+
+import numpy as np
+
+import nerscore
+from nerboard import storage
+from nerboard.competitions.models import Gold, Phase
+from nerboard.jobs.attempts import Attempt
+from nerboard.jobs.kinds import JobKind
+from nerboard.jobs.models import Job, Queue
+from nerboard.jobs.work import mail
+from nerboard.runs.models import Metrics, Run, Score
+
+log = logging.getLogger(__name__)
+
+Measured = tuple[Score, nerscore.Corpus | None]
+
+
+class GoldChanged(Exception):
+    """The phase took a new gold version while the run was being scored."""
+
+
+def measure(run: Run, gold: Gold) -> Measured:
+    """An unsaved score, and the run as it was read, unless it was refused."""
+    score = Score(run=run, gold=gold, scorer_version=nerscore.SCORER_VERSION)
+    try:
+        corpus = run.read(gold)
+    except nerscore.Refusal as refusal:
+        score.problems = problems_of(refusal)
+        return score, None
+    result = nerscore.score(gold.corpus(), corpus)
+    score.metrics = result.to_json()["metrics"]
+    score.headline = _headline(score.metrics)
+    score.signature, score.warnings = result.signature, list(result.score_warnings)
+    score.arrays = storage.store(run.task_id, corpus.to_bytes())
+    return score, corpus
+
+
+def problems_of(refusal: nerscore.Refusal) -> list[dict[str, Any]]:
+    return [{"line": problem.line, "message": problem.message} for problem in refusal.problems]
+
+
+def _headline(metrics: Metrics) -> Metrics:
+    return {
+        name: {key: value for key, value in figures.items() if not isinstance(value, dict)}
+        for name, figures in metrics.items()
+    }
+
+
+def _hash_of_spans(corpus: nerscore.Corpus) -> str:
+    spans = corpus.spans
+    names = np.array([zlib.crc32(name.encode()) for name in corpus.classes], dtype=np.int64)
+    table = np.array([spans.start, spans.end, spans.level, names[spans.label]], dtype=np.int64)
+    return hashlib.sha256(table[:, np.lexsort(table)].tobytes()).hexdigest()
+
+
+def _score_new_run(attempt: Attempt) -> None:
+    runs = Run.objects.filter(pk=attempt.subject)
+    runs.pending().update(status=Run.Status.RUNNING)
+    while True:
+        run = runs.select_related("phase__gold", "phase__next_gold").get()
+        golds = [gold for gold in (run.phase.gold, run.phase.next_gold) if gold]
+        measured = [measure(run, gold) for gold in golds]
+        try:
+            with attempt.finishing():
+                _store(run, measured)
+        except GoldChanged:
+            storage.discard(*(score.arrays for score, _ in measured))
+        else:
+            log.info("run %s is %s (job %s)", run.pk, run.status, attempt.job.pk)
+            return
+
+
+def _store(run: Run, measured: list[Measured]) -> None:
+    phase = Phase.objects.locked(run.phase_id)
+    if (phase.gold_id, phase.next_gold_id) != (run.phase.gold_id, run.phase.next_gold_id):
+        raise GoldChanged
+    aligned = [corpus for _, corpus in measured if corpus is not None]
+    if aligned:
+        Score.objects.bulk_create(score for score, _ in measured)
+        run.status, run.warnings = Run.Status.SCORED, list(aligned[0].warnings)
+        run.predictions = _hash_of_spans(aligned[0])
+    else:
+        run.status, run.problems = Run.Status.REJECTED, measured[0][0].problems
+        mail(run.team.addresses(), "run_rejected", run=run)
+    run.save(update_fields=["status", "warnings", "predictions", "problems"])
+
+
+def _give_up(job: Job) -> None:
+    Run.objects.filter(pk=job.subject).update(status=Run.Status.FAILED)
+    run = Run.objects.get(pk=job.subject)
+    run.task.log(None, f"Scoring {run} failed: {job.error}")
+    mail([*run.team.addresses(), *run.task.organizers.values_list("email", flat=True)], "run_failed", run=run)
+
+
+def _revive(job: Job) -> None:
+    Run.objects.filter(pk=job.subject).update(status=Run.Status.QUEUED)
+
+
+SCORE = JobKind("score", Queue.SCORE, _score_new_run, _give_up, _revive)

@@ -1,0 +1,49 @@
+"""Choosing, withdrawing, disqualifying and restoring runs."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Phase
+from nerboard.errors import NotAllowed
+from nerboard.runs.accepting import require_open
+from nerboard.runs.models import Run
+
+
+@transaction.atomic
+def choose(run: Run, user: User) -> None:
+    phase = _open_phase_of(run)
+    if phase.counting != Phase.Counting.CHOSEN:
+        raise NotAllowed(f"In {phase}, teams do not choose which run counts.")
+    siblings = run.team.runs.filter(phase=phase, track=run.track)
+    if not siblings.standing().filter(pk=run.pk).update(chosen=True):
+        raise NotAllowed("Only a valid run that is neither withdrawn nor disqualified can be chosen.")
+    siblings.exclude(pk=run.pk).update(chosen=False)
+    run.task.log(user, f"Chose {run} for team {run.team}")
+
+
+@transaction.atomic
+def withdraw(run: Run, user: User) -> None:
+    _open_phase_of(run)
+    if Run.objects.filter(pk=run.pk, withdrawn_at=None).update(withdrawn_at=timezone.now(), chosen=False):
+        run.task.log(user, f"Withdrew {run} of team {run.team}")
+
+
+def _open_phase_of(run: Run) -> Phase:
+    phase = Phase.objects.locked(run.phase_id)
+    require_open(run.team, phase, timezone.now())
+    return phase
+
+
+@transaction.atomic
+def disqualify(run: Run, reason: str, organizer: User) -> None:
+    Phase.objects.locked(run.phase_id)
+    Run.objects.filter(pk=run.pk).update(disqualified_for=reason)
+    run.task.log(organizer, f"Disqualified {run} of team {run.team}: {reason}")
+
+
+@transaction.atomic
+def restore(run: Run, reason: str, organizer: User) -> None:
+    Phase.objects.locked(run.phase_id)
+    Run.objects.filter(pk=run.pk).update(disqualified_for="")
+    run.task.log(organizer, f"Restored {run} of team {run.team}: {reason}")

@@ -1,0 +1,92 @@
+"""Submitting a run, and what a team can do with it afterwards. `results` shows the scores."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from nerboard import storage
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.downloads import attachment
+from nerboard.competitions.views.guards import back, page, task_view, team_of, team_view, user_of, user_view
+from nerboard.errors import NotAllowed
+from nerboard.pages.forms import bound
+from nerboard.runs import standing
+from nerboard.runs.accepting import open_phases, require_may_submit
+from nerboard.runs.forms import RunForm
+from nerboard.runs.models import Run
+from nerboard.runs.quotas import allowance
+
+
+@task_view
+def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    team, task, now = viewer.team, viewer.task, timezone.now()
+    if team is None:
+        if request.method == "POST":
+            raise PermissionDenied(
+                "The run was not submitted. Sign in as a member of a team and upload it again."
+            )
+        return page(request, viewer, "runs/submit.html")
+    phases, opened = list(task.phases.all()), open_phases(team)
+    phase = next(
+        (each for each in opened if each.slug == request.GET.get("phase")), opened[-1] if opened else None
+    )
+    # The page names its phase, so a file sent just after the deadline never slips into the next one.
+    form = bound(
+        RunForm,
+        request,
+        phases=phases,
+        likely=[phase] if phase else phases[:1],
+        tracks=list(task.tracks.all()),
+        initial={"phase": phase and phase.slug},
+    )
+    if form.is_valid():
+        return redirect(form.accept(team, user_of(viewer)))
+    if phase is None:
+        upcoming = next((each for each in phases if not each.has_opened), None)
+        return page(request, viewer, "runs/submit.html", upcoming=upcoming)
+    try:
+        require_may_submit(team, phase, now)
+        obstacle = ""
+    except NotAllowed as refusal:
+        obstacle = str(refusal)
+    return page(
+        request,
+        viewer,
+        "runs/submit.html",
+        form=form,
+        phase=phase,
+        opened=opened,
+        sight=viewer.sight(phase),
+        obstacle=obstacle,
+        deadline=phase.deadline_for(team),
+        allowance=allowance(team, phase, now),
+        api_url=request.build_absolute_uri(reverse("api:submit_run", args=[task.slug])),
+    )
+
+
+@user_view
+def download(request: HttpRequest, viewer: Viewer, run_id: int) -> FileResponse:
+    return send_run(viewer, get_object_or_404(viewer.task.runs, pk=run_id))
+
+
+def send_run(viewer: Viewer, run: Run) -> FileResponse:
+    if not viewer.sight(run.phase).file_of(run):
+        raise Http404
+    return attachment(storage.load(run.file), run.file_name or f"run-{run.pk}")
+
+
+@require_POST
+@team_view
+def choose(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
+    standing.choose(get_object_or_404(team_of(viewer).runs, pk=run_id), user_of(viewer))
+    return back(request, viewer, f"Run {run_id} now counts for your team.")
+
+
+@require_POST
+@team_view
+def withdraw(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
+    standing.withdraw(get_object_or_404(team_of(viewer).runs, pk=run_id), user_of(viewer))
+    return back(request, viewer, f"Run {run_id} is withdrawn.")

@@ -1,0 +1,184 @@
+"""Settings, read from the environment. docs/operators.md lists the variables."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from nerboard import data_folder
+
+django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Task] run
+
+env = environ.Env()
+PACKAGE = Path(__file__).resolve().parent
+DATA = data_folder.path()
+
+SECRET_KEY = env.str("SECRET_KEY", "") or data_folder.secret_key()
+DEBUG = False
+
+SITE_NAME = env.str("NERBOARD_NAME", "nerboard")
+SITE_URL = env.str("NERBOARD_URL", "http://127.0.0.1:8000").rstrip("/")
+UPLOAD_LIMIT_MB = env.int("NERBOARD_UPLOAD_MB", 100)
+WEB_THREADS = env.int("NERBOARD_THREADS", 16)
+
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if SITE_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+
+INSTALLED_APPS = [
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",  # so that the API page's scripts come from this site
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "nerboard",
+    "nerboard.accounts",
+    "nerboard.jobs",
+    "nerboard.competitions",
+    "nerboard.runs",
+    "nerboard.training",
+    "nerboard.results",
+    "nerboard.organizing",
+]
+MIDDLEWARE = [
+    "nerboard.serving.middleware.limit_uploads",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "nerboard.serving.middleware.keep_out_of_caches",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "nerboard.urls"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "style-src": ["'self'", "'unsafe-inline'"],  # Plotly styles its plots inline
+        "img-src": ["'self'", "data:", "blob:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(env.str("DATABASE_URL"))
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "nerboard.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # WAL alone still fails contended transactions, when a reader tries to become a writer.
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Sign-in limits hold across processes only with a shared cache.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+REDIS_URL = env.str("REDIS_URL", "")
+
+STORAGES = {
+    "default": {"BACKEND": "nerboard.storage.DurableStorage", "OPTIONS": {"location": DATA / "files"}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+DATA_UPLOAD_MAX_NUMBER_FILES = 10
+
+
+def _folder_of(package: str) -> Path:
+    spec = find_spec(package)
+    assert spec is not None
+    return Path(str(spec.origin)).parent
+
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [
+    ("plotly", _folder_of("plotly") / "package_data"),
+    ("nerscore", _folder_of("nerscore") / "comparison" / "static"),
+]
+WHITENOISE_USE_FINDERS = True
+
+# A wheel carries the templates inside the package; a checkout keeps them at its root.
+_templates = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_templates],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.static", "nerboard.pages.tags"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "nerboard.pages.context.site",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "nerboard.pages.forms.Renderer"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+
+HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+_mail: dict[str, Any] = env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://")
+globals().update(_mail)
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("NERBOARD_MAIL_FROM", f"nerboard@{urlsplit(SITE_URL).hostname}")
+
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
+ACCOUNT_ADAPTER = "nerboard.accounts.adapter.Adapter"
+ACCOUNT_SESSION_REMEMBER = True
+
+LANGUAGE_CODE = "en"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "nerboard": {"level": env.str("NERBOARD_LOG_LEVEL", "INFO")},
+        # Its warnings quote the path, and an invitation's path is a secret.
+        "django.request": {"level": "ERROR"},
+    },
+}

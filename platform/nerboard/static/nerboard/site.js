@@ -1,0 +1,127 @@
+// Small comforts. Every page works without them.
+(() => {
+  "use strict";
+
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const readersZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+  function clock(moment, timeZone) {
+    const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
+    return moment.toLocaleString("en-GB", { ...style, timeZone });
+  }
+
+  function showReadersTime(time) {
+    const moment = new Date(time.dateTime);
+    const local = clock(moment, readersZone);
+    if ("local" in time.dataset) {
+      time.textContent = local;
+    } else if (!time.children.length && local !== clock(moment, time.dataset.zone)) {
+      const note = { className: "local-time", textContent: ` (${local} your time)` };
+      time.append(Object.assign(document.createElement("span"), note));
+    }
+  }
+
+  function sortBy(head) {
+    const table = head.closest("table");
+    const firstOrder = head.dataset.sort;
+    const order = head.ariaSort === firstOrder ? { ascending: "descending", descending: "ascending" }[firstOrder] : firstOrder;
+    all("th[aria-sort]", table).forEach((other) => other.removeAttribute("aria-sort"));
+    head.ariaSort = order;
+    const key = (row) => row.cells[head.cellIndex].dataset.value ?? row.cells[head.cellIndex].textContent.trim();
+    const isMissing = (value) => value === "" || value === "–";
+    const compare = (a, b) => (head.matches(".num") ? a.replaceAll(",", "") - b.replaceAll(",", "") : a.localeCompare(b));
+    const rows = [...table.tBodies[0].rows].sort((one, other) => {
+      const [a, b] = [key(one), key(other)];
+      if (isMissing(a) || isMissing(b)) return isMissing(a) - isMissing(b);
+      return order === "ascending" ? compare(a, b) : compare(b, a);
+    });
+    table.tBodies[0].append(...rows);
+  }
+
+  function showChosenFile(zone) {
+    const file = zone.querySelector("input").files[0];
+    zone.classList.remove("dragging");
+    zone.classList.toggle("filled", Boolean(file));
+    zone.querySelector("b").textContent = file ? file.name : "Drop a file here, or choose one";
+    const isTooLarge = file && file.size > zone.dataset.limit * 1e6;
+    const advice = `The limit is ${zone.dataset.limit} MB. Compress the file with gzip or zip.`;
+    zone.querySelector("input").setCustomValidity(isTooLarge ? advice : "");
+  }
+
+  function offerMetricsOfPreset(form) {
+    const presets = all("[name=scheme_name]", form);
+    all("[name=ranking_metric] optgroup", form).forEach((group, index) => {
+      group.hidden = group.disabled = !presets[index].checked;
+      if (group.hidden && group.querySelector(":checked")) group.parentElement.value = "";
+    });
+  }
+
+  function showUploadState(event, percent, error) {
+    const state = event.target.closest("form")?.querySelector(".upload-state");
+    if (!state) return;
+    Object.assign(state.querySelector("progress"), { value: percent, hidden: Boolean(error) });
+    Object.assign(state.querySelector("p"), { textContent: error, hidden: !error });
+  }
+
+  function uploadFailed(event) {
+    const { status, responseText } = event.detail.xhr;
+    const cause = status === 413 ? responseText : status === 403 ? "Your session has ended. Reload the page." : "";
+    showUploadState(event, 0, cause || "The upload did not go through, and there is no receipt. Please try again.");
+  }
+
+  const on = (type, selector, act) =>
+    document.addEventListener(type, (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) act(element, event);
+    });
+
+  on("click", "th[data-sort] button", (button) => sortBy(button.parentElement));
+  on("click", "[data-copy]", async (button) => {
+    const source = document.getElementById(button.dataset.copy);
+    getSelection().selectAllChildren(source);
+    await navigator.clipboard?.writeText(source.textContent);
+  });
+  on("submit", "form", (form, event) => {
+    const question = event.submitter?.dataset.confirm;
+    if (question && !confirm(question)) event.preventDefault();
+  });
+  on("change", ".drop-zone", showChosenFile);
+  on("dragenter", ".drop-zone", (zone) => zone.classList.add("dragging"));
+  on("dragleave", ".drop-zone", (zone) => zone.classList.remove("dragging"));
+  on("change", "[name=scheme_name]", (input) => offerMetricsOfPreset(input.form));
+  on("htmx:xhr:progress", "form", (form, event) =>
+    showUploadState(event, event.detail.total ? (100 * event.detail.loaded) / event.detail.total : 100, ""),
+  );
+  on("htmx:responseError", "form", (form, event) => uploadFailed(event));
+  on("htmx:sendError", "form", (form, event) => uploadFailed(event));
+
+  // A form that comes back with errors keeps the files that were chosen.
+  let chosenFiles = [];
+  on("htmx:beforeRequest", "form", (form) => {
+    chosenFiles = all("[type=file]", form).map((input) => [input.id, input.files]);
+  });
+
+  function showErrors() {
+    const firstError = document.querySelector(".errorlist");
+    for (const [id, files] of chosenFiles.splice(0)) {
+      const input = document.getElementById(id);
+      if (firstError && input && input.ariaInvalid !== "true") input.files = files;
+    }
+    firstError?.scrollIntoView({ block: "center" });
+  }
+
+  function prepare() {
+    all("time[datetime]").forEach(showReadersTime);
+    all(".drop-zone").forEach(showChosenFile);
+    all("form:has([name=scheme_name])").forEach(offerMetricsOfPreset);
+    // On a phone the current tab may lie beyond the edge.
+    all(":is(.tabs, .side-nav) [aria-current]").forEach((tab) => {
+      tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
+    });
+  }
+  prepare();
+  document.addEventListener("htmx:afterSettle", (event) => {
+    if (event.target === document.body) showErrors();
+    prepare();
+  });
+})();

@@ -1,0 +1,59 @@
+"""Private files. None has a URL: views stream them after asking who may see what."""
+
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
+
+
+class DurableStorage(FileSystemStorage):
+    """Syncs each file to disk, so that a row that commits never names a lost file."""
+
+    def _save(self, name: str, content: "File[Any]") -> str:
+        try:
+            saved: str = super()._save(name, content)  # type: ignore[misc]
+            file = Path(self.path(saved))
+            _sync(file)
+            for folder in Path(saved).parents:
+                _sync(Path(self.location) / folder)
+        except OSError:
+            self.delete(name)
+            raise
+        return saved
+
+    def url(self, name: str | None) -> str:
+        raise ValueError("Stored files have no public URL.")
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def store(task_id: int, content: bytes) -> str:
+    """Keep a file of a task under a name of our own, and return that name."""
+    return default_storage.save(f"{task_id}/{uuid.uuid4().hex}", ContentFile(content))
+
+
+def load(name: str) -> bytes:
+    with default_storage.open(name) as file:
+        content: bytes = file.read()
+    return content
+
+
+def discard(*names: str) -> None:
+    for name in filter(None, names):
+        default_storage.delete(name)
+
+
+def discard_task(task_id: int) -> None:
+    folder = str(task_id)
+    if default_storage.exists(folder):
+        discard(*(f"{folder}/{name}" for name in default_storage.listdir(folder)[1]), folder)

@@ -1,0 +1,88 @@
+"""Starting and cancelling baselines."""
+
+import shlex
+import tempfile
+from pathlib import Path
+
+from django.db import transaction
+
+import nerbaselines
+import nerscore
+from nerboard.accounts.models import User
+from nerboard.competitions.models import Dataset, Task
+from nerboard.competitions.uploads import Incoming
+from nerboard.errors import NotAllowed
+from nerboard.training.models import Baseline
+from nerboard.training.work import BASELINE
+
+DEFAULT_RECIPE = "fast"
+OPTIONS = {Dataset.Kind.DEV.value: "--dev", Dataset.Kind.GAZETTEER.value: "--gazetteer"}
+
+
+def checked_gazetteer(incoming: Incoming) -> Incoming:
+    """The list as UTF-8, which is what training reads, here and at home. Raises `nerscore.Refusal`."""
+    from nerbaselines.features.gazetteers import read_gazetteer
+
+    try:
+        content = incoming.content.decode(incoming.encoding or "utf-8-sig").encode()
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "gazetteer").write_bytes(content)
+            read_gazetteer(Path(folder) / "gazetteer")
+    except (UnicodeError, LookupError):
+        message = "A gazetteer is plain text, not packed. Save it as UTF-8, or name its encoding."
+        raise nerscore.Refusal([nerscore.Problem(incoming.name, None, message)]) from None
+    except nerbaselines.BaselineError as error:
+        raise nerscore.Refusal([nerscore.Problem(incoming.name, None, str(error))]) from None
+    return Incoming(incoming.name, content)
+
+
+@transaction.atomic
+def start_baseline(task: Task, recipe: str, language: str, actor: User | None) -> Baseline:
+    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+    train = task.datasets.filter(kind=Dataset.Kind.TRAIN).first()
+    if train is None:
+        raise NotAllowed("A baseline needs training data. Upload it first.")
+    if not nerbaselines.RECIPES[recipe].available:
+        raise NotAllowed(f"The {recipe} recipe needs nerboard's encoder extra, which this site lacks.")
+    if task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
+        raise NotAllowed("This baseline is already being trained.")
+    command = _command(train, recipe, language)
+    baseline = task.baselines.create(recipe=recipe, language=language, command=command)
+    BASELINE.enqueue([baseline.pk], task.pk)
+    task.log(actor, f"Started to train the {baseline}")
+    return baseline
+
+
+def _command(train: Dataset, recipe: str, language: str) -> str:
+    words = ["nerbaselines", "train", f"./{train}", "--model", "baseline.model", "--recipe", recipe]
+    words += ["--scheme", train.task.scheme_name, *(["--language", language] if language else [])]
+    words += ["--encoding", train.encoding] if train.encoding else []
+    for dataset in train.task.datasets.filter(kind__in=OPTIONS):
+        words += [OPTIONS[dataset.kind], f"./{dataset}"]
+    return shlex.join(words)
+
+
+@transaction.atomic
+def cancel_baseline(baseline: Baseline, actor: User) -> None:
+    BASELINE.cancel(baseline.pk)
+    unfinished = Baseline.objects.filter(pk=baseline.pk, state__in=Baseline.ACTIVE, model="")
+    if not unfinished.update(state=Baseline.State.CANCELLED, stage=""):
+        raise NotAllowed("The training has already ended.")
+    baseline.task.log(actor, f"Cancelled the {baseline}")
+
+
+def current_baselines(task: Task) -> list[Baseline]:
+    """The newest trained model of each recipe."""
+    return list({each.recipe: each for each in task.baselines.exclude(model="").reverse()}.values())
+
+
+@transaction.atomic
+def tag_again(task: Task) -> None:
+    """Give a new gold or track its runs from the baselines that are already trained."""
+    for baseline in current_baselines(task):
+        if (
+            task.baselines.filter(pk=baseline.pk)
+            .exclude(state__in=Baseline.ACTIVE)
+            .update(state=Baseline.State.QUEUED, error="")
+        ):
+            BASELINE.enqueue([baseline.pk], task.pk)

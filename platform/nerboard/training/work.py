@@ -1,0 +1,129 @@
+"""The job that trains a baseline, tags each phase's text and submits the runs."""
+
+import hashlib
+import json
+import select
+import subprocess
+import tempfile
+from pathlib import Path
+
+from nerbaselines import BaselineError
+from nerboard import storage
+from nerboard.children import kill_child, start_child
+from nerboard.competitions.models import Dataset, Gold, Team
+from nerboard.competitions.teams import house_team
+from nerboard.competitions.uploads import Incoming
+from nerboard.jobs.attempts import Attempt, Superseded
+from nerboard.jobs.kinds import JobKind
+from nerboard.jobs.models import Job, Queue
+from nerboard.runs.accepting import accept_run
+from nerboard.training.models import Baseline
+
+
+def _train_and_submit(attempt: Attempt) -> None:
+    active = Baseline.objects.filter(pk=attempt.subject, state__in=Baseline.ACTIVE)
+    baseline = Baseline.objects.get(pk=attempt.subject)
+    active.update(state=Baseline.State.WORKING, percent=0, stage="starting")
+    golds = _golds_to_tag(baseline)
+    with tempfile.TemporaryDirectory(prefix="nerboard-") as name:
+        folder = Path(name)
+        try:
+            _fill_folder(folder, baseline, golds)
+            _watch_child(folder, attempt)
+        except BaselineError as refusal:
+            with attempt.finishing():
+                active.update(state=Baseline.State.FAILED, error=str(refusal))
+            return
+        runs = {gold: (folder / f"{gold.pk}.run").read_bytes() for gold in golds}
+        model = baseline.model or storage.store(baseline.task_id, (folder / "model").read_bytes())
+    # From here on it is too late to cancel, and a repeat of the job only submits what is missing.
+    if not attempt.held().exists() or not active.update(model=model, percent=100, stage="submitting"):
+        raise Superseded
+    _submit(baseline, runs)
+    with attempt.finishing():
+        if _golds_to_tag(baseline) == golds:
+            active.update(state=Baseline.State.DONE, stage="")
+        else:
+            BASELINE.enqueue([baseline.pk], baseline.task_id)
+
+
+def _golds_to_tag(baseline: Baseline) -> list[Gold]:
+    phases = baseline.task.phases.select_related("gold", "next_gold")
+    return [gold for phase in phases if (gold := phase.next_gold or phase.gold)]
+
+
+def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
+    texts = {gold.pk: gold.corpus().without_labels() for gold in golds}
+    for gold_id, text in texts.items():
+        (folder / f"{gold_id}.text").write_bytes(text.to_bytes())
+    if baseline.model:
+        (folder / "model").write_bytes(storage.load(baseline.model))
+        return
+    datasets = list(baseline.task.datasets.all())
+    labelled = [dataset for dataset in datasets if dataset.kind in Dataset.LABELLED]
+    if not any(dataset.kind == Dataset.Kind.TRAIN for dataset in labelled):
+        raise BaselineError("The training data was removed before the training began.")
+    for dataset in labelled:
+        (folder / dataset.kind).write_bytes(storage.load(dataset.arrays))
+    for number, dataset in enumerate(each for each in datasets if each.kind == Dataset.Kind.GAZETTEER):
+        file = folder / "gazetteers" / f"{number:04}" / Path(dataset.file_name).name
+        file.parent.mkdir(parents=True)
+        file.write_bytes(storage.load(dataset.file))
+    # Further columns, such as lemmas, are used only if every text has them.
+    widths = {len(corpus.columns) for corpus in [*texts.values(), *(each.corpus() for each in labelled)]}
+    options: dict[str, object] = {
+        "recipe": baseline.recipe,
+        "language": baseline.language or None,
+        "columns": None if len(widths) == 1 else [],
+    }
+    (folder / "options").write_text(json.dumps(options))
+
+
+def _watch_child(folder: Path, attempt: Attempt) -> None:
+    child = start_child(
+        "nerboard.training.child", [str(folder)], {"TMPDIR": str(folder)}, stdout=subprocess.PIPE, bufsize=0
+    )
+    assert child.stdout is not None
+    working = Baseline.objects.filter(pk=attempt.subject, state=Baseline.State.WORKING)
+    shown = None
+    try:
+        while not attempt.lost.is_set():
+            if not select.select([child.stdout], [], [], 0.5)[0]:
+                continue
+            if not (line := child.stdout.readline()):
+                if child.wait():
+                    raise ChildProcessError
+                return
+            message = json.loads(line)
+            if "refusal" in message:
+                raise BaselineError(message["refusal"])
+            progress = {"percent": min(99, int(100 * message["share"])), "stage": message["stage"][:120]}
+            if progress != shown:
+                working.update(**(shown := progress))
+        raise Superseded
+    finally:
+        kill_child(child)
+
+
+def _submit(baseline: Baseline, runs: dict[Gold, bytes]) -> None:
+    team = house_team(baseline.task, Team.Kind.BASELINE, str(baseline))
+    for gold, content in runs.items():
+        for track in baseline.task.tracks.all():
+            last = team.runs.filter(phase=gold.phase, track=track).first()
+            if last is None or last.sha256 != hashlib.sha256(content).hexdigest():
+                incoming = Incoming(f"baseline-{baseline.recipe}.txt", content)
+                accept_run(incoming, team, gold.phase, track, by_organizers=True)
+
+
+def _give_up(job: Job) -> None:
+    error = (
+        f"The training crashed {job.attempts} times ({job.error}). The server may be short of memory or disk."
+    )
+    Baseline.objects.filter(pk=job.subject).update(state=Baseline.State.FAILED, error=error)
+
+
+def _revive(job: Job) -> None:
+    Baseline.objects.filter(pk=job.subject).update(state=Baseline.State.QUEUED, error="")
+
+
+BASELINE = JobKind("baseline", Queue.TRAIN, _train_and_submit, _give_up, _revive)

@@ -1,0 +1,27 @@
+from django.contrib import admin
+from django.templatetags.static import static
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from nerboard.api.site import api
+from nerboard.competitions.views.tasks import home
+from nerboard.organizing.views.tasks import new_task
+from nerboard.serving.health import healthz
+
+task_patterns = [
+    path("", include("nerboard.competitions.urls")),
+    path("", include("nerboard.runs.urls")),
+    path("", include("nerboard.results.urls")),
+    path("manage/", include("nerboard.organizing.urls")),
+]
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("", include("nerboard.accounts.urls")),
+    path("tasks/new/", new_task, name="new-task"),
+    path("tasks/<slug:slug>/", include(task_patterns)),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz, name="healthz"),
+    path("favicon.ico", RedirectView.as_view(url=static("nerboard/icon.svg")), name="favicon"),
+]

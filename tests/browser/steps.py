@@ -1,0 +1,78 @@
+"""Things that people do on the site, by the words that they see."""
+
+from playwright.sync_api import expect
+
+PASSWORD = "a long test password"
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def sign_up(page, name):
+    page.goto("/")
+    follow(page, "Sign up")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Email").fill(f"{name}@example.org")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password (again)").fill(PASSWORD)
+    click(page, "Sign Up")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    return page
+
+
+def sign_in(page, name, password=PASSWORD):
+    page.goto("/accounts/login/")
+    page.get_by_label("Login").fill(name)
+    page.get_by_label("Password").fill(password)
+    click(page, "Sign In")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    return page
+
+
+def allow_to_create_tasks(admin, name):
+    admin.goto(f"/admin/accounts/user/?q={name}")
+    admin.get_by_role("link", name=name).click()
+    admin.get_by_label("May create tasks").check()
+    click(admin, "Save")
+    expect(admin.get_by_text("was changed successfully")).to_be_visible()
+
+
+def choose_file(page, label, content, name="file.tsv"):
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
+    page.get_by_label(label, exact=True).set_input_files(file)
+
+
+def register_team(page, slug, name, accept_terms=False):
+    page.goto(f"/tasks/{slug}/")
+    follow(page, "Register a team")
+    page.get_by_label("Team name").fill(name)
+    if accept_terms:
+        page.get_by_label("I accept the terms").check()
+    click(page, "Register")
+    expect(page.get_by_role("heading", name=f"Team {name}")).to_be_visible()
+
+
+def submit_run(page, content, status="Scored", name=""):
+    follow(page, "Submit")
+    choose_file(page, "File", content)
+    page.get_by_label("Name of the run").fill(name)
+    click(page, "Submit the run")
+    expect(page.locator("#status")).to_have_text(status)
+
+
+def board(page):
+    """Rank, team and the main figure of each row."""
+    page.wait_for_selector(".board")
+    rows = page.locator(".board tbody tr").all()
+    return [[row.locator(part).first.inner_text() for part in ("td", "th a", ".main")] for row in rows]
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        follow(page, name)
+    return started.value.suggested_filename, started.value.path().read_bytes()

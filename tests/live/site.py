@@ -1,0 +1,119 @@
+"""A real `nerboard serve`, with its own data folder, on a free loopback port."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from datetime import timedelta
+
+import requests
+
+from tests.needs import ROOT
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=90):
+    """Return the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return value
+
+
+class Site:
+    def __init__(
+        self, folder, program=(sys.executable, "-m", "nerboard"), movable_clock=False, **environment
+    ):
+        self.folder, self.program, self.port = folder, list(program), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = {**os.environ, "NERBOARD_DATA": str(folder / "data"), **environment}
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        if movable_clock:
+            self.environment |= {
+                "DJANGO_SETTINGS_MODULE": "tests.live.clock_settings",
+                "PYTHONPATH": str(ROOT),
+            }
+        self.process = None
+        self.ahead = timedelta()
+
+    def start(self, *options):
+        with (self.folder / "serve.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.program, "serve", "--port", str(self.port), *options],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        wait_until(lambda: "is running at" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        if found := re.search(r"^Password: (\S+)$", self.log, re.MULTILINE):
+            self.password = found[1]
+        return self
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+            self.process.wait(30)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        print(self.log if self.process else "")  # pytest shows it when a test fails
+
+    @property
+    def log(self):
+        return (self.folder / "serve.log").read_text()
+
+    def call(self, *arguments):
+        command = [*self.program, *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+
+    def command(self, *arguments):
+        done = self.call(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def file(self, name, content):
+        (self.folder / name).write_bytes(content)
+        return self.folder / name
+
+    def new_team(self, slug, name):
+        """The team's token."""
+        return self.command("createteam", slug, name).split()[-1]
+
+    def get(self, path, token=None, **parameters):
+        return requests.get(self.url + path, parameters, headers=_authorization(token), timeout=60)
+
+    def submit(self, slug, token, content, wait=True, **fields):
+        return requests.post(
+            f"{self.url}/api/v1/tasks/{slug}/runs",
+            params={"wait": str(wait).lower()},
+            data=fields,
+            files={"file": ("run.txt", content)},
+            headers=_authorization(token),
+            timeout=60,
+        )
+
+    def rows(self, slug):
+        return self.get(f"/api/v1/tasks/{slug}/leaderboard").json()["rows"]
+
+    def move_clock(self, by):
+        self.ahead += by
+        self.file("clock.new", str(self.ahead.total_seconds()).encode()).replace(
+            self.folder / "data" / "clock"
+        )
+
+
+def _authorization(token):
+    return {"Authorization": f"Bearer {token}"} if token else {}
