@@ -33,10 +33,20 @@ class Layout(NamedTuple):
         return [column for column in between if column not in self.other_tag_columns]
 
 
+def is_docstart(field: str) -> bool:
+    """The row is often pasted into a file with tabs, spaces and all."""
+    return field.startswith("-") and field.partition(" ")[0].upper() == DOCSTART
+
+
 def splits_on_spaces(lines: list[str]) -> bool:
     """Comments and trailing separators have no say: either may hold tabs in a file that has spaces."""
-    rows = [line.rstrip(" \t").lstrip(" ") for line in lines if not line.startswith("#")] or lines
+    rows = [line.rstrip(" \t").lstrip(" ") for line in token_lines(lines)]
     return most(lambda row: "\t" not in row and " " in row, rows)
+
+
+def token_lines(lines: list[str]) -> list[str]:
+    """Without what may be comments or -DOCSTART- rows, unless nothing else is left."""
+    return [line for line in lines if not line.startswith(("#", DOCSTART))] or lines
 
 
 def fields_of(line: str, on_spaces: bool) -> list[str]:
@@ -70,7 +80,7 @@ def is_header(row: list[str], others: list[list[str]], request: Request) -> bool
 
 
 def layout_of(rows: list[list[str]], request: Request) -> Layout:
-    rows = [row for row in rows if DOCSTART not in (field.upper() for field in row[:2])]
+    rows = [row for row in rows if not any(map(is_docstart, row[:2]))]
     uncommented = [row for row in rows if not row[0].startswith("#")]
     rows = uncommented or [row for row in rows if is_tag(row[-1])] or rows or [["", "O"]]
     labelled = request.role != "text" or most(lambda row: len(row) > 1 and is_tag(row[-1]), rows)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from nerscore.formats.layout import counts_up, fields_of
+from nerscore.formats.layout import counts_up, fields_of, token_lines
 from nerscore.formats.request import Request
 from nerscore.formats.sample import most, sampled_lines
 from nerscore.labels.grammar import is_tag_like
@@ -16,7 +16,7 @@ _FEW_LINES = 20
 def recognised_format(data: bytes, request: Request) -> str:
     """A name from FORMATS. All column formats have one reader, and go by 'conll' here."""
     lines = sampled_lines(data)
-    uncommented = [line for line in lines if not line.startswith("#")] or lines
+    uncommented = token_lines(lines)
     nested = request.scheme is not None and request.scheme.structure == "nested"
     if _is_json(lines):
         return "jsonl"
@@ -58,9 +58,10 @@ def _is_vertical(lines: list[str], request: Request) -> bool:
     if most(lambda row: is_tag_like(row[-1]), rows):
         return False
     # Otherwise it is index, token and something that is no tag, which the column reader explains.
-    classes = request.scheme.classes if request.scheme else ()
+    if request.against is not None and request.against.tokens is not None:
+        return not counts_up(rows) or all(row[1:2] != [request.against.tokens[0]] for row in rows[:2])
     is_class = re.compile("[A-Z][A-Z_]*|[a-z][a-z_]").fullmatch
-    return not counts_up(rows) or most(lambda row: row[1:] and (row[1] in classes or is_class(row[1])), rows)
+    return not counts_up(rows) or most(lambda row: row[1:] and is_class(row[1]), rows)
 
 
 def _are_the_golds_sentences(lines: list[str], request: Request) -> bool:

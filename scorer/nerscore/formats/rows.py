@@ -8,8 +8,8 @@ import numpy as np
 from nerscore.arrays import NO_INTS, Bools, Ints, ranges
 from nerscore.formats.grid import Grid
 from nerscore.formats.layout import (
-    DOCSTART,
     Layout,
+    is_docstart,
 )
 from nerscore.formats.request import Request
 from nerscore.labels.grammar import is_tag, is_tag_like
@@ -102,8 +102,7 @@ def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
         dashed = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(second)) == ord("-")
         dashed &= opening.take(wide) != ord("#")
         rows, fields = np.append(rows, wide[dashed]), np.append(fields, second[dashed])
-    candidates = grid.fields.take(fields)
-    return np.sort(rows[np.append(candidates.find(DOCSTART), candidates.find(DOCSTART.lower()))])
+    return np.sort(rows[_holds(grid.fields.take(fields), is_docstart)])
 
 
 def _holds(strings: Strings, test: Callable[[str], bool]) -> Bools:

@@ -32,12 +32,17 @@ def sentence_problem(draft: Draft, gold: Text, sentence: int, run_sentence: int)
     gold_length, run_length = gold.length_of(sentence), run.length_of(run_sentence)
     gold_start, run_start = int(gold.sentence_starts[sentence]), int(run.sentence_starts[run_sentence])
     message = f"sentence {sentence + 1} has {_sizes(gold_length, run_length)}"
-    if run.sentence_count != gold.sentence_count:
-        message += f" ({sentence_counts(run, gold)})"
+    totals = f" In all, {sentence_counts(run, gold)}." if run.sentence_count != gold.sentence_count else ""
     if run.tokens is None or gold.tokens is None:
         place = "" if gold.lines is None else f"; it starts at gold {gold.place_of(gold_start)}"
-        problem = draft.problem(run_start, f"{message}{place}. Give each token one tag, and keep the breaks")
-        return problem if problem.line else replace(problem, message=f"{message}. Give each token one tag")
+        problem = draft.problem(
+            run_start, f"{message}{place}.{totals} Give each token one tag, and keep the breaks"
+        )
+        return (
+            problem
+            if problem.line
+            else replace(problem, message=f"{message}.{totals} Give each token one tag")
+        )
     shared = min(gold_length, run_length)
     expected = gold.tokens.take(slice(gold_start, gold_start + shared))
     offset = _start_of_slip(
@@ -48,7 +53,7 @@ def sentence_problem(draft: Draft, gold: Text, sentence: int, run_sentence: int)
     if offset == 0 and abs(gold_length - run_length) > 1:
         slip += f", and {pair(run, run_start, gold, gold_start)}"
         fix = f"A sentence may be missing, or the text may be another or in another order. {SAME_TEXT}"
-    return draft.problem(run_start + min(offset, run_length - 1), f"{message}; {slip}. {fix}")
+    return draft.problem(run_start + min(offset, run_length - 1), f"{message}; {slip}.{totals} {fix}")
 
 
 def first_slip(draft: Draft, gold: Text, foreign: Ints) -> Problem:

@@ -1,0 +1,83 @@
+import gzip
+import io
+import tracemalloc
+import zipfile
+
+import pytest
+
+from nerscore.limits import MOST_BYTES
+from tests.scorer.files import entities, problems, rows
+
+MEGABYTE = b"\n" * 1_000_000
+
+
+def refusal_and_peak(source):
+    tracemalloc.start()
+    try:
+        return problems(entities, source)[0].message, tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def large_file(folder):
+    with (folder / "large").open("wb") as file:
+        file.truncate(MOST_BYTES + 1)
+    return folder / "large"
+
+
+def large_gzip(folder):
+    return gzip.compress(MEGABYTE) * 201
+
+
+def large_zip(folder):
+    buffer = io.BytesIO()
+    with (
+        zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("run", "w") as file,
+    ):
+        for _ in range(201):
+            file.write(MEGABYTE)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("make", [large_file, large_gzip, large_zip])
+def test_more_than_200_mb_is_refused_before_the_memory_is_spent(make, tmp_path):
+    message, peak = refusal_and_peak(make(tmp_path))
+    assert "200 MB" in message
+    assert peak < 10_000_000
+
+
+NESTED = {
+    "brackets": lambda depth: b"<gu " * depth + b"a" + b">" * depth,
+    "xml": lambda depth: b"<doc>" + b'<ne type="gu">' * depth + b"a" + b"</ne>" * depth + b"</doc>",
+    "stacked": lambda depth: b"a\t" + b"|".join([b"B-gu"] * depth),
+    "json": lambda depth: (
+        b'{"tokens":["a"],"spans":[%s]}' % b",".join([b'{"start":0,"end":1,"label":"gu"}'] * depth)
+    ),
+}
+
+
+@pytest.mark.parametrize("format", NESTED)
+def test_entities_nest_32_deep(format):
+    assert entities(NESTED[format](32)) == [(0, 1, "gu", 0)]
+    assert "more than 32 deep" in problems(entities, NESTED[format](33))[0].message
+
+
+def test_deep_brackets_are_refused_before_the_memory_is_spent():
+    data = NESTED["brackets"](1_000_000)
+    message, peak = refusal_and_peak(data)
+    assert "more than 32 deep" in message
+    assert peak < 3 * len(data)
+
+
+def test_deep_json_is_refused():
+    assert "deeply nested" in problems(entities, b'{"tokens": ' + b"[" * 100_000)[0].message
+
+
+def test_a_file_has_up_to_1000_classes():
+    def classes(count):
+        return rows(",".join(f"a B-c{number}" for number in range(count)))
+
+    assert len(entities(classes(1000))) == 1000
+    for count in (1001, 30_000):
+        assert "more than 1,000 classes" in problems(entities, classes(count))[0].message
