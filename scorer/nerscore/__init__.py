@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nerscore.agreement import Overlap, overlap
+    from nerscore.comparison.comparing import compare
     from nerscore.corpus import Corpus
     from nerscore.formats import FORMATS
     from nerscore.metrics.counts import Accuracy, Counts, Score
@@ -23,13 +24,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "FORMATS", "SCHEMES", "SCORER_VERSION", "Accuracy", "Corpus", "Counts", "Metric", "Overlap", "Problem",
-    "Refusal", "Result", "Scheme", "Score", "Source", "Spans", "Statistics", "losses", "overlap", "read_gold",
-    "read_run", "read_text", "score", "signature", "statistics", "write", "write_text",
+    "Refusal", "Result", "Scheme", "Score", "Source", "Spans", "Statistics", "compare", "losses", "overlap",
+    "read_gold", "read_run", "read_text", "score", "signature", "statistics", "write", "write_text",
 ]  # fmt: skip
 
 # Names are imported on first use, so that the command starts fast.
 _MODULES = {
     "agreement": ("Overlap", "overlap"),
+    "comparison.comparing": ("compare",),
     "corpus": ("Corpus",),
     "formats": ("FORMATS",),
     "metrics.counts": ("Accuracy", "Counts", "Score"),

@@ -16,6 +16,7 @@ COMMANDS = (
     "score",
     "check",
     "convert",
+    "compare",
     "nereval",
     "conlleval",
 )

@@ -12,7 +12,7 @@
 //
 // What a caller may do:
 // - Write a colour as "var(--accent)", or any other variable of the page. It follows light and dark.
-// - Set `layout.height`, and `layout.meta.minWidth` for a plot that scrolls sideways rather than shrinks.
+// - Set `layout.height`, `layout.meta.maxWidth`, and `layout.meta.minWidth`, below which the plot scrolls sideways.
 (() => {
   "use strict";
 
@@ -130,6 +130,7 @@
       const spec = JSON.parse(source.textContent);
       const canvas = document.createElement("div");
       canvas.style.minWidth = `${spec.layout?.meta?.minWidth ?? 0}px`;
+      if (spec.layout?.meta?.maxWidth) canvas.style.maxWidth = `${spec.layout.meta.maxWidth}px`;
       canvas.style.minHeight = `${spec.layout?.height ?? 360}px`;
       box.style.overflow = "auto hidden";
       box.style.contain = "inline-size"; // the page sets the plot's width, never the other way round

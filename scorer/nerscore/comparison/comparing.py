@@ -1,0 +1,124 @@
+"""Comparing runs from files or corpora, as `nerscore.compare` and `nerscore compare` do."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from nerscore.comparison import findings
+from nerscore.comparison.contest import Contest, on_text_of
+from nerscore.comparison.resampling import SEED
+from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS
+from nerscore.comparison.study import GOLD, Attempts, Description, Study, System, distinct_names
+from nerscore.comparison.teams import Team
+from nerscore.corpus import Corpus
+from nerscore.schemes.scheme import Scheme
+from nerscore.scoring import Labels, Result, score, signature
+from nerscore.summary import statistics
+
+
+def compare(
+    gold: Labels,
+    runs: Mapping[str, Labels],
+    *,
+    scheme: str | Scheme | None = None,
+    metric: str | None = None,
+    train: Corpus | None = None,
+    dev: Corpus | None = None,
+    teams: Iterable[Team] = (),
+    sections: Iterable[str] = USUAL_SECTIONS,
+    trials: int | None = None,
+    seed: int = SEED,
+    title: str = "Comparison of systems",
+) -> Study:
+    """Score the named runs and find what these sections show. `metric` ranks; by default the scheme's."""
+    if not runs:
+        raise ValueError("a comparison needs at least one run")
+    results: dict[str, Result] = {}
+    for name, run in runs.items():
+        results[name] = result = score(gold, run, scheme=scheme)
+        gold = result.gold
+    gold = result.gold
+    metric = _ranking_metric(gold.scheme, metric, list(results.values()))
+    counting = _counting(results, teams, metric)
+    names = distinct_names(system.name for system in counting.values())
+    systems = [replace(system, name=names[i], run=i) for i, system in enumerate(counting.values())]
+    corpora = [on_text_of(gold, results[name].run) for name in counting]
+    ranked = [i for i, system in enumerate(systems) if not system.role]
+    contest = Contest(gold, corpora, metric, ranked, [train] if train else [])
+    finders: dict[str, Callable[[Contest], findings.Finding]] = {
+        **findings.FINDINGS,
+        "intervals": partial(findings.intervals, seed=seed),
+        "significance": partial(findings.significance, seed=seed, trials=trials),
+    }
+    wanted = dict.fromkeys(name for key in sections for name in SECTIONS[key].needs + SECTIONS[key].uses)
+    splits = [(name, each) for name, each in (("Train", train), ("Dev", dev), ("Test", gold)) if each]
+    return Study(
+        title,
+        gold.scheme,
+        metric,
+        systems,
+        {name: finders[name](contest) for name in wanted},
+        [(name, statistics(corpus).to_json()) for name, corpus in splits],
+        [f"Scheme: {gold.scheme.name}, ranked by {metric}", f"Signature: {result.signature}"],
+        gold,
+        _warnings(gold, results),
+    )
+
+
+def _warnings(gold: Corpus, results: Mapping[str, Result]) -> list[str]:
+    warnings = list(gold.warnings)
+    for name, result in results.items():
+        warnings += [
+            *result.run.warnings,
+            *(f"{name}: {w}" for w in result.score_warnings if w not in gold.warnings),
+        ]
+    return warnings
+
+
+def _ranking_metric(scheme: Scheme, wanted: str | None, results: Sequence[Result]) -> str:
+    """Flat runs lack CNEC's own ranking metric, so it must be one that some run has."""
+    present = [m.name for m in scheme.metrics if any(m.name in result.metrics for result in results)]
+    if wanted and wanted not in present:
+        raise ValueError(f"these runs have no metric {wanted!r}. They have {', '.join(present)}")
+    return wanted or (scheme.ranking_metric if scheme.ranking_metric in present else present[0])
+
+
+def _counting(results: Mapping[str, Result], teams: Iterable[Team], metric: str) -> dict[str, System]:
+    """Each team's best run, and each run without a team, by the run's name and in the runs' order."""
+    team_of = {run: team for team in teams for run in team.runs}
+    systems = {}
+    for name, result in results.items():
+        team = team_of.get(name, Team(name, [name]))
+        scored = {run: results[run].metrics[metric].f1 for run in team.runs if metric in results[run].metrics}
+        if name == max(team.runs, key=lambda run: scored.get(run, -1)):
+            description = None if team.description == Description() else team.description
+            label = f"{team.name} ({team.role})" if team.role else team.name
+            metrics = result.to_json()["metrics"]
+            systems[name] = System(label, metrics, None, team.role, Attempts.of(scored.values()), description)
+    return systems
+
+
+def study_json(study: Study) -> dict[str, Any]:
+    """What `nerscore compare --json` prints. Lists and matrices follow the order of `systems`."""
+    found, ranks = study.findings, {each: rank for rank, each in study.places}
+    summary: dict[str, Any] = {
+        "scheme": study.scheme.name,
+        "signature": signature(study.gold) if study.gold else None,
+        "warnings": list(study.warnings),
+        "metric": study.metric_name,
+        "systems": [*(each.name for each in study.systems), GOLD],
+        "ranks": [ranks[each] for each in study.systems],
+    }
+    if "overlap" in found:
+        summary["overlap"] = findings.overlap_of(found["overlap"]).shares.tolist()
+    if "significance" in found:
+        summary["p_values"] = found["significance"]["p_values"]
+        summary["tiers"] = [study.tiers.get(i) for i in range(len(study.systems))]
+    if "combinations" in found:
+        summary["oracle_recall"] = (found["combinations"]["oracle"] or {}).get("recall")
+    return summary | {
+        "metrics": [each.metrics for each in study.systems],
+        "data": dict(study.splits),
+        "findings": found,
+    }

@@ -1,0 +1,52 @@
+"""The runs that are compared, with their gold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nerscore.comparison.errors import Errors, errors_of
+from nerscore.corpus import Corpus
+from nerscore.metrics.counts import Score
+from nerscore.metrics.metric import Metric
+from nerscore.schemes.scheme import Scheme
+from nerscore.scoring import Result, score
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """`ranked` has the positions of the runs that compete; the others are baselines and the like."""
+
+    gold: Corpus
+    runs: Sequence[Corpus]
+    metric: str
+    ranked: Sequence[int]
+    training: Sequence[Corpus] = ()
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [score(self.gold, run) for run in self.runs]
+
+    def scores(self, metric: str) -> dict[int, Score]:
+        """By position, for the runs that the metric applies to."""
+        return {
+            i: result.metrics[metric] for i, result in enumerate(self.results) if metric in result.metrics
+        }
+
+    @cached_property
+    def span_metric(self) -> Metric:
+        return span_metric(self.gold.scheme, self.metric, flat=all(run.flat for run in self.runs))
+
+    @cached_property
+    def errors(self) -> dict[int, Errors]:
+        return {i: errors_of(each.outcomes) for i, each in self.scores(self.span_metric.name).items()}
+
+
+def span_metric(scheme: Scheme, preferred: str, *, flat: bool) -> Metric:
+    """The metric whose errors are analysed: the preferred one, unless it counts tags or lacks flat runs."""
+    candidates = [scheme.metric(preferred), *scheme.metrics]
+    return next(each for each in candidates if each.tags is None and (each.takes_flat_runs or not flat))
+
+
+def on_text_of(gold: Corpus, run: Corpus) -> Corpus:
+    """A run that was read against this gold, without its own copy of the text, which is most of its size."""
+    return replace(run, text=gold.text)

@@ -1,0 +1,110 @@
+"""The heavy results of a comparison, as JSON without names, so that a site can store them.
+
+Runs are known by their position in the contest. None stands for a run that a metric does not apply to.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from nerscore.agreement import Overlap
+from nerscore.agreement import overlap as word_overlap
+from nerscore.comparison import ensembles, resampling
+from nerscore.comparison.clustering import clustered
+from nerscore.comparison.contest import Contest
+from nerscore.comparison.profiles import memory_of, profile
+from nerscore.comparison.resampling import FEWEST_UNITS, RESAMPLES, SEED, Floats, Units
+from nerscore.comparison.suspects import suspects as shared_errors
+from nerscore.comparison.tiers import holm
+from nerscore.schemes.germeval import LEVELS
+from nerscore.scoring import score
+
+# Raise it when a finding's value or shape changes, so that stored ones are made again.
+FINDINGS_VERSION = 1
+Finding = dict[str, Any]
+
+
+def intervals(contest: Contest, seed: int = SEED) -> Finding:
+    """`metrics` has each run's [low, high] under each metric. It is empty where units are too few."""
+    units = Units.of(contest.gold)
+    scores = [(m.name, i, s) for m in contest.gold.scheme.metrics for i, s in contest.scores(m.name).items()]
+    metrics: dict[str, list[list[float] | None]] = {}
+    if units.size >= FEWEST_UNITS:
+        ends = resampling.bootstrap([units.summed(each.per_sentence) for _, _, each in scores], seed=seed)
+        for (name, position, _), interval in zip(scores, ends.tolist(), strict=True):
+            metrics.setdefault(name, [None] * len(contest.runs))[position] = interval
+    return {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed, "metrics": metrics}
+
+
+def significance(
+    contest: Contest,
+    seed: int = SEED,
+    trials: int | None = None,
+    after_block: Callable[[], None] = lambda: None,
+) -> Finding:
+    """Matrices under the ranking metric, as they are and Holm-corrected. None where units are too few."""
+    units, scores = Units.of(contest.gold), contest.scores(contest.metric)
+    trials = trials or resampling.default_trials(len(scores))
+    found: Finding = {"unit": units.name, "units": units.size, "trials": trials, "seed": seed}
+    if units.size < FEWEST_UNITS or not scores:
+        return found | {"p_values": None, "corrected": None}
+    counts = [units.summed(each.per_sentence) for each in scores.values()]
+    p_values = resampling.randomisation(counts, trials, seed, after_block)
+    rows = {position: row for row, position in enumerate(scores)}
+
+    def for_all_runs(matrix: Floats) -> list[list[float | None]]:
+        cells, everyone = matrix.tolist(), [rows.get(position) for position in range(len(contest.runs))]
+        return [[None if a is None or b is None else cells[a][b] for b in everyone] for a in everyone]
+
+    return found | {"p_values": for_all_runs(p_values), "corrected": for_all_runs(holm(p_values))}
+
+
+def overlap(contest: Contest) -> Finding:
+    """The gold comes after the runs."""
+    words = word_overlap([*contest.runs, contest.gold])
+    return {"agreeing": words.agreeing.tolist(), "counted": words.counted.tolist(), **clustered(words.shares)}
+
+
+def overlap_of(found: Finding, order: Sequence[int] | None = None) -> Overlap:
+    """The matrices of an `overlap` finding, in the runs' order or in another."""
+    cells = np.ix_(order, order) if order else slice(None)
+    return Overlap(np.array(found["agreeing"])[cells], np.array(found["counted"])[cells])
+
+
+def combinations(contest: Contest) -> Finding:
+    """Of the ranked runs that the metric applies to, which are the `members`."""
+    metric = contest.span_metric.name
+    scores = {i: each for i, each in contest.scores(metric).items() if i in contest.ranked}
+    found: Finding = {"metric": metric, "members": list(scores), "oracle": None, "vote": None, "levels": None}
+    if scores:
+        found["oracle"] = ensembles.oracle(list(scores.values()))
+    if len(scores) > 1:
+        voted = score(contest.gold, ensembles.vote(contest.gold, [contest.runs[i] for i in scores]))
+        shared = [name for name in voted.metrics if all(name in contest.results[i].metrics for i in scores)]
+        found["vote"] = {name: voted.metrics[name].to_json() for name in shared}
+    if len(scores) > 1 and contest.gold.scheme.structure == "two-level":
+        # Only strict and loose pool the two levels.
+        parts = {i: each.slices or contest.results[i].metrics for i, each in scores.items()}
+        pairs = ensembles.level_pairs({i: [part[level] for level in LEVELS] for i, part in parts.items()})
+        found["levels"] = {"metric": "loose" if metric == "loose" else "strict", "pairs": pairs}
+    return found
+
+
+def errors(contest: Contest) -> Finding:
+    memory = memory_of(contest.gold, tuple(contest.training), contest.span_metric)
+    runs = [
+        profile(contest.errors[i], memory) if i in contest.errors else None for i in range(len(contest.runs))
+    ]
+    return {"metric": contest.span_metric.name, "runs": runs}
+
+
+def suspects(contest: Contest) -> Finding:
+    """This one reveals gold labels."""
+    places = shared_errors(list(contest.errors.values()))
+    return {"metric": contest.span_metric.name, "systems": len(contest.errors), "places": places}
+
+
+FINDINGS: Mapping[str, Callable[[Contest], Finding]] = {
+    each.__name__: each for each in (intervals, significance, overlap, combinations, errors, suspects)
+}

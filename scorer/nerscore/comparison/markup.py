@@ -1,0 +1,113 @@
+"""Exhibits and passages as HTML, for the site and the report. All text is escaped here."""
+
+import json
+from collections.abc import Sequence
+from html import escape
+
+from nerscore.comparison.errors import KINDS
+from nerscore.comparison.exhibits import Exhibit, Figure
+from nerscore.comparison.passages import Mark, Passage
+from nerscore.comparison.plotly_specs import plotly_spec
+from nerscore.problems import visible
+from nerscore.tables import Cell
+
+# A figure's table starts folded when it has more rows than this.
+_OPEN_ROWS = 8
+
+
+def text_html(text: str) -> str:
+    return escape(text if text.isprintable() else visible(text))
+
+
+def exhibit_html(exhibit: Exhibit, table: str | None = None, links: str = "") -> str:
+    """`table` is HTML to stand in place of the exhibit's table, and `links` is HTML to close it with."""
+    title, caption = (
+        f"<h3>{text_html(exhibit.title)}</h3>",
+        f'<p class="caption">{text_html(exhibit.caption)}</p>',
+    )
+    table = table_html(exhibit) if table is None else table
+    plot = plot_html(exhibit.figure, exhibit.title) if exhibit.figure else ""
+    if plot and len(exhibit.rows) > _OPEN_ROWS:
+        table = f'<details class="as-table"><summary>As a table</summary>{table}</details>'
+    body = caption + plot + table + links
+    if exhibit.minor:
+        return f'<details class="exhibit" id="{exhibit.key}"><summary>{title}</summary>{body}</details>'
+    return f'<section class="exhibit" id="{exhibit.key}">{title}{body}</section>'
+
+
+def plot_html(figure: Figure, title: str) -> str:
+    spec = json.dumps(plotly_spec(figure), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    script = f'<script type="application/json">{spec}</script>'
+    return f'<div class="plot" role="figure" aria-label="{text_html(title)}">{script}</div>'
+
+
+def table_html(exhibit: Exhibit) -> str:
+    if not exhibit.rows:
+        return ""
+    # Counts such as 7/9 are text, but line up like numbers.
+    is_text = [
+        any(isinstance(cell, str) and _is_prose(cell) for cell in column)
+        for column in zip(*exhibit.rows, strict=True)
+    ]
+    name = exhibit.stub - 1 if is_text[exhibit.stub - 1] else None
+    is_text[: exhibit.stub] = [True] * exhibit.stub
+    starts = ['<td class="text">' if text else "<td>" for text in is_text]
+    ends = ["</td>"] * len(starts)
+    if name is not None:
+        starts[name], ends[name] = '<th scope="row">', "</th>"
+    fraction = f".{exhibit.decimals}f"
+
+    def written(cell: Cell) -> str:
+        if isinstance(cell, float):
+            return format(cell, fraction)
+        return "–" if cell is None else text_html(cell) if isinstance(cell, str) else f"{cell:,}"
+
+    def rows(cells: Sequence[Sequence[Cell]]) -> str:
+        return "".join(
+            f"<tr>{''.join([a + written(cell) + b for a, cell, b in zip(starts, row, ends, strict=True)])}</tr>"
+            for row in cells
+        )
+
+    heads = "".join(
+        f'<th scope="col" class="{"text" if text else "number"}">{text_html(head)}</th>'
+        for head, text in zip(exhibit.columns, is_text, strict=True)
+    )
+    foot = f"<tfoot>{rows(exhibit.summary)}</tfoot>" if exhibit.summary else ""
+    table = f"<table><thead><tr>{heads}</tr></thead><tbody>{rows(exhibit.rows)}</tbody>{foot}</table>"
+    return f'<div class="sheet" tabindex="0">{table}</div>'
+
+
+def _is_prose(cell: str) -> bool:
+    return len(cell) > 1 and not ("/" in cell and cell.replace("/", "").isdecimal())
+
+
+def passage_html(passage: Passage, run_name: str) -> str:
+    """A column for each word, with the gold's lanes above it and the run's below. Inner ones lie nearer."""
+    above, below = (
+        [_lane_html(lane, passage.first_token, len(passage.words)) for lane in lanes or [[]]]
+        for lanes in (passage.gold, passage.run[::-1])
+    )
+    words = [f"<b>{text_html(word)}</b>" for word in passage.words]
+    columns = "".join(f"<span>{''.join(cells)}</span> " for cells in zip(*above, words, *below, strict=True))
+    faults = "".join(
+        f'<li><span class="kind">{KINDS[fault.kind]}</span>'
+        + "".join(
+            f"<span><small>{text_html(side)}</small> {text_html(span)}</span>"
+            for side, span in (("gold", fault.gold), (run_name, fault.run))
+            if span
+        )
+        + "</li>"
+        for fault in passage.faults
+    )
+    return f'<div class="passage"><p class="words">{columns}</p><ul class="faults">{faults}</ul></div>'
+
+
+def _lane_html(lane: Sequence[Mark], first_token: int, length: int) -> list[str]:
+    cells = ["<i></i>"] * length
+    for (start, end, name, _), kind in lane:
+        for token in range(start, end):
+            edges = " first" * (token == start) + " last" * (token == end - 1)
+            label = text_html(name) if token == start else ""
+            look, title = ("wrong", KINDS[kind]) if kind else ("right", "No error")
+            cells[token - first_token] = f'<i class="{look}{edges}" title="{title}">{label}</i>'
+    return cells

@@ -1,0 +1,52 @@
+"""The chapters of a comparison. The site, the report, the paper kit and the terminal all show these."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from nerscore.comparison.exhibits import Exhibit
+from nerscore.comparison.sections import (
+    classes,
+    combinations,
+    data,
+    errors,
+    overlap,
+    results,
+    runs,
+    significance,
+    suspects,
+)
+from nerscore.comparison.study import Study
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    exhibits: Callable[[Study], Iterator[Exhibit]]
+    # It is empty without the findings that it `needs`, and says more with those that it `uses`.
+    needs: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+
+
+SECTIONS: Mapping[str, Section] = {
+    each.key: each
+    for each in (
+        Section("results", "Results", results.exhibits, uses=("intervals", "combinations")),
+        Section("significance", "Significance", significance.exhibits, ("intervals",), ("significance",)),
+        Section("classes", "Classes", classes.exhibits),
+        Section("overlap", "Overlap", overlap.exhibits, ("overlap",)),
+        Section("combinations", "Combinations", combinations.exhibits, ("combinations",)),
+        Section("errors", "Errors", errors.exhibits, ("errors",)),
+        Section("data", "Data and participants", data.exhibits),
+        Section("runs", "Each run", runs.exhibits, ("errors",)),
+        Section("suspects", "Suspect gold", suspects.exhibits, ("suspects",)),
+    )
+}
+# `runs` is long, and `suspects` quotes the gold.
+USUAL_SECTIONS = tuple(key for key in SECTIONS if key not in ("runs", "suspects"))
+
+
+def chapters(study: Study, keys: Iterable[str] = USUAL_SECTIONS) -> dict[Section, list[Exhibit]]:
+    """The sections that have something to show."""
+    sections = [SECTIONS[key] for key in keys if all(name in study.findings for name in SECTIONS[key].needs)]
+    return {section: shown for section in sections if (shown := list(section.exhibits(study)))}

@@ -1,0 +1,86 @@
+"""What the ranked systems achieve together."""
+
+from collections.abc import Iterator
+
+from nerscore.comparison.exhibits import Exhibit
+from nerscore.comparison.sections.results import FIGURES, vote_of
+from nerscore.comparison.study import Study, System
+from nerscore.metrics.counts import percentage
+from nerscore.problems import counted
+from nerscore.tables import Cell
+
+
+def exhibits(study: Study) -> Iterator[Exhibit]:
+    found = study.findings["combinations"]
+    members = [study.runs[i] for i in found["members"]]
+    if len(members) < 2:
+        yield Exhibit(
+            "too-few-systems", "Nothing to combine", "Combinations need at least two ranked systems."
+        )
+        return
+    if found["levels"]:
+        yield _levels(study, members)
+    yield _vote(study, members)
+    yield _oracle(study, members)
+
+
+def _best(members: list[System], metric: str, name: str = "f1") -> System:
+    return max(members, key=lambda each: each.figure(metric, name) or 0)
+
+
+def _levels(study: Study, members: list[System]) -> Exhibit:
+    levels = study.findings["combinations"]["levels"]
+    metric = study.scheme.metric(levels["metric"])
+    winner = _best(members, metric.name)
+    f1 = winner.figure(metric.name) or 0
+    rows = [
+        [
+            study.runs[pair["outer"]].name,
+            study.runs[pair["inner"]].name,
+            *map(pair.get, FIGURES),
+            pair["f1"] - f1,
+        ]
+        for pair in levels["pairs"]
+    ]
+    caption = (
+        f"One system's outer level with another's inner level under {metric.title}, best pair first, with "
+        f"the gain in F1 over the winner, {winner.name} ({f1:.2f}). The pairs are chosen on the test set, so "
+        "their scores are optimistic and have no p-value."
+    )
+    columns = ["Outer level", "Inner level", *FIGURES.values(), "Gain"]
+    return Exhibit("level-combination", "Best combinations of levels", caption, columns, rows, stub=2)
+
+
+def _vote(study: Study, members: list[System]) -> Exhibit:
+    vote = vote_of(study)[0].system
+    rows: list[list[Cell]] = []
+    for metric in study.scheme.metrics:
+        if metric.name in vote.metrics and not metric.tags:
+            best = _best(members, metric.name)
+            gain = vote.metrics[metric.name]["f1"] - best.metrics[metric.name]["f1"]
+            figures = [vote.figure(metric.name, name) for name in FIGURES]
+            rows.append([metric.title, *figures, best.name, best.figure(metric.name), gain])
+    caption = (
+        f"The entities that more than half of the {len(members)} ranked systems predict, scored as one more "
+        "system, with its gain in F1 over the best single one."
+    )
+    return Exhibit(
+        "vote", "Majority vote", caption, ["Metric", *FIGURES.values(), "Best system", "Its F1", "Gain"], rows
+    )
+
+
+def _oracle(study: Study, members: list[System]) -> Exhibit:
+    found = study.findings["combinations"]
+    oracle, metric = found["oracle"], study.scheme.metric(found["metric"])
+    best = _best(members, metric.name, "recall")
+    finders = [
+        ("At least one system (oracle)", oracle["found"]),
+        (f"The system with the best recall, {best.name}", best.metrics[metric.name]["tp"]),
+        ("Every system", oracle["found_by_all"]),
+    ]
+    caption = (
+        f"How many of the gold's {counted(oracle['entities'], 'entity', 'entities')} the "
+        f"{len(members)} ranked systems find under {metric.title}. The oracle picks the best of their answers."
+    )
+    rows = [[name, count, percentage(count, oracle["entities"])] for name, count in finders]
+    return Exhibit("oracle", "Oracle recall", caption, ["Found by", "Entities", "Recall"], rows)

@@ -1,0 +1,54 @@
+"""All systems' errors side by side: by kind, by entity length and by novelty."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from nerscore.comparison.errors import KINDS
+from nerscore.comparison.exhibits import Bars, Exhibit
+from nerscore.comparison.sections.runs import KINDS_RULE, SLICINGS, false_negatives, false_positives
+from nerscore.comparison.study import MEDIAN, Study, System, median_of
+from nerscore.metrics.metric import Metric
+from nerscore.tables import Cell
+
+Profiles = Sequence[tuple[System, Mapping[str, Any]]]
+
+
+def exhibits(study: Study) -> Iterator[Exhibit]:
+    found = study.findings["errors"]
+    metric = study.scheme.metric(found["metric"])
+    profiles = [(each, found["runs"][i]) for i, each in study.runs.items() if found["runs"][i]]
+    yield _kinds(profiles, metric, has_levels=study.scheme.structure == "two-level")
+    yield from (_sliced(profiles, metric, key) for key in SLICINGS if profiles[0][1][key])
+
+
+def _kinds(profiles: Profiles, metric: Metric, *, has_levels: bool) -> Exhibit:
+    kinds = [kind for kind in KINDS if has_levels or kind != "level"]
+    counts = [profile["kinds"] for _, profile in profiles]
+    names = [each.name for each, _ in profiles]
+    return Exhibit(
+        "error-kinds",
+        "Errors by kind",
+        f"Under {metric.title}. {KINDS_RULE}",
+        ["System", *(kind.title() for kind in kinds), "FP", "FN"],
+        [
+            [name, *(row[kind] for kind in kinds), false_positives(row), false_negatives(row)]
+            for name, row in zip(names, counts, strict=True)
+        ],
+        figure=Bars(
+            names, {KINDS[kind]: [row[kind] for row in counts] for kind in kinds}, "Errors", stacked=True
+        ),
+    )
+
+
+def _sliced(profiles: Profiles, metric: Metric, key: str) -> Exhibit:
+    title, rule = SLICINGS[key]
+    slices = profiles[0][1][key]
+    rows: list[list[Cell]] = [
+        [s.name, *(profile[key][name]["f1"] for name in slices)] for s, profile in profiles
+    ]
+    medians = [median_of((s, profile[key][name]["f1"]) for s, profile in profiles) for name in slices]
+    summary: list[list[Cell]] = [
+        [MEDIAN, *medians],
+        ["In the gold", *(c["tp"] + c["fn"] for c in slices.values())],
+    ]
+    return Exhibit(f"errors-{key}", title, f"{metric.title} F1. {rule}", ["System", *slices], rows, summary)

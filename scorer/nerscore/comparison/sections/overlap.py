@@ -1,0 +1,42 @@
+"""Word overlap between each two systems, with the gold as one more."""
+
+from collections.abc import Iterator
+
+from nerscore.comparison.exhibits import FEW, Exhibit, Heatmap, square_table
+from nerscore.comparison.findings import overlap_of
+from nerscore.comparison.study import GOLD, Study
+
+
+def exhibits(study: Study) -> Iterator[Exhibit]:
+    found = study.findings["overlap"]
+    names = [study.runs[i].name if i in study.runs else GOLD for i in found["order"]]
+    words = overlap_of(found, found["order"])
+    shares = words.shares.tolist()
+    counts = [
+        [f"{agreeing}/{counted}" for agreeing, counted in zip(*row, strict=True)]
+        for row in zip(words.agreeing.tolist(), words.counted.tolist(), strict=True)
+    ]
+    figure = Heatmap(
+        names,
+        names,
+        words.shares.round(4).tolist(),
+        [
+            [f"{share:.3f} = {count} words" for share, count in zip(*row, strict=True)]
+            for row in zip(shares, counts, strict=True)
+        ],
+        [[f"{share:.2f}" for share in row] for row in shares] if len(names) <= FEW else None,
+        "Overlap",
+        (min(float(words.shares.min()), 0.9), 1),
+        branches=found["branches"],
+    )
+    caption = (
+        "Among the words that at least one of two systems labels, the share that they label alike. "
+        "The gold takes part as one more system. Order and dendrogram come from average-linkage clustering."
+    )
+    columns, rows, stub = square_table(names, shares)
+    yield Exhibit("overlap", "Word overlap", caption, columns, rows, decimals=3, figure=figure, stub=stub)
+    columns, rows, stub = square_table(names, counts)
+    caption = "Words that two systems label alike / words that at least one of them labels."
+    yield Exhibit(
+        "overlap-counts", "Word overlap in counts", caption, columns, rows, stub=stub, minor=len(names) > FEW
+    )

@@ -1,0 +1,127 @@
+"""One run's errors: by kind, as a confusion matrix, by entity length and by novelty."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from nerscore.comparison.errors import KINDS
+from nerscore.comparison.exhibits import FEW, Bars, Exhibit, Heatmap
+from nerscore.comparison.sections.classes import MOST_DRAWN
+from nerscore.comparison.sections.results import FIGURES
+from nerscore.comparison.study import Study
+from nerscore.metrics.counts import percentage
+from nerscore.metrics.metric import Metric
+from nerscore.schemes.scheme import Scheme
+from nerscore.tables import Cell
+
+KINDS_RULE = (
+    "A missed and a wrong entity that share a word make one error, which is one false positive (FP) and one "
+    "false negative (FN). Each entity is paired at most once; those left over are missed or spurious."
+)
+SLICINGS = {
+    "lengths": (
+        "Scores by entity length",
+        "Recall goes by the gold entity's length, precision by the predicted one's.",
+    ),
+    "novelty": (
+        "Seen and unseen entities",
+        "An entity is seen if its words are an entity in the training data.",
+    ),
+}
+# No class is called so, since a class has no space in its name.
+_NONE, _OTHER = "no match", "all others"
+
+
+def exhibits(study: Study) -> Iterator[Exhibit]:
+    found = study.findings["errors"]
+    for number, (i, system) in enumerate(study.runs.items(), 1):
+        if found["runs"][i]:
+            for each in run_exhibits(found["runs"][i], study.scheme, study.scheme.metric(found["metric"])):
+                yield replace(each, key=f"run-{number}-{each.key}", title=f"{each.title}: {system.name}")
+
+
+def run_exhibits(profile: Mapping[str, Any], scheme: Scheme, metric: Metric) -> Iterator[Exhibit]:
+    yield _kinds(profile["kinds"], metric, has_levels=scheme.structure == "two-level")
+    if metric.by_class and profile["confusion"]:
+        yield _confusion(profile["confusion"], scheme)
+    yield from (_sliced(profile[key], metric, key) for key in SLICINGS if profile[key])
+
+
+def false_positives(kinds: Mapping[str, int]) -> int:
+    return sum(kinds.values()) - kinds.get("missed", 0)
+
+
+def false_negatives(kinds: Mapping[str, int]) -> int:
+    return sum(kinds.values()) - kinds.get("spurious", 0)
+
+
+def _kinds(counts: Mapping[str, int], metric: Metric, *, has_levels: bool) -> Exhibit:
+    kinds = {kind: counts[kind] for kind in KINDS if has_levels or kind != "level"}
+
+    def row(name: str, part: Mapping[str, int]) -> list[Cell]:
+        errors = sum(part.values())
+        return [
+            name,
+            errors,
+            percentage(errors, sum(kinds.values())),
+            false_positives(part),
+            false_negatives(part),
+        ]
+
+    return Exhibit(
+        "kinds",
+        "Errors by kind",
+        f"Under {metric.title}. {KINDS_RULE}",
+        ["Kind", "Errors", "Percent", "FP", "FN"],
+        [row(KINDS[kind], {kind: count}) for kind, count in kinds.items()],
+        [row("All", kinds)],
+        decimals=1,
+        figure=Bars(
+            [KINDS[kind] for kind in kinds], {"Errors": list(kinds.values())}, "Errors", stacked=True
+        ),
+    )
+
+
+def _confusion(triples: list[list[Any]], scheme: Scheme) -> Exhibit:
+    sizes: Counter[str] = Counter()
+    for gold, run, count in triples:
+        sizes.update({name: count for name in (gold, run) if name is not None})
+    kept = {name for name, _ in sizes.most_common(MOST_DRAWN)}
+    names = [name for name in dict.fromkeys([*scheme.classes, *sorted(kept)]) if name in kept]
+    names += [_OTHER, _NONE] if len(kept) < len(sizes) else [_NONE]
+    cells: Counter[tuple[str, ...]] = Counter()
+    for *pair, count in triples:
+        cells[tuple(_NONE if name is None else name if name in kept else _OTHER for name in pair)] += count
+    counts = [[cells[gold, run] for run in names] for gold in names]
+    figure = Heatmap(
+        names,
+        names,
+        [[percentage(count, sum(row)) if count else None for count in row] for row in counts],
+        [[f"{count:,} of the row's {sum(row):,}" for count in row] for row in counts],
+        [[str(count or "") for count in row] for row in counts] if len(names) <= FEW else None,
+        "Percent of the row",
+        (0, 100),
+    )
+    caption = (
+        "Gold classes in rows and predicted classes in columns. The diagonal has the right entities, and the "
+        f"other cells those with the right words but another class. The rest count under “{_NONE}”."
+    )
+    rows: list[list[Cell]] = [[name, *row] for name, row in zip(names, counts, strict=True)]
+    return Exhibit("confusion", "Confusion of classes", caption, ["Gold", *names], rows, figure=figure)
+
+
+def _sliced(slices: Mapping[str, Mapping[str, Any]], metric: Metric, key: str) -> Exhibit:
+    title, rule = SLICINGS[key]
+    return Exhibit(
+        key,
+        title,
+        f"Under {metric.title}. {rule}",
+        ["Entities", "In the gold", *FIGURES.values()],
+        [[name, each["tp"] + each["fn"], *map(each.get, FIGURES)] for name, each in slices.items()],
+        figure=Bars(
+            list(slices),
+            {t: [each[name] for each in slices.values()] for name, t in FIGURES.items()},
+            "Percent",
+        ),
+    )

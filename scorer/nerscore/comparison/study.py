@@ -1,0 +1,134 @@
+"""A comparison as a reader sees it: named systems, and whichever findings they may see."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+from typing import Any, NamedTuple
+
+from nerscore.comparison.findings import Finding
+from nerscore.comparison.tiers import ALPHA, tiers
+from nerscore.corpus import Corpus
+from nerscore.metrics.metric import Metric
+from nerscore.schemes.scheme import Scheme
+
+GOLD, VOTE, MEDIAN = "gold", "Vote", "Median"
+
+
+@dataclass(frozen=True)
+class Description:
+    system: str = ""
+    institution: str = ""
+    paper: str = ""
+    code: str = ""
+    methods: Sequence[str] = ()
+    features: Sequence[str] = ()
+
+
+class Attempts(NamedTuple):
+    """The ranking figures of a team's runs. `figures` has them all, where the reader may see each."""
+
+    runs: int
+    worst: float
+    best: float
+    figures: Sequence[float] = ()
+
+    @classmethod
+    def of(cls, figures: Iterable[float]) -> "Attempts | None":
+        ordered = sorted(figures)
+        return cls(len(ordered), ordered[0], ordered[-1], ordered) if len(ordered) > 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    name: str
+    # As `nerscore score --json` prints them. Classes may be left out, and a paper's figures may be F1 alone.
+    metrics: Mapping[str, Mapping[str, Any]]
+    # Its position in the findings; None for figures without a run.
+    run: int | None = None
+    # Why it has no rank, such as "baseline".
+    role: str = ""
+    attempts: Attempts | None = None
+    description: Description | None = None
+
+    def figure(self, metric: str, name: str = "f1") -> float | None:
+        figures = self.metrics.get(metric, {})
+        value = figures.get(name, figures.get("accuracy") if name == "f1" else None)
+        return None if value is None else float(value)
+
+
+class Place(NamedTuple):
+    rank: int | None
+    system: System
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Each system needs a name of its own: see `distinct_names`."""
+
+    title: str
+    scheme: Scheme
+    metric_name: str
+    systems: Sequence[System]
+    findings: Mapping[str, Finding] = field(default_factory=dict)
+    # Each split's name with its `statistics(corpus).to_json()`.
+    splits: Sequence[tuple[str, Mapping[str, Any]]] = ()
+    # Lines that say where the figures come from, such as the signature.
+    sources: Sequence[str] = ()
+    # Only the sections that quote the gold need it.
+    gold: Corpus | None = None
+    warnings: Sequence[str] = ()
+
+    @property
+    def metric(self) -> Metric:
+        return self.scheme.metric(self.metric_name)
+
+    def ranking(self, metric: str) -> list[Place]:
+        """The systems that the metric applies to, best first. Ties share a rank."""
+        figures = {each: value for each in self.systems if (value := each.figure(metric)) is not None}
+        rivals = sorted((value for each, value in figures.items() if not each.role), reverse=True)
+        return [
+            Place(None if each.role else rivals.index(figures[each]) + 1, each)
+            for each in sorted(figures, key=lambda each: -figures[each])
+        ]
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """All systems in the order of the ranking metric; those that lack it come last."""
+        ranked = self.ranking(self.metric_name)
+        return ranked + [Place(None, each) for each in self.systems if each.figure(self.metric_name) is None]
+
+    @cached_property
+    def runs(self) -> dict[int, System]:
+        """The systems that have a run, by its position, in the order of `places`."""
+        return {each.run: each for _, each in self.places if each.run is not None}
+
+    def interval(self, system: System, metric: str) -> Sequence[float] | None:
+        intervals = self.findings.get("intervals", {}).get("metrics", {}).get(metric)
+        return intervals[system.run] if intervals and system.run is not None else None
+
+    @cached_property
+    def tiers(self) -> dict[int, int]:
+        """By the position of each ranked run."""
+        corrected = self.findings.get("significance", {}).get("corrected")
+        ranked = [each.run for rank, each in self.places if rank and each.run is not None]
+        return tiers(ranked, lambda a, b: corrected[a][b] <= ALPHA) if corrected else {}
+
+
+def median_of(values: Iterable[tuple[System, float | None]]) -> float | None:
+    """Of the ranked systems that have a value."""
+    present = [value for system, value in values if not system.role and value is not None]
+    return float(median(present)) if present else None
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Numbers a name that an earlier system has, or that the tables use for a row of their own."""
+    taken, distinct = {name.casefold() for name in (GOLD, VOTE, MEDIAN)}, []
+    for name in names:
+        candidate, number = name, 1
+        while candidate.casefold() in taken:
+            number += 1
+            candidate = f"{name} ({number})"
+        taken.add(candidate.casefold())
+        distinct.append(candidate)
+    return distinct

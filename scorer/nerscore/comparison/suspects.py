@@ -1,0 +1,54 @@
+"""Suspect gold: the places where more than half of the systems, and at least two, make the same error."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nerscore.arrays import offsets
+from nerscore.comparison.ensembles import tally
+from nerscore.comparison.errors import KINDS, MISSED, NO_SPAN, Errors
+from nerscore.spans import Spans
+
+# start, end, class, level
+Span = tuple[int, int, str, int]
+
+
+def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
+    """Most agreed first. A shared prediction leads a shared miss, which often is merely a hard entity."""
+    found = [*_shared(systems, predicted=True), *_shared(systems, predicted=False)]
+    return sorted(
+        found, key=lambda each: (-each["systems"], each["run"] is None, each["run"] or each["gold"])
+    )
+
+
+def span_at(spans: Spans, position: int) -> Span | None:
+    if position == NO_SPAN:
+        return None
+    start, end, label, level = (int(values[position]) for values in spans.arrays[:4])
+    return start, end, spans.classes[label], level
+
+
+def _shared(systems: Sequence[Errors], *, predicted: bool) -> list[dict[str, Any]]:
+    """Errors are the same if they predict the same span or, predicting none, miss the same."""
+    chosen, sides = [], []
+    for errors in systems:
+        gold, run = errors.outcomes[:2]
+        is_clean = np.append(run.mixed == 0, False)[errors.run]
+        chosen.append(np.flatnonzero(is_clean if predicted else errors.kind == MISSED))
+        sides.append(run.take(errors.run[chosen[-1]]) if predicted else gold.take(errors.gold[chosen[-1]]))
+    _, _, first, size = tally(sides)
+    agreed = (2 * size > len(systems)) & (size > 1)
+    starts, positions, kinds = offsets([len(side) for side in sides]), np.concatenate(chosen), list(KINDS)
+    found = []
+    for member, count in zip(first[agreed].tolist(), size[agreed].tolist(), strict=True):
+        errors, error = systems[starts.searchsorted(member, "right") - 1], positions[member]
+        found.append(
+            {
+                "systems": count,
+                "kind": kinds[errors.kind[error]],
+                "gold": span_at(errors.outcomes.gold, errors.gold[error]),
+                "run": span_at(errors.outcomes.run, errors.run[error]),
+            }
+        )
+    return found
