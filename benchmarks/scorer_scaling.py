@@ -20,6 +20,7 @@ _CASES = {
     "GermEval TSV, CRLF": (_GERMEVAL, "germeval", "germeval", (b"\n", b"\r\n")),
     "CoNLL columns, spaces": (_SPANISH, "conll", "conll", (b"\t", b" ")),
     "Tags only": (_SPANISH, "conll", "tags", None),
+    "Tags only, gold too": (_SPANISH, "tags", "tags", None),
     "CNEC brackets": (_CNEC, "brackets", "brackets", None),
     "CNEC XML": (_CNEC, "cnec-xml", "cnec-xml", None),
     "NameTag CoNLL": (_CNEC, "nametag-conll", "nametag-conll", None),

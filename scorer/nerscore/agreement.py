@@ -33,6 +33,7 @@ def overlap(corpora: Sequence[Corpus]) -> Overlap:
     if not corpora:
         return Overlap(np.zeros((0, 0), np.int64), np.zeros((0, 0), np.int64))
     labels = word_labels(corpora)
+    labels = labels.take(np.flatnonzero(labels.any(axis=0)), axis=1)
     labelled = [np.flatnonzero(row != 0) for row in labels]
     by_word = np.ascontiguousarray(labels.T)
     agreeing, both = np.zeros((2, len(corpora), len(corpora)), np.int64)

@@ -140,3 +140,15 @@ def test_a_short_sentence_is_named_past_docstart_rows():
     assert "sentence 3 has 2 gold tokens and 1 run token" in refused(
         gold, rows("O;O,O;O,O,O;O") + b"\nO\n" * 2
     )
+
+
+def test_the_fix_for_another_text_fits_its_cause():
+    gold = rows("für O,über O,schön O,a O,b O")
+    assert "check the encoding" in refused(gold, gold, run_encoding="latin-1")
+    assert "must be the first column" in refused(gold, rows("7 für O,7 über O,7 schön O,7 a O,7 b O"))
+    assert "not the same sentence" in refused(gold, rows("x O,y O,z O"))
+
+
+def test_tags_only_may_have_a_header_and_may_be_the_gold_or_the_text():
+    assert ranked(CONLL, rows(f"label,{TAGS}")) == ranked(rows(TAGS), CONLL) == (3, 0, 0)
+    assert len(nerscore.read_run(CONLL, nerscore.read_text(rows(TAGS))).spans) == 3

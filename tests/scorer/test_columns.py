@@ -200,3 +200,31 @@ def test_up_to_twenty_problems_are_listed_and_each_kind_is_among_them():
 
 def test_bad_rows_and_bad_tags_are_listed_together():
     assert [p.line for p in problems(nerscore.score, CONLL, rows("a O,b,c 0,d O,e O"))] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("{},{}", "separated by commas"),
+        ("{}/{}", "separated by slashes"),
+        ("{1}\t{0}", "tags are in column 1"),
+        ("{}\t{}\t0.9", "tags are in column 2"),
+        ("{}", "no tags"),
+    ],
+)
+def test_a_fault_of_the_whole_file_is_told_once(row, words):
+    run = "\n".join(row.format(*line.split("\t")) for line in CONLL.decode().split("\n") if line)
+    [problem] = problems(nerscore.score, CONLL, run.encode())
+    assert words in problem.message
+
+
+def test_swapped_levels_draw_a_warning():
+    gold = rows("1 Elsby B-LOC O;" * 11)
+    assert "far more entities" in nerscore.score(gold, gold.replace(b"B-LOC\tO", b"O\tB-LOC")).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "row", [b" " * 50_000 + b"a\tB-X\n", b"a" + b"\t0.12345" * 768 + b"\tB-X\n"], ids=["gap", "wide"]
+)
+def test_very_long_rows(row):
+    assert entities(row * 2) == [(0, 1, "X", 0), (1, 2, "X", 0)]

@@ -245,3 +245,10 @@ def test_a_lossy_conversion_says_so(gold, format, words):
 def test_cnec_in_conll_columns_is_the_flat_view():
     flat = nerscore.write(nerscore.read_gold(BRACKETS), "conll")
     assert entities(flat) == [(0, 2, "P", 0), (4, 5, "G", 0), (7, 9, "I", 0)]
+
+
+@pytest.mark.parametrize(
+    "run", [b'"1"\t"pf"\t"Jan"\n', b"# a model\n1\tpf\tJan\n", b"ids\tlabel\ttext\n1\tpf\tJan\n5\tgu\tBrna\n"]
+)
+def test_vertical_in_quotes_or_under_a_heading(run):
+    assert ranked(BRACKETS, run)[:2] == (run.count(b"pf") + run.count(b"gu"), 0)

@@ -111,7 +111,8 @@ def test_a_token_may_hold_a_space_or_be_empty():
 
 
 def test_a_quote_token_among_quoted_fields():
-    assert nerscore.read_gold(b'""""\t"O"\n"a"\t"B-X"\n').sentences() == [['"', "a"]]
+    for quote in (b'""""', b'"""', b'"\\""', b'"'):
+        assert nerscore.read_gold(quote + b'\t"O"\n"a"\t"B-X"\n"b"\t"O"\n').sentences() == [['"', "a", "b"]]
 
 
 def test_decomposed_classes_are_the_same_classes():

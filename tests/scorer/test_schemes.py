@@ -123,7 +123,7 @@ def test_other_labels_are_left_out_on_both_sides():
     result = nerscore.score(b"<s <gu a>> <f b> <oc c>", b"<gu a> <? b> c", scheme="cnec2")
     assert counts(result.metrics["structured"]) == (1, 0, 0)
     assert result.to_json()["left_out"] == {"gold": 3, "run": 1}
-    assert "left out 3 entities" in result.score_warnings[0]
+    assert "left out of the scores: 3 entities" in result.score_warnings[0]
     assert ranked(b"<oc c> <nc 1>", b"<oc c> 1", scheme="cnec1") == (1, 0, 0)
 
 
@@ -196,3 +196,8 @@ def test_overlap_compares_each_schemes_word_labels(gold, run, agreeing, counted)
     assert (table.agreeing[0, 1], table.counted[1, 0]) == (agreeing, counted)
     assert table.shares[0].tolist() == [1, agreeing / counted, 0]
     assert table.shares[2, 2] == 1
+
+
+def test_bare_tags_are_one_unnamed_class():
+    assert nerscore.read_gold(tagged("B I O S")).classes == ("_",)
+    assert "bare B or I" in nerscore.read_gold(tagged("B-X O B")).warnings[0]

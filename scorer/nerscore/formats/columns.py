@@ -16,6 +16,7 @@ from nerscore.formats.request import Request
 from nerscore.formats.rows import row_problem, token_rows, unfit_rows
 from nerscore.formats.sample import next_line, sampled_lines
 from nerscore.formats.tag_columns import choose_tags
+from nerscore.formats.untagged import why_untagged
 from nerscore.labels.draft import Draft
 from nerscore.labels.grammar import is_tag
 from nerscore.problems import MOST_PROBLEMS, refusal
@@ -32,10 +33,15 @@ def read(data: bytes, request: Request) -> Draft:
         data = unquoted(data, on_spaces=on_spaces)
         rows = [fields_of(line, on_spaces) for line in sampled_lines(data)]
     header = _header(data, rows, on_spaces, request)
-    layout = layout_of([row for row in rows if row != header], request)
+    rows = [row for row in rows if row != header]
+    layout = layout_of(rows, request)
     grid, breaks, marks = token_rows(split(data, on_spaces=on_spaces), layout, header)
     if not len(grid.line):
         raise refusal(request.name, None, "the file has no tokens, only comments or headings")
+    if request.role != "text" and (
+        fault := why_untagged([row for row in rows if not row[0].startswith("#")])
+    ):
+        raise refusal(request.name, int(grid.line[0]), fault)
     unfit = unfit_rows(grid, layout, request)
     problems = [row_problem(grid, row, layout, request) for row in unfit[:MOST_PROBLEMS].tolist()]
     if len(unfit):

@@ -11,10 +11,11 @@ from nerscore.labels.grammar import PREFIXES, is_tag, is_tag_like
 
 DOCSTART = "-DOCSTART-"
 
+_NAMES = (
+    "tokens?|words?|form|text|wort|id|index|pos|lemma|outer|inner|gold|true|pred[a-z]*|ne|ner|nested|entity"
+)
 _COLUMN_NAME = re.compile(
-    r"(tokens?|words?|form|text|wort|id|index|pos|lemma|outer|inner|gold|true|pred\w*|"
-    r"ne|ner|nested|entity|bio|iob2?|tags?|labels?)"
-    r"([-_ .]\w+|\d)*|\w+[-_ .](tags?|labels?|tokens?)",
+    rf"({_NAMES}|bio|iob|tags?|labels?)([-_ .\d][-\w .]*)?|[^\W_]+[-_ .](tags?|labels?|tokens?)",
     re.IGNORECASE,
 )
 
@@ -56,11 +57,14 @@ def fields_of(line: str, on_spaces: bool) -> list[str]:
 
 
 def is_quoted(rows: list[list[str]]) -> bool:
-    """Whether every field is in quotes, numbers and comments aside."""
-    fields = [
-        field for row in rows if not row[0].startswith("#") for field in row if field and not field.isdigit()
-    ]
-    return bool(fields) and all(len(field) > 1 and field[0] == field[-1] == '"' for field in fields)
+    """Whether the rows have every field in quotes, numbers aside."""
+
+    def in_quotes(row: list[str]) -> bool:
+        return all(
+            field.isdigit() or (len(field) > 1 and field[0] == field[-1] == '"') for field in row if field
+        )
+
+    return most(lambda row: '"' in row[-1] and in_quotes(row), [row for row in rows if row[0][:1] != "#"])
 
 
 def is_header(row: list[str], others: list[list[str]], request: Request) -> bool:
@@ -83,7 +87,7 @@ def layout_of(rows: list[list[str]], request: Request) -> Layout:
     rows = [row for row in rows if not any(map(is_docstart, row[:2]))]
     uncommented = [row for row in rows if not row[0].startswith("#")]
     rows = uncommented or [row for row in rows if is_tag(row[-1])] or rows or [["", "O"]]
-    labelled = request.role != "text" or most(lambda row: len(row) > 1 and is_tag(row[-1]), rows)
+    labelled = request.role != "text" or most(_ends_in_a_tag, rows)
     voters = [row for row in rows if is_tag_like(row[-1])] if labelled else rows
     widths = Counter(map(len, voters or rows))
     width = max(widths, key=lambda width: (widths[width], width))
@@ -102,6 +106,10 @@ def layout_of(rows: list[list[str]], request: Request) -> Layout:
         tag_count += 1
     others = tuple(column for column in range(1 + indexed, width - tag_count) if holds_tags[column])
     return Layout(width, indexed, True, tag_count, others)
+
+
+def _ends_in_a_tag(row: list[str]) -> bool:
+    return is_tag(row[-1]) and (len(row) > 1 or row[0] not in PREFIXES)
 
 
 def _has_tags_only(rows: list[list[str]], request: Request) -> bool:

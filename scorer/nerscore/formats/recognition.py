@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from nerscore.formats.layout import counts_up, fields_of, token_lines
+from nerscore.formats.layout import counts_up, fields_of, is_quoted, token_lines
 from nerscore.formats.request import Request
 from nerscore.formats.sample import most, sampled_lines
 from nerscore.labels.grammar import is_tag_like
 
-_ENTITY = r"<[^\s<>]+[ \t\xa0]*[ \xa0<][^<>\n]*>"
+_ENTITY = r"<[^\s<>]++[ \t\xa0][^<>\n]*+>"
 # In a file this short, sentences may all have one length by chance, as rows do.
 _FEW_LINES = 20
 
@@ -45,7 +45,7 @@ def _last_word(line: str) -> str:
 
 
 def _is_json(lines: list[str]) -> bool:
-    if most(lambda line: "{" in line and re.match(r"""[\s\[]*\{\s*["'][^\t]*["']\s*:""", line), lines):
+    if most(lambda line: "{" in line and re.match(r"""[\s\[]*\{\s*["'][^\t"']*+["']\s*:""", line), lines):
         return True
     # An indented array or object: its reader says what to write instead.
     return len(lines) > 1 and lines[0].strip() in ("[", "{") and bool(re.match(r'\s+[{"\[]', lines[1]))
@@ -53,13 +53,16 @@ def _is_json(lines: list[str]) -> bool:
 
 def _is_vertical(lines: list[str], request: Request) -> bool:
     rows = [fields_of(line, on_spaces=False) for line in lines]
+    if is_quoted(rows):
+        rows = [[field.removeprefix('"').removesuffix('"') for field in row] for row in rows]
     if not most(lambda row: len(row) == 3 and re.fullmatch("[0-9][0-9, ]*", row[0]), rows):
         return False
     if most(lambda row: is_tag_like(row[-1]), rows):
         return False
     # Otherwise it is index, token and something that is no tag, which the column reader explains.
     if request.against is not None and request.against.tokens is not None:
-        return not counts_up(rows) or all(row[1:2] != [request.against.tokens[0]] for row in rows[:2])
+        first = request.against.tokens[0]
+        return not counts_up(rows) or all(row[1:2] != [first] for row in rows[:2])
     is_class = re.compile("[A-Z][A-Z_]*|[a-z][a-z_]").fullmatch
     return not counts_up(rows) or most(lambda row: row[1:] and is_class(row[1]), rows)
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 _WHOLE = 4096
 _WINDOWS = 16
 _WINDOW_LINES = 4
-_LONGEST_LINE = 4096
+_LONGEST_LINE = 1 << 15
 _NOT_BLANK = re.compile(rb"[^ \t\n]")
 
 Item = TypeVar("Item")
@@ -28,13 +28,14 @@ def sampled_lines(data: bytes) -> list[str]:
 
 
 def next_line(data: bytes, position: int) -> tuple[bytes, int]:
-    """The start of the next line that is not blank, and the position after it."""
+    """The next line that is not blank, without its middle if it is very long, and the position after it."""
     match = _NOT_BLANK.search(data, position)
     if match is None:
         return b"", len(data)
-    start = data.rfind(b"\n", 0, match.start()) + 1
+    start = max(data.rfind(b"\n", 0, match.start()) + 1, match.start() - _WHOLE)
     end = data.find(b"\n", start) + 1 or len(data) + 1
-    return data[start : min(end - 1, start + _LONGEST_LINE)], end
+    middle = min(start + _LONGEST_LINE // 2, end - 1)
+    return data[start:middle] + data[max(middle, end - _LONGEST_LINE // 2) : end - 1], end
 
 
 def most(test: Callable[[Item], object], items: Sequence[Item]) -> bool:

@@ -8,7 +8,10 @@ from io import BytesIO
 import numpy as np
 
 from nerscore.arrays import Ints, ranges
+from nerscore.formats.grid import unquoted
+from nerscore.formats.layout import fields_of, is_header, is_quoted
 from nerscore.formats.request import Request
+from nerscore.formats.sample import sampled_lines
 from nerscore.labels.draft import NO_LEVEL, Draft
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, quoted, refusal
 from nerscore.reading.likeness import unlike
@@ -29,7 +32,9 @@ def read(data: bytes, request: Request) -> Draft:
     if gold is None:
         message = "NameTag's vertical format lists entities without the text, so it can only be a run"
         raise refusal(request.name, None, f"{message}. Use it beside the gold or the test file")
-    numbers, texts, labels, problems = _rows(data, request.name)
+    if is_quoted([fields_of(line, on_spaces=False) for line in sampled_lines(data)]):
+        data = unquoted(data, on_spaces=False)
+    numbers, texts, labels, problems = _rows(data, request)
     line, first_id, length, label = numbers.T
     sentence_ids = gold.sentence_starts + np.arange(gold.sentence_count + 1) + 1
     sentence = np.clip(sentence_ids.searchsorted(first_id, "right") - 1, 0, gold.sentence_count - 1)
@@ -50,7 +55,7 @@ def read(data: bytes, request: Request) -> Draft:
     return draft
 
 
-def _rows(data: bytes, name: str) -> tuple[Ints, Strings, dict[str, int], list[Problem]]:
+def _rows(data: bytes, request: Request) -> tuple[Ints, Strings, dict[str, int], list[Problem]]:
     """Each row's line, first id, number of ids and label; the rows' texts; the labels; and the problems."""
     numbers, texts = array("q"), bytearray()
     labels: dict[str, int] = {}
@@ -58,21 +63,23 @@ def _rows(data: bytes, name: str) -> tuple[Ints, Strings, dict[str, int], list[P
     for line, raw in enumerate(BytesIO(data), 1):
         if len(problems) == MOST_PROBLEMS:
             break
-        if not raw.strip(b" \t\n"):
+        if not raw.strip(b" \t\n") or raw.startswith(b"#"):
             continue
         row = raw.decode().removesuffix("\n")
+        if not numbers and not row[0].isdigit() and is_header(fields_of(row, on_spaces=False), [], request):
+            continue
         if not (match := _ROW.fullmatch(row)):
             message = (
                 f"{quoted(row)} is not an entity's row. Write ids, class and text with tabs between them"
             )
-            problems.append(Problem(name, line, message))
+            problems.append(Problem(request.name, line, message))
             continue
         ids = [int(number) for number in match[1].split(",")]
         if ids != list(range(ids[0], ids[0] + len(ids))):
             message = (
                 f"the ids {quoted(match[1])} are not consecutive. List every token of the entity, in order"
             )
-            problems.append(Problem(name, line, message))
+            problems.append(Problem(request.name, line, message))
             continue
         numbers.extend((line, ids[0], len(ids), labels.setdefault(match[2].strip(" "), len(labels))))
         texts += match[3].strip(" \t").encode() + b"\0"

@@ -16,7 +16,12 @@ _NEAR_MISS = re.compile(r"[0oОΟ]|[BIESLUM][_:.–‐‑−][^\W\d].*|[bi]-[^\W
 
 
 def is_class_name(name: str) -> bool:
-    fit = 0 < len(name) <= LONGEST_CLASS and name.isprintable() and name == name.strip() and "|" not in name
+    fit = (
+        0 < len(name) <= LONGEST_CLASS
+        and name.isprintable()
+        and name == name.strip()
+        and not {"|", "\ufffd"} & set(name)
+    )
     # 'PER O' is two columns that were not split, not a class with a space.
     return fit and not (
         " " in name and any(word == OUTSIDE or word[:2] in ("B-", "I-") for word in name.split()[1:])

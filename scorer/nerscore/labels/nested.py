@@ -21,7 +21,9 @@ def labelled(draft: Draft, text: Text, scheme: Scheme) -> Corpus:
         raise Refusal([draft.problem(int(written.start[0]), f"{cause}: the file is for another task. {fix}")])
     if others:
         left_out = counted(sum(counts[name] for name in others), "entity", "entities")
-        draft.warn(f"left out {left_out} with a label that {scheme.name} does not score: {listed(others)}")
+        draft.warn(
+            f"left out of the scores: {left_out} with a label that {scheme.name} lacks ({listed(others)})"
+        )
     if flat:
         draft.warn("it has supertypes only, so it is a flat run, scored on conll, lenient and word alone")
     scored = written.take(written.in_classes(classes.__contains__))

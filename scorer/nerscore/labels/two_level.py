@@ -35,6 +35,10 @@ def _from_tags(draft: Draft, text: Text, scheme: Scheme) -> tuple[Spans, Ints]:
         germeval_chunks(column, scheme.classes, text, level) for level, column in enumerate(columns)
     )
     spans = Spans.concatenated([outer.spans, inner.spans])
+    if len(inner.spans) > 2 * len(outer.spans) + 10:
+        draft.warn(
+            "the inner level has far more entities than the outer. The outer level's column comes first"
+        )
     repaired = np.concatenate([outer.repaired, inner.repaired])
     warn_of_repairs(
         draft, repaired, "An I- that continues nothing starts an entity, as in the official script"

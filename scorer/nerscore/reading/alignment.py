@@ -8,8 +8,8 @@ from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted
 from nerscore.reading.likeness import Differences, masks, unlike
 from nerscore.reading.mismatches import (
     EVERY_TOKEN,
-    SAME_TEXT,
     first_slip,
+    fix_for_another_text,
     length_problems,
     pair,
     uneven_sentences,
@@ -80,7 +80,8 @@ def _foreign_text(draft: Draft, gold: Text, differences: Differences) -> list[Pr
 
 def _another_text(draft: Draft, gold: Text, token: int, share: str) -> Problem:
     cause = f"{share} differ from the gold's, so the text is another or in another order"
-    return draft.problem(token, f"{cause}: {pair(draft.text, token, gold, token)}. {SAME_TEXT}")
+    fix = fix_for_another_text(draft.text, gold, token)
+    return draft.problem(token, f"{cause}: {pair(draft.text, token, gold, token)}. {fix}")
 
 
 def _shifts(draft: Draft, gold: Text, expected: Strings, tokens: Strings, foreign: Ints) -> list[Problem]:

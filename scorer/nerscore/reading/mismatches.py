@@ -1,11 +1,13 @@
 """Where a run parts from the gold's text, told so that its author can find the place."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from nerscore.arrays import Ints
 from nerscore.labels.draft import Draft
+from nerscore.labels.grammar import is_tag
 from nerscore.problems import MOST_PROBLEMS, Problem, counted, quoted
 from nerscore.reading.likeness import unlike
 from nerscore.text import Text
@@ -45,14 +47,16 @@ def sentence_problem(draft: Draft, gold: Text, sentence: int, run_sentence: int)
         )
     shared = min(gold_length, run_length)
     expected = gold.tokens.take(slice(gold_start, gold_start + shared))
-    offset = _start_of_slip(
-        unlike(expected, run.tokens.take(slice(run_start, run_start + shared))).foreign, shared
-    )
+    found = run.tokens.take(slice(run_start, run_start + shared))
+    offset = _start_of_slip(unlike(expected, found).foreign, shared)
     slip = _slip(run, run_start + offset, gold, gold_start + offset, missing=run_length < gold_length)
     fix = EVERY_TOKEN
-    if offset == 0 and abs(gold_length - run_length) > 1:
-        slip += f", and {pair(run, run_start, gold, gold_start)}"
-        fix = f"A sentence may be missing, or the text may be another or in another order. {SAME_TEXT}"
+    shared_words = set(expected.to_list()) & set(found.to_list())
+    if offset == 0 and shared > 1 and 2 * len(shared_words) < shared:
+        slip = f"they are not the same sentence: {pair(run, run_start, gold, gold_start)}"
+        fix = (
+            f"A sentence may be missing or extra, or the text may be another or in another order. {SAME_TEXT}"
+        )
     return draft.problem(run_start + min(offset, run_length - 1), f"{message}; {slip}.{totals} {fix}")
 
 
@@ -77,6 +81,18 @@ def first_slip(draft: Draft, gold: Text, foreign: Ints) -> Problem:
     place = f"sentence {sentence + 1}, which has {counted(gold.length_of(sentence), 'gold token')}"
     message = f"there are {_sizes(gold.token_count, run.token_count)}; {slip}, in {place}. {EVERY_TOKEN}"
     return draft.problem(min(token, run.token_count - 1), message)
+
+
+def fix_for_another_text(run: Text, gold: Text, token: int) -> str:
+    """Judged from the first token that differs."""
+    found, expected = ("" if text.tokens is None else text.tokens[token] for text in (run, gold))
+    if re.sub(r"[^!->@-~]", "", expected) == re.sub(r"[^!->@-~]", "", found) != "":
+        return (
+            "Only letters outside ASCII differ here: check the encoding in which the text was read and saved"
+        )
+    if found.isdigit() or is_tag(found):
+        return f"The token must be the first column, or follow one index that counts tokens. {SAME_TEXT}"
+    return SAME_TEXT
 
 
 def sentence_counts(run: Text, gold: Text) -> str:
