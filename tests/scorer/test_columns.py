@@ -228,3 +228,8 @@ def test_swapped_levels_draw_a_warning():
 )
 def test_very_long_rows(row):
     assert entities(row * 2) == [(0, 1, "X", 0), (1, 2, "X", 0)]
+
+
+def test_a_docstart_row_may_have_an_index():
+    gold = nerscore.read_gold(rows("1 -DOCSTART- O;1 a B-X,2 - O"))
+    assert (gold.sentences(), gold.document_starts.tolist()) == ([["a", "-"]], [0])

@@ -1,5 +1,6 @@
 """A column file cut into rows and fields, by offsets alone."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,23 +41,24 @@ def split(data: bytes, *, on_spaces: bool) -> Grid:
     """Spaces around a field and empty fields at a line's end are dropped. Spaces in a row are one."""
     buffer = b"".join([data, b"\n", PADDING])
     raw = np.frombuffer(buffer, np.uint8)
-    parts, position, lines, fields = [], 0, 1, 0
-    while position <= len(data):
-        stop = buffer.index(b"\n", min(position + _BLOCK, len(data))) + 1
-        start, end, first, count = _cut(raw[position:stop], on_spaces)
-        filled = np.flatnonzero(count).astype(np.int32)
-        parts.append(
-            (
-                start + position,
-                end + position,
-                filled + lines,
-                first.take(filled) + fields,
-                count.take(filled),
-            )
-        )
-        position, lines, fields = stop, lines + len(count), fields + len(start)
-    start, end, line, first, count = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    return Grid(Strings(buffer, start, end), line, first, count)
+    bounds = [0]
+    while bounds[-1] <= len(data):
+        bounds.append(buffer.index(b"\n", min(bounds[-1] + _BLOCK, len(data))) + 1)
+    blocks = [raw[position:stop] for position, stop in pairwise(bounds)]
+    # Counting first costs less than joining the blocks' arrays, which would need the memory twice.
+    most_fields = sum(np.count_nonzero(block <= (_SPACE if on_spaces else _NEWLINE)) for block in blocks)
+    most_rows = sum(np.count_nonzero(block == _NEWLINE) for block in blocks)
+    field_arrays, row_arrays = np.empty((2, most_fields), np.int32), np.empty((3, most_rows), np.int32)
+    fields, rows, lines = 0, 0, 1
+    for position, block in zip(bounds, blocks, strict=False):
+        start, end, first, width = _cut(block, on_spaces)
+        filled = np.flatnonzero(width > 0)
+        for target, values in zip(field_arrays[:, fields : fields + len(start)], (start, end), strict=True):
+            np.add(values, position, out=target)
+        new = row_arrays[:, rows : rows + len(filled)]
+        new[0], new[1], new[2] = filled + lines, first.take(filled) + fields, width.take(filled)
+        fields, rows, lines = fields + len(start), rows + len(filled), lines + len(width)
+    return Grid(Strings(buffer, *field_arrays[:, :fields]), *row_arrays[:, :rows])
 
 
 def unquoted(data: bytes, *, on_spaces: bool) -> bytes:
