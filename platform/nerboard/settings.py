@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "nerboard.runs",
     "nerboard.training",
     "nerboard.results",
+    "nerboard.analysis",
     "nerboard.organizing",
 ]
 MIDDLEWARE = [

@@ -12,6 +12,7 @@ task_patterns = [
     path("", include("nerboard.competitions.urls")),
     path("", include("nerboard.runs.urls")),
     path("", include("nerboard.results.urls")),
+    path("analysis/", include("nerboard.analysis.urls")),
     path("manage/", include("nerboard.organizing.urls")),
 ]
 

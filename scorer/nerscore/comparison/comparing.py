@@ -8,7 +8,7 @@ from typing import Any
 from nerscore.comparison import findings
 from nerscore.comparison.contest import Contest, on_text_of
 from nerscore.comparison.resampling import SEED
-from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS
+from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
 from nerscore.comparison.study import GOLD, Attempts, Description, Study, System, distinct_names
 from nerscore.comparison.teams import Team
 from nerscore.corpus import Corpus
@@ -51,14 +51,13 @@ def compare(
         "intervals": partial(findings.intervals, seed=seed),
         "significance": partial(findings.significance, seed=seed, trials=trials),
     }
-    wanted = dict.fromkeys(name for key in sections for name in SECTIONS[key].needs + SECTIONS[key].uses)
     splits = [(name, each) for name, each in (("Train", train), ("Dev", dev), ("Test", gold)) if each]
     return Study(
         title,
         gold.scheme,
         metric,
         systems,
-        {name: finders[name](contest) for name in wanted},
+        {name: finders[name](contest) for name in findings_for(sections)},
         [(name, statistics(corpus).to_json()) for name, corpus in splits],
         [f"Scheme: {gold.scheme.name}, ranked by {metric}", f"Signature: {result.signature}"],
         gold,

@@ -6,6 +6,7 @@ import numpy as np
 
 from nerscore.arrays import Bools, Ints, ranges
 from nerscore.metrics.matchers import Outcomes
+from nerscore.schemes.scheme import Scheme
 from nerscore.spans import Spans
 
 KINDS = {
@@ -41,6 +42,13 @@ class Errors:
             gold, run = (np.append(side.in_classes(name.__eq__), False) for side in self.outcomes[:2])
             chosen &= gold[self.gold] | run[self.run]
         return chosen
+
+
+def kinds_of(scheme: Scheme) -> dict[str, str]:
+    """The kinds that can occur. Only GermEval compares levels."""
+    return {
+        kind: title for kind, title in KINDS.items() if kind != "level" or scheme.structure == "two-level"
+    }
 
 
 def errors_of(outcomes: Outcomes) -> Errors:

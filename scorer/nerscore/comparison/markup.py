@@ -51,11 +51,10 @@ def table_html(exhibit: Exhibit) -> str:
     ]
     name = exhibit.stub - 1 if is_text[exhibit.stub - 1] else None
     is_text[: exhibit.stub] = [True] * exhibit.stub
-    starts = ['<td class="text">' if text else "<td>" for text in is_text]
-    ends = ["</td>"] * len(starts)
+    slots = ['<td class="text">{}</td>' if text else "<td>{}</td>" for text in is_text]
     if name is not None:
-        starts[name], ends[name] = '<th scope="row">', "</th>"
-    fraction = f".{exhibit.decimals}f"
+        slots[name] = '<th scope="row">{}</th>'
+    template, fraction = f"<tr>{''.join(slots)}</tr>", f".{exhibit.decimals}f"
 
     def written(cell: Cell) -> str:
         if isinstance(cell, float):
@@ -63,10 +62,7 @@ def table_html(exhibit: Exhibit) -> str:
         return "–" if cell is None else text_html(cell) if isinstance(cell, str) else f"{cell:,}"
 
     def rows(cells: Sequence[Sequence[Cell]]) -> str:
-        return "".join(
-            f"<tr>{''.join([a + written(cell) + b for a, cell, b in zip(starts, row, ends, strict=True)])}</tr>"
-            for row in cells
-        )
+        return "".join(template.format(*map(written, row)) for row in cells)
 
     heads = "".join(
         f'<th scope="col" class="{"text" if text else "number"}">{text_html(head)}</th>'
@@ -82,7 +78,7 @@ def _is_prose(cell: str) -> bool:
 
 
 def passage_html(passage: Passage, run_name: str) -> str:
-    """A column for each word, with the gold's lanes above it and the run's below. Inner ones lie nearer."""
+    """A column for each word, with the gold's lanes above it and the run's, mirrored, below."""
     above, below = (
         [_lane_html(lane, passage.first_token, len(passage.words)) for lane in lanes or [[]]]
         for lanes in (passage.gold, passage.run[::-1])

@@ -1,7 +1,7 @@
 """Sentences with gold and predicted spans laid over them, for the error browser and for suspect gold."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,13 +63,10 @@ def run_passage(gold: Corpus, errors: Errors, sentence: int, kind: str = "", nam
     return Passage(first, words(gold, first, last), gold_lanes, run_lanes, faults)
 
 
-def suspect_passage(
-    gold: Corpus, spans: Spans, kind: str, doubted: Span | None, proposed: Span | None
-) -> Passage:
+def suspect_passage(gold: Corpus, spans: Spans, place: Mapping[str, Any]) -> Passage:
     """The gold's `spans` in the sentence of one suspect place, and what the systems say instead."""
-    place = doubted or proposed
-    assert place is not None
-    sentence = gold.text.sentence_of(place[0])
+    kind, doubted, proposed = place["kind"], *(place[side] and tuple(place[side]) for side in ("gold", "run"))
+    sentence = gold.text.sentence_of((doubted or proposed)[0])
     first, last = gold.sentence_starts[sentence : sentence + 2].tolist()
     marks = [Mark(span, kind if span == doubted else "") for span in _within(spans, first, last).values()]
     fault = Fault(kind, described(gold, doubted), described(gold, proposed))

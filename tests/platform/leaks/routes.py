@@ -5,6 +5,8 @@ from django.urls import URLResolver, get_resolver
 # These choose a board by their query string, so they are visited with each phase, track and revision.
 BOARD_ROUTES = """
     leaderboard board-changes export run submit api:get_leaderboard api:export_results
+    analysis analysis-section analysis-table analysis-downloads report paper-kit
+    run-analysis error-browser suspect-gold
 """
 OTHER_ROUTES = """
     home healthz favicon privacy legal account revoke-token forgotten-password new-task

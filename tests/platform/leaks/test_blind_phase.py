@@ -16,6 +16,7 @@ from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.models import Gold, Phase, Team
 from nerboard.competitions.uploads import Incoming
 from nerboard.runs.models import Score
+from nerscore.comparison.sections import USUAL_SECTIONS
 from tests.platform.leaks.routes import BOARDS, KNOWN, all_routes
 from tests.platform.world import DAY, World, body, client_of, upload, work_off
 from tests.texts import BAD_RUN, OTHER_GOLD, germeval, run_missing
@@ -50,6 +51,8 @@ class Scene:
         users |= {"visitor": None, "other organizer": World("other").organizer, "organizer": world.organizer}
         self.clients = {name: client_of(user) for name, user in users.items()}
         ApiToken.objects.update(ending="0000")
+        for phase in world.task.phases.all():  # an organizer's visit queues each analysis
+            self.clients["organizer"].get(world.url(f"analysis/?phase={phase.slug}"))
 
     def values(self):
         task, own = self.world.task, self.teams["own team"]
@@ -68,6 +71,10 @@ class Scene:
             "membership_id": [own.memberships.get().pk],
             "user_id": [self.world.organizer.pk],
             "app_label": ["competitions"],
+            "section": USUAL_SECTIONS,
+            "part": ["results", "suspects"],
+            "exhibit": ["metrics", "suspects"],
+            "style": ["csv"],
             **{
                 name: [1] for name in ["job_id", "announcement_id", "reference_id", "baseline_id", "token_id"]
             },
@@ -111,6 +118,8 @@ def text_of(response):
     if content.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             content = b"".join(archive.read(name) for name in archive.namelist())
+    # A report ends with the Plotly library, in which any few digits occur.
+    content = content.partition(b"<script>/**\n* plotly.js")[0]
     text = response.get("Content-Disposition", "") + content.decode(errors="replace")
     return re.sub(r'(csrfmiddlewaretoken" value|data-csrf-token)="\w*"', "", text)
 

@@ -46,6 +46,10 @@ SECTIONS: Mapping[str, Section] = {
 USUAL_SECTIONS = tuple(key for key in SECTIONS if key not in ("runs", "suspects"))
 
 
+def findings_for(keys: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name for key in keys for name in SECTIONS[key].needs + SECTIONS[key].uses))
+
+
 def chapters(study: Study, keys: Iterable[str] = USUAL_SECTIONS) -> dict[Section, list[Exhibit]]:
     """The sections that have something to show."""
     sections = [SECTIONS[key] for key in keys if all(name in study.findings for name in SECTIONS[key].needs)]

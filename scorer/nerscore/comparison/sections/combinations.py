@@ -80,7 +80,7 @@ def _oracle(study: Study, members: list[System]) -> Exhibit:
     ]
     caption = (
         f"How many of the gold's {counted(oracle['entities'], 'entity', 'entities')} the "
-        f"{len(members)} ranked systems find under {metric.title}. The oracle picks the best of their answers."
+        f"{len(members)} ranked systems find under {metric.title}. No choice among their answers finds more."
     )
     rows = [[name, count, percentage(count, oracle["entities"])] for name, count in finders]
     return Exhibit("oracle", "Oracle recall", caption, ["Found by", "Entities", "Recall"], rows)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from nerscore.comparison.errors import KINDS
+from nerscore.comparison.errors import kinds_of
 from nerscore.comparison.exhibits import Bars, Exhibit
 from nerscore.comparison.sections.runs import KINDS_RULE, SLICINGS, false_negatives, false_positives
 from nerscore.comparison.study import MEDIAN, Study, System, median_of
@@ -17,12 +17,11 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
     found = study.findings["errors"]
     metric = study.scheme.metric(found["metric"])
     profiles = [(each, found["runs"][i]) for i, each in study.runs.items() if found["runs"][i]]
-    yield _kinds(profiles, metric, has_levels=study.scheme.structure == "two-level")
+    yield _kinds(profiles, metric, kinds_of(study.scheme))
     yield from (_sliced(profiles, metric, key) for key in SLICINGS if profiles[0][1][key])
 
 
-def _kinds(profiles: Profiles, metric: Metric, *, has_levels: bool) -> Exhibit:
-    kinds = [kind for kind in KINDS if has_levels or kind != "level"]
+def _kinds(profiles: Profiles, metric: Metric, kinds: Mapping[str, str]) -> Exhibit:
     counts = [profile["kinds"] for _, profile in profiles]
     names = [each.name for each, _ in profiles]
     return Exhibit(
@@ -35,7 +34,7 @@ def _kinds(profiles: Profiles, metric: Metric, *, has_levels: bool) -> Exhibit:
             for name, row in zip(names, counts, strict=True)
         ],
         figure=Bars(
-            names, {KINDS[kind]: [row[kind] for row in counts] for kind in kinds}, "Errors", stacked=True
+            names, {kinds[kind]: [row[kind] for row in counts] for kind in kinds}, "Errors", stacked=True
         ),
     )
 

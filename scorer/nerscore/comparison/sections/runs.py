@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from nerscore.comparison.errors import KINDS
+from nerscore.comparison.errors import KINDS, kinds_of
 from nerscore.comparison.exhibits import FEW, Bars, Exhibit, Heatmap
 from nerscore.comparison.sections.classes import MOST_DRAWN
 from nerscore.comparison.sections.results import FIGURES
@@ -29,8 +29,7 @@ SLICINGS = {
         "An entity is seen if its words are an entity in the training data.",
     ),
 }
-# No class is called so, since a class has no space in its name.
-_NONE, _OTHER = "no match", "all others"
+_NONE, _OTHER = "(no match)", "(others)"
 
 
 def exhibits(study: Study) -> Iterator[Exhibit]:
@@ -42,7 +41,7 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
 
 
 def run_exhibits(profile: Mapping[str, Any], scheme: Scheme, metric: Metric) -> Iterator[Exhibit]:
-    yield _kinds(profile["kinds"], metric, has_levels=scheme.structure == "two-level")
+    yield _kinds({kind: profile["kinds"][kind] for kind in kinds_of(scheme)}, metric)
     if metric.by_class and profile["confusion"]:
         yield _confusion(profile["confusion"], scheme)
     yield from (_sliced(profile[key], metric, key) for key in SLICINGS if profile[key])
@@ -56,9 +55,7 @@ def false_negatives(kinds: Mapping[str, int]) -> int:
     return sum(kinds.values()) - kinds.get("spurious", 0)
 
 
-def _kinds(counts: Mapping[str, int], metric: Metric, *, has_levels: bool) -> Exhibit:
-    kinds = {kind: counts[kind] for kind in KINDS if has_levels or kind != "level"}
-
+def _kinds(kinds: Mapping[str, int], metric: Metric) -> Exhibit:
     def row(name: str, part: Mapping[str, int]) -> list[Cell]:
         errors = sum(part.values())
         return [

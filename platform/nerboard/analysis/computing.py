@@ -1,0 +1,84 @@
+"""The jobs that fill an analysis: first all that is quick, then the significance tests."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from nerboard.analysis.models import Analysis
+from nerboard.competitions.models import Dataset
+from nerboard.jobs.attempts import Attempt, Superseded
+from nerboard.jobs.kinds import JobKind
+from nerboard.jobs.models import Job, Queue
+from nerboard.runs.models import Score
+from nerscore.comparison.contest import Contest, on_text_of
+from nerscore.comparison.findings import FINDINGS, significance
+
+# With hundreds of teams the tests take a minute, in which they must not hold up mail or rescoring.
+GIVE_WAY_SECONDS = 3.0
+
+
+class GiveWay(Exception):
+    """Other work waits in the queue."""
+
+
+def _contest(analysis: Analysis) -> Contest:
+    inputs, gold = analysis.inputs, analysis.gold.corpus()
+    scores = Score.objects.only("arrays").in_bulk(inputs["scores"])
+    runs = [on_text_of(gold, scores[pk].corpus()) for pk in inputs["scores"]]
+    training = [each.corpus() for each in Dataset.objects.filter(pk__in=inputs["training"])]
+    return Contest(gold, runs, inputs["metric"], inputs["ranked"], training)
+
+
+def _find_the_quick(attempt: Attempt) -> None:
+    rows = Analysis.objects.filter(pk=attempt.subject)
+    contests = [_contest(analysis) for analysis in rows]  # none, if it has been deleted since
+    found = {
+        name: find(each) for each in contests for name, find in FINDINGS.items() if find is not significance
+    }
+    with attempt.finishing():
+        if found and rows.update(**found):
+            TEST.enqueue([attempt.subject], attempt.job.task_id)
+
+
+def _test_the_pairs(attempt: Attempt) -> None:
+    rows = Analysis.objects.filter(pk=attempt.subject)
+    try:
+        found = [significance(_contest(analysis), after_block=_lookout(attempt)) for analysis in rows]
+    except GiveWay:
+        with attempt.finishing():
+            TEST.enqueue([attempt.subject], attempt.job.task_id)
+        return
+    with attempt.finishing():
+        for each in found:
+            rows.update(significance=each)
+
+
+def _lookout(attempt: Attempt) -> Callable[[], None]:
+    next_look = monotonic() + GIVE_WAY_SECONDS
+
+    def look() -> None:
+        nonlocal next_look
+        if attempt.lost.is_set():
+            raise Superseded
+        if monotonic() >= next_look:
+            next_look = monotonic() + GIVE_WAY_SECONDS
+            if (
+                Job.objects.filter(queue=Queue.BULK, state=Job.State.WAITING)
+                .exclude(kind__in=PATIENT)
+                .exists()
+            ):
+                raise GiveWay
+
+    return look
+
+
+def _give_up(job: Job) -> None:
+    Analysis.objects.filter(pk=job.subject).update(failed=True)
+
+
+def _revive(job: Job) -> None:
+    Analysis.objects.filter(pk=job.subject).update(failed=False)
+
+
+ANALYSE = JobKind("analysis", Queue.BULK, _find_the_quick, _give_up, _revive)
+TEST = JobKind("significance", Queue.BULK, _test_the_pairs, _give_up, _revive)
+PATIENT = [TEST.name, "paper kit"]

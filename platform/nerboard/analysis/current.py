@@ -1,0 +1,94 @@
+"""Finding a board's analysis. It is looked up by all that it depends on, so a stale one is never found."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from nerboard.analysis.computing import ANALYSE, TEST
+from nerboard.analysis.models import Analysis
+from nerboard.competitions.datasets import offered_datasets
+from nerboard.competitions.models import Dataset, Task
+from nerboard.results.boards import Board
+from nerboard.results.entries import Role, ranked
+from nerscore.comparison.findings import FINDINGS_VERSION, Finding
+
+
+@dataclass(frozen=True)
+class Current:
+    """The findings that were asked for: those that are `ready`, and the names of the `missing`."""
+
+    score_ids: list[int]
+    ready: dict[str, Finding]
+    missing: list[str]
+    analysis_id: int | None = None
+    failed: bool = False
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.score_ids) and not self.missing
+
+    @property
+    def progress(self) -> str:
+        """Changes as the jobs get on, and is empty once there is nothing more to wait for."""
+        return "" if self.failed else " ".join(self.missing)
+
+
+def training_data(task: Task) -> QuerySet[Dataset]:
+    """Not a file that is held back: it repeats hidden gold."""
+    return offered_datasets(task).filter(kind=Dataset.Kind.TRAIN)
+
+
+def inputs_of(board: Board) -> dict[str, Any]:
+    # In the ranking's order, which anyone who sees the analysis knows. The order of arrival may be a secret.
+    entries = [entry for _, entry in ranked(board.entries, board.ranking_metric) if entry.score_id]
+    return {
+        "version": FINDINGS_VERSION,
+        "metric": board.ranking_metric,
+        # A score is of one run, one gold version and one scorer version.
+        "scores": [entry.score_id for entry in entries],
+        "ranked": [position for position, entry in enumerate(entries) if entry.role == Role.PARTICIPANT],
+        "training": list(training_data(board.task).values_list("pk", flat=True)),
+    }
+
+
+def current(board: Board, findings: Iterable[str] = (), *, queue: bool = True) -> Current:
+    """Never waits. If the board has runs and no analysis, one is queued."""
+    inputs, names = inputs_of(board), list(findings)
+    if not inputs["scores"]:
+        return Current([], {}, [])
+    fingerprint = digest(inputs)
+    rows = Analysis.objects.filter(phase=board.phase, track=board.track, fingerprint=fingerprint)
+    row = rows.values("pk", "failed", "published", *names).first()
+    if row is None:
+        return Current(inputs["scores"], {}, names, _queue(board, inputs, fingerprint) if queue else None)
+    if board.revision and not row["published"]:
+        rows.update(published=True)
+    ready = {name: row[name] for name in names if row[name] is not None}
+    return Current(
+        inputs["scores"], ready, [name for name in names if name not in ready], row["pk"], row["failed"]
+    )
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+@transaction.atomic
+def _queue(board: Board, inputs: dict[str, Any], fingerprint: str) -> int:
+    fields = {"inputs": inputs, "gold": board.gold, "published": board.revision is not None}
+    place = {"phase": board.phase, "track": board.track}
+    analysis, is_new = Analysis.objects.get_or_create(**place, fingerprint=fingerprint, defaults=fields)
+    if is_new:
+        ANALYSE.enqueue([analysis.pk], board.task.pk)
+    if is_new and board.revision is None:
+        superseded = Analysis.objects.filter(**place, published=False).exclude(pk=analysis.pk).only("pk")
+        for old in superseded:
+            ANALYSE.cancel(old.pk)
+            TEST.cancel(old.pk)
+        superseded.delete()
+    return analysis.pk

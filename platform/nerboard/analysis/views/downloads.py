@@ -1,0 +1,80 @@
+"""The self-contained report and the paper kit."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from nerboard.analysis.kits import current_kit, order_kit
+from nerboard.analysis.studies import sees_detail, study_of
+from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
+from nerboard.analysis.views.sections import file_stem
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.downloads import attachment
+from nerboard.competitions.views.guards import organizer_view, task_view
+from nerboard.results.boards import Board
+from nerscore.comparison.html_report import html_report
+from nerscore.comparison.sections import USUAL_SECTIONS
+
+TITLE = "Report and paper kit"
+
+
+@task_view
+def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    board = chosen_board(request, viewer)
+    if request.method == "POST" and not viewer.organizes:
+        raise PermissionDenied("The paper kit is for the task's organizers.")
+    if not sees_detail(board):
+        return analysis_page(request, board, "withheld", TITLE)
+    study, state = study_of(board, USUAL_SECTIONS)
+    if request.method == "POST":
+        if state.is_complete:
+            order_kit(board, study, state)
+        return _to_downloads(board)
+    kit = ""
+    if viewer.organizes and (kits := current_kit(board, study, state)).exists():
+        kit = (
+            "failed"
+            if kits.filter(failed=True).exists()
+            else "making"
+            if kits.filter(content=None).exists()
+            else "ready"
+        )
+    progress = "kit" if kit == "making" else state.progress
+    is_public = sees_detail(_as_public(board))
+    return nothing_new(request, progress) or analysis_page(
+        request, board, "downloads", TITLE, state=state, progress=progress, kit=kit, is_public=is_public
+    )
+
+
+@task_view
+def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
+    board = chosen_board(request, viewer)
+    if not sees_detail(board):
+        raise Http404
+    # A report gets passed on, so it says no more than a visitor may know, where a visitor may see it at all.
+    public = _as_public(board)
+    study, state = study_of(public if sees_detail(public) else board, USUAL_SECTIONS)
+    if not state.is_complete:
+        return _to_downloads(board)
+    return attachment(
+        html_report(study).encode(), f"{file_stem(board)}-report.html", "text/html; charset=utf-8"
+    )
+
+
+@organizer_view
+def kit(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
+    board = chosen_board(request, viewer)
+    content = current_kit(board, *study_of(board, USUAL_SECTIONS)).values_list("content", flat=True).first()
+    if content is None:
+        return _to_downloads(board)
+    return attachment(bytes(content), f"{file_stem(board)}-paper-kit.zip", "application/zip")
+
+
+def _as_public(board: Board) -> Board:
+    return Board(board.sight.public, board.track, board.metric, board.revision)
+
+
+def _to_downloads(board: Board) -> HttpResponse:
+    return redirect(reverse("analysis-downloads", args=[board.task.slug]) + query_of(board))

@@ -1,0 +1,54 @@
+"""What the analysis pages share: the chosen board, the navigation, and waiting for a job."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.urls import reverse
+
+from nerboard.analysis.studies import sees_labels
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.views.guards import page
+from nerboard.results.boards import Board, find_board
+from nerboard.results.views.boards import switches
+from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS
+
+CHOICES = ("phase", "track", "revision")
+SENTENCES_PER_PAGE = 20
+
+
+def chosen_board(request: HttpRequest, viewer: Viewer) -> Board:
+    """Always under its ranking metric."""
+    return find_board(viewer, **{name: request.GET.get(name, "") for name in CHOICES})
+
+
+def query_of(board: Board) -> str:
+    """The query string that leads to the same board."""
+    query = QueryDict(mutable=True)
+    query.update({"phase": board.phase.slug, "track": board.track.slug})
+    if board.phase.published_at:
+        query["revision"] = board.revision_name
+    return f"?{query.urlencode()}"
+
+
+def analysis_page(
+    request: HttpRequest, board: Board, template: str, here: str, **context: Any
+) -> HttpResponse:
+    slug, query = board.task.slug, query_of(board)
+    links = [(SECTIONS[key].title, reverse("analysis-section", args=[slug, key])) for key in USUAL_SECTIONS]
+    if sees_labels(board):
+        links += [("Error browser", reverse("error-browser", args=[slug]))]
+        links += [("Suspect gold", reverse("suspect-gold", args=[slug]))]
+    links += [("Report and paper kit", reverse("analysis-downloads", args=[slug]))]
+    context |= {
+        "here": here,
+        "links": links,
+        "query": query,
+        "sees_labels": sees_labels(board),
+        **switches(board),
+    }
+    return page(request, board.sight.viewer, f"analysis/{template}.html", **context)
+
+
+def nothing_new(request: HttpRequest, progress: str) -> HttpResponse | None:
+    """A waiting page polls with the `progress` that it shows, and is left alone until that changes."""
+    return HttpResponse(status=204) if progress and request.headers.get("X-Progress") == progress else None

@@ -1,0 +1,57 @@
+"""One run's errors in numbers. That is quick, so it needs no job."""
+
+from collections.abc import Sequence
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.safestring import mark_safe
+
+from nerboard.analysis.current import training_data
+from nerboard.analysis.views.frame import analysis_page
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.views.guards import task_view
+from nerboard.results.boards import board_of
+from nerboard.results.reports import Report, report_on
+from nerboard.runs.models import Score
+from nerscore import Corpus, Metric
+from nerscore.comparison.contest import Contest, on_text_of, span_metric
+from nerscore.comparison.errors import Errors
+from nerscore.comparison.markup import exhibit_html
+from nerscore.comparison.profiles import memory_of, profile
+from nerscore.comparison.sections.runs import run_exhibits
+
+
+@task_view
+def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
+    run, revision = get_object_or_404(viewer.task.runs, pk=run_id), request.GET.get("revision", "")
+    report = report_on(viewer, run, revision)
+    if report.score is None:
+        raise Http404
+    board = board_of(report.sight, run.track, revision=revision)
+    if not report.sight.detail:
+        return analysis_page(request, board, "withheld", "Errors", fixed_board=True)
+    gold = report.score.gold.corpus()
+    metric, (errors,) = errors_in(gold, [report.score], board.ranking_metric)
+    memory = memory_of(gold, tuple(each.corpus() for each in training_data(viewer.task)), metric)
+    exhibits = run_exhibits(profile(errors, memory), gold.scheme, metric)
+    return analysis_page(
+        request,
+        board,
+        "run",
+        "Errors",
+        fixed_board=True,
+        run_id=run.pk,
+        name=title_of(report),
+        exhibits=[mark_safe(exhibit_html(each)) for each in exhibits],
+    )
+
+
+def title_of(report: Report) -> str:
+    return f"{report.team}: {report.run.name if report.known and report.run.name else report.run}"
+
+
+def errors_in(gold: Corpus, scores: Sequence[Score], ranking_metric: str) -> tuple[Metric, list[Errors]]:
+    """Under a metric that applies to all of these runs."""
+    runs = [on_text_of(gold, score.corpus()) for score in scores]
+    metric = span_metric(gold.scheme, ranking_metric, flat=any(run.flat for run in runs))
+    return metric, list(Contest(gold, runs, metric.name, ranked=()).errors.values())

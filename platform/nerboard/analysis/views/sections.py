@@ -1,0 +1,80 @@
+"""A page for each section of the comparison, and each of its tables as a file."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from nerboard.analysis.studies import sees_section, study_of
+from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.downloads import attachment
+from nerboard.competitions.views.guards import page, task_view
+from nerboard.results.boards import Board
+from nerscore.comparison.exhibits import Exhibit
+from nerscore.comparison.markup import exhibit_html, table_html
+from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS, chapters
+from nerscore.tables import render
+
+# A larger table is fetched when the reader unfolds it or scrolls to it.
+MOST_CELLS_AT_ONCE = 1000
+FILE_STYLES = {"csv": ("csv", "text/csv"), "tex": ("latex", "application/x-tex")}
+
+
+@task_view
+def section(request: HttpRequest, viewer: Viewer, section: str = "results") -> HttpResponse:
+    if section not in USUAL_SECTIONS:
+        raise Http404
+    if not viewer.task.phases.exists():
+        return page(request, viewer, "analysis/no_phase.html")
+    board, title = chosen_board(request, viewer), SECTIONS[section].title
+    if not sees_section(board, section):
+        return analysis_page(request, board, "withheld", title)
+    study, state = study_of(board, [section])
+    if response := nothing_new(request, state.progress):
+        return response
+    shown = [_html(board, section, each) for found in chapters(study, [section]).values() for each in found]
+    runs = [row for row in board.rows if row.run_id and section == "errors"]
+    return analysis_page(
+        request, board, "section", title, section=section, exhibits=shown, state=state, runs=runs
+    )
+
+
+@task_view
+def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: str) -> HttpResponseBase:
+    board = chosen_board(request, viewer)
+    if part not in (*USUAL_SECTIONS, "suspects") or not sees_section(board, part):
+        raise Http404
+    exhibits = chapters(study_of(board, [part])[0], [part]).get(SECTIONS[part], [])
+    found = next((each for each in exhibits if each.key == exhibit), None)
+    if style == "html":
+        return HttpResponse(table_html(found) if found else "<p>The board has changed. Reload the page.</p>")
+    if found is None or found.table is None or style not in FILE_STYLES:
+        raise Http404
+    renderer, content_type = FILE_STYLES[style]
+    content = render(found.table, renderer).encode()
+    return attachment(content, f"{file_stem(board)}-{exhibit}.{style}", f"{content_type}; charset=utf-8")
+
+
+def file_stem(board: Board) -> str:
+    revision = f"revision-{board.revision.number}" if board.revision else "live"
+    return f"{board.task.slug}-{board.phase.slug}-{board.track.slug}-{revision}"
+
+
+def _html(board: Board, section: str, exhibit: Exhibit) -> SafeString:
+    if not exhibit.rows:
+        return mark_safe(exhibit_html(exhibit))
+    html, csv, tex = (
+        reverse("analysis-table", args=[board.task.slug, section, exhibit.key, extension]) + query_of(board)
+        for extension in ("html", *FILE_STYLES)
+    )
+    links = format_html(
+        '<p class="links">Table as <a href="{}">CSV</a> · <a href="{}">LaTeX</a></p>', csv, tex
+    )
+    later = format_html(
+        '<p class="muted" hx-get="{}" hx-trigger="intersect once" hx-swap="outerHTML">Loading…</p>',
+        html,
+    )
+    is_large = len(exhibit.rows) * len(exhibit.columns) > MOST_CELLS_AT_ONCE
+    return mark_safe(exhibit_html(exhibit, later if is_large else None, links))

@@ -1,0 +1,53 @@
+"""The places where most systems agree with each other against the gold."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.utils.safestring import mark_safe
+
+from nerboard.analysis.current import current
+from nerboard.analysis.studies import sees_section
+from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board, nothing_new
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.views.guards import task_view
+from nerscore.comparison.errors import KINDS
+from nerscore.comparison.markup import passage_html
+from nerscore.comparison.passages import suspect_passage
+from nerscore.comparison.sections.suspects import RULE
+
+TITLE = "Suspect gold"
+
+
+@task_view
+def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    board = chosen_board(request, viewer)
+    if board.gold is None or not sees_section(board, "suspects"):
+        return analysis_page(request, board, "withheld", TITLE, about_labels=True)
+    state = current(board, ["suspects"])
+    if "suspects" not in state.ready:
+        return nothing_new(request, state.progress) or analysis_page(
+            request, board, "suspects", TITLE, state=state
+        )
+    found, gold = state.ready["suspects"], board.gold.corpus()
+    present = {place["kind"] for place in found["places"]}
+    kind = request.GET.get("kind", "") if request.GET.get("kind") in present else ""
+    places = [place for place in found["places"] if kind in ("", place["kind"])]
+    shown = Paginator(places, SENTENCES_PER_PAGE).get_page(request.GET.get("page"))
+    spans = gold.scheme.metric(found["metric"]).view(gold)
+    passages = []
+    for place in shown:
+        start = (place["gold"] or place["run"])[0]
+        html = mark_safe(passage_html(suspect_passage(gold, spans, place), "the systems"))
+        passages.append((gold.text.sentence_of(start) + 1, gold.text.line_of(start), place["systems"], html))
+    return analysis_page(
+        request,
+        board,
+        "suspects",
+        TITLE,
+        state=state,
+        rule=RULE,
+        systems=found["systems"],
+        kinds={key: title for key, title in KINDS.items() if key in present},
+        kind=kind,
+        shown=shown,
+        passages=passages,
+    )
