@@ -3,13 +3,16 @@ VENV ?= .venv
 PORT ?= 8000
 BIN = $(VENV)/bin
 
-.PHONY: run test lint requirements
+.PHONY: run test test-installing lint requirements
 
 run: $(VENV)/installed
 	exec $(BIN)/nerboard serve --demo --port $(PORT)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest
+
+test-installing: $(VENV)/installed-dev
+	$(BIN)/pytest tests/installing/test_installing.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

@@ -41,3 +41,12 @@ OTHER_GOLD = germeval(
     ["Gestern kam Lumo/B-PER aus Harsk/B-LOC zurück", "Der Chor/B-ORG Velde/I-ORG singt dort"]
 )
 BAD_RUN = GOLD.replace(b"Elsby\tB-LOC", b"Elsby\tB_LOC")
+HOSTILE_NAMES = [
+    "<script>alert(1)</script>",
+    '<a href="https://example.org">link</a>',
+    "=SUM(A1)",
+    "{=SUM(A1)}",
+    r"\input{x}",
+    "https://example.org",
+    "007",
+]

@@ -4,12 +4,13 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psycopg
 import redis
 
-from tests.live.site import free_port, wait_until
+from tests.live.site import Site, free_port, wait_until
 from tests.needs import lacking
 
 
@@ -86,3 +87,16 @@ class PostgreSQL(Server):
         except psycopg.OperationalError:
             return False
         return True
+
+
+@contextmanager
+def site_on(stack, folder, **options):
+    """A site that is not started yet: "embedded", or with its own PostgreSQL and Redis."""
+    with ExitStack() as parts:
+        if stack == "embedded":
+            yield parts.enter_context(Site(folder, **options))
+            return
+        database, broker = parts.enter_context(PostgreSQL()), parts.enter_context(Redis())
+        site = parts.enter_context(Site(folder, DATABASE_URL=database.url, REDIS_URL=broker.url, **options))
+        site.database, site.broker = database, broker
+        yield site

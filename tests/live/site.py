@@ -1,5 +1,6 @@
 """A real `nerboard serve`, with its own data folder, on a free loopback port."""
 
+import contextlib
 import os
 import re
 import signal
@@ -7,8 +8,9 @@ import socket
 import subprocess
 import sys
 import time
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
+import psutil
 import requests
 
 from tests.needs import ROOT
@@ -84,6 +86,18 @@ class Site:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def python(self, code):
+        """Run code in the site's shell, where the models are imported."""
+        return self.command("shell", "--verbosity", "0", "--command", code).strip()
+
+    def processes(self, *words):
+        """The site's processes whose command line has all of these words."""
+        found = []
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                found += [child] if set(words) <= set(child.cmdline()) else []
+        return found
+
     def file(self, name, content):
         (self.folder / name).write_bytes(content)
         return self.folder / name
@@ -107,6 +121,9 @@ class Site:
 
     def rows(self, slug):
         return self.get(f"/api/v1/tasks/{slug}/leaderboard").json()["rows"]
+
+    def now(self):
+        return datetime.now(UTC) + self.ahead
 
     def move_clock(self, by):
         self.ahead += by

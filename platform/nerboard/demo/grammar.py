@@ -2,8 +2,9 @@
 
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import nerscore
 
@@ -22,14 +23,22 @@ class Grammar:
     def expand(self, slot: str, rng: random.Random) -> str:
         return _SLOT.sub(lambda match: self.expand(match[1], rng), rng.choice(self.slots[slot]))
 
-    def corpus(self, sentence_count: int, rng: random.Random) -> nerscore.Corpus:
+    def splits(self, sizes: Sequence[int], rng: random.Random) -> list[nerscore.Corpus]:
+        """Corpora with these numbers of sentences. No sentence occurs twice."""
+        made: dict[str, None] = {}
+        while len(made) < sum(sizes):
+            made[self.expand("sentence", rng)] = None
+        unused = iter(made)
+        return [self._corpus(islice(unused, size)) for size in sizes]
+
+    def _corpus(self, marked_sentences: Iterable[str]) -> nerscore.Corpus:
         sentences: list[list[str]] = []
         spans: list[Span] = []
         position = 0
-        for _ in range(sentence_count):
+        for marked in marked_sentences:
             sentences.append([])
             opened: list[tuple[int, str]] = []
-            for piece in _PIECE.findall(self.expand("sentence", rng)):
+            for piece in _PIECE.findall(marked):
                 if piece.startswith("["):
                     opened.append((position, piece[1:]))
                 elif piece == "]":

@@ -16,6 +16,7 @@ from nerboard.demo.systems import SYSTEMS
 from nerboard.runs.accepting import accept_run
 from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
 
+# The patterns are easy to learn, so with more training data the baseline would be perfect.
 TEST_SENTENCES, TRAINING_SENTENCES = 400, 14
 ATTEMPTS = {"first try": 0.75, "tuned": 1.0}
 DEMOS = (
@@ -57,11 +58,17 @@ def _fill(task: Task, grammar: Grammar, extension: str) -> None:
         return Incoming(f"{name}.{extension}", nerscore.write(corpus))
 
     rng = random.Random(task.slug)
-    gold = grammar.corpus(TEST_SENTENCES, rng)
+    gold, train = grammar.splits(
+        [  # The patterns are easy to learn, so with more training data the baseline would be perfect.
+            TEST_SENTENCES,
+            TRAINING_SENTENCES,
+        ],
+        rng,
+    )
     phase, track = add_phase(task, "Test", detail=True, daily_quota=10), task.tracks.get()
     add_gold(phase, file("test", gold), None)
     phase.refresh_from_db()
-    add_dataset(task, Dataset.Kind.TRAIN, file("train", grammar.corpus(TRAINING_SENTENCES, rng)), None)
+    add_dataset(task, Dataset.Kind.TRAIN, file("train", train), None)
     difficulty = [rng.expovariate(1) ** 2 / 1.5 for _ in gold.spans]
     for system in SYSTEMS:
         team = create_team(task, system.name, None)

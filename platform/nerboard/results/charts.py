@@ -10,6 +10,7 @@ from nerscore.comparison.plot_text import named_axis, plain
 
 Figure = dict[str, Any]
 
+BARS = (("precision", "Precision", "#8fc1e3"), ("recall", "Recall", "#e9bd6b"), ("f1", "F1", "var(--accent)"))
 MOST_GROUPS = 20  # beyond this many classes, only F1 is drawn
 
 
@@ -20,9 +21,10 @@ def class_bars(classes: Sequence[Part]) -> Figure:
             "name": title,
             "x": list(range(len(classes))),
             "y": [round(part.figures[key], 2) for part in classes],
+            "marker": {"color": colour},
             "hovertemplate": "%{y:.2f}",
         }
-        for key, title in (("precision", "Precision"), ("recall", "Recall"), ("f1", "F1"))
+        for key, title, colour in BARS
     ]
     layout = {
         "height": 340,

@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import nerboard.competitions.models.phases
 import nerboard.competitions.models.tasks
 import nerboard.competitions.models.teams
 
@@ -142,7 +143,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("time_zone", models.CharField(default="Etc/GMT+12", max_length=60)),
-                ("opens_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="opening")),
+                (
+                    "opens_at",
+                    models.DateTimeField(
+                        default=nerboard.competitions.models.phases.this_minute, verbose_name="opening"
+                    ),
+                ),
                 ("deadline", models.DateTimeField(blank=True, null=True)),
                 (
                     "visibility",

@@ -10,6 +10,10 @@ from nerboard.competitions.models.teams import Team
 from nerboard.pages.zones import ANYWHERE_ON_EARTH
 
 
+def this_minute() -> datetime:
+    return timezone.now().replace(second=0, microsecond=0)
+
+
 class PhaseQuerySet(models.QuerySet["Phase"]):
     def with_state(self) -> "PhaseQuerySet":
         """Fetch what a phase's state depends on, in a fixed number of queries."""
@@ -41,7 +45,7 @@ class Phase(models.Model):
     slug = models.SlugField()
     name = models.CharField(max_length=60, validators=[one_line])
     time_zone = models.CharField(max_length=60, default=ANYWHERE_ON_EARTH)
-    opens_at = models.DateTimeField("opening", default=timezone.now)
+    opens_at = models.DateTimeField("opening", default=this_minute)
     deadline = models.DateTimeField(null=True, blank=True)
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
     anonymous = models.BooleanField("anonymous leaderboard", default=False)

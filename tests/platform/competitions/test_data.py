@@ -1,0 +1,94 @@
+import pytest
+from django.utils import timezone
+
+import nerscore
+from nerboard.competitions.golds import release_gold
+from nerboard.competitions.shared_text import Sentences
+from nerboard.errors import NotAllowed
+from tests.platform.world import DAY, World, body, client_of, upload
+from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
+
+
+def offered(world, team):
+    return [file["key"] for file in client_of(team.user).get(world.api("/data")).json()["files"]]
+
+
+def add_file(world, content, kind="train", **fields):
+    data = {"file": upload(content, "data.tsv"), "kind": kind, **fields}
+    return client_of(world.organizer).post(world.url("manage/data/"), data, follow=True)
+
+
+def test_the_test_file_is_offered_when_the_phase_opens_and_has_only_the_ticked_columns():
+    gold = b"Tovi\ttovi\tNNP\tB-PER\nrows\trow\tVBZ\tO\n\n"
+    world = World(gold=gold, scheme="conll", opens_at=timezone.now() + DAY)
+    team, url = world.team("A"), world.url("data/text-test/")
+    assert client_of(team.user).get(url).status_code == 404
+    world.set(opens_at=timezone.now() - DAY)
+    assert body(client_of(team.user).get(url)).split() == [b"Tovi", b"rows"]
+    organizer, settings = client_of(world.organizer), world.url("manage/phases/test/test-file/")
+    assert "Tovi\trow" not in organizer.get(settings).text
+    assert "Tovi\ttovi\n" in organizer.get(settings + "?preview=1&column=0").text
+    organizer.post(settings, {"column": ["1"]})
+    assert body(client_of(team.user).get(url)).split() == [b"Tovi", b"NNP", b"rows", b"VBZ"]
+
+
+def test_gold_is_released_by_a_logged_action_version_by_version():
+    world = World(visibility="blind")
+    team = world.team("A")
+    with pytest.raises(NotAllowed, match="blind"):
+        release_gold(world.add_phase("Twin"), world.organizer)
+    world.publish()
+    assert "gold-test" not in offered(world, team)
+    release_gold(world.phase, world.organizer)
+    assert world.task.audit_log.first().text.startswith("Released gold version 1")
+    world.fix_gold(run_missing(1))
+    assert body(client_of(team.user).get(world.url("data/gold-test/"))) == GOLD
+    assert client_of().get(world.url("data/gold-test/")).status_code == 302
+
+
+@pytest.mark.parametrize("kind", ["train", "other"])
+def test_a_download_that_holds_the_hidden_gold_is_held_back_until_an_organizer_decides(world, kind):
+    team = world.team("A")
+    assert "5 of the 5 sentences of the hidden gold" in add_file(world, OTHER_GOLD + GOLD, kind).text
+    assert offered(world, team) == ["text-test"]
+    dataset = world.task.datasets.get()
+    client_of(world.organizer).post(world.url(f"manage/data/{dataset.pk}/"), {"offer": ""})
+    assert body(client_of(team.user).get(world.url(f"data/file-{dataset.pk}/"))) == OTHER_GOLD + GOLD
+
+
+def test_a_gold_that_arrives_later_holds_back_the_download_too(world):
+    team = world.team("A")
+    add_file(world, OTHER_GOLD, "dev")
+    assert len(offered(world, team)) == 2
+    phase = world.add_phase("Development", OTHER_GOLD)
+    assert offered(world, team) == ["text-test", "text-development"]
+    release_gold(phase, world.organizer)
+    assert len(offered(world, team)) == 4
+
+
+def test_bad_training_data_is_refused_by_line_and_the_old_file_stays(world):
+    add_file(world, OTHER_GOLD)
+    assert "data.tsv, line 5" in add_file(world, BAD_RUN).text
+    assert world.task.datasets.get().statistics["sentences"] == 2
+
+
+def test_a_gazetteer_in_another_encoding_needs_its_name(world):
+    names = "Köln\n".encode("latin-1")
+    assert "name its encoding" in add_file(world, names, "gazetteer").text
+    add_file(world, names, "gazetteer", encoding="latin-1")
+    dataset = world.task.datasets.get()
+    assert body(client_of(world.organizer).get(world.url(f"manage/data/{dataset.pk}/"))) == "Köln\n".encode()
+
+
+@pytest.mark.parametrize(
+    "splits",
+    [
+        ("germeval2014/NER-de-dev.tsv", "germeval2014/NER-de-test.tsv"),
+        ("conll2002/ned.testa", "conll2002/ned.testb"),
+        ("conll2002/esp.train", "conll2002/esp.testb"),
+        ("cnec2.0/named_ent_train.txt", "cnec2.0/named_ent_etest.txt"),
+    ],
+)
+def test_the_splits_of_real_corpora_do_not_pass_for_one_text(corpora, splits):
+    one, other = (Sentences(nerscore.read_gold(corpora / name)) for name in splits)
+    assert not one.is_same_text_as(other)

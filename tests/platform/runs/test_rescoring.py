@@ -1,0 +1,105 @@
+import pytest
+
+import nerscore
+from nerboard.competitions.golds import add_gold
+from nerboard.competitions.uploads import Incoming
+from nerboard.jobs.attempts import run_job
+from nerboard.jobs.models import Job
+from nerboard.results.movement import latest_moves
+from nerboard.runs import scoring
+from nerboard.runs.models import Score
+from tests.platform.world import client_of, upload, work_off
+from tests.texts import GOLD, SENTENCES, germeval, run_missing
+
+LONGER = germeval([*SENTENCES, "Das Wetter blieb heute trocken"])
+
+
+@pytest.fixture
+def contest(world):
+    world.teams = [world.team("Full"), world.team("Sparse")]
+    world.runs = [
+        world.submit(team, run) for team, run in zip(world.teams, [GOLD, run_missing(4)], strict=True)
+    ]
+    return world
+
+
+def test_the_board_switches_only_when_every_run_is_rescored_and_shows_who_moved(contest):
+    contest.fix_gold(run_missing(4), rescore=False)
+    run_job(Job.objects.filter(kind="rescore").first().pk)
+    assert contest.ranking() == [(1, "Full"), (2, "Sparse")]
+    work_off()
+    assert contest.ranking() == [(1, "Sparse"), (2, "Full")]
+    assert [(move.row.team, move.places_up) for move in latest_moves(contest.board())] == [
+        ("Sparse", 1),
+        ("Full", -1),
+    ]
+    assert "▲ 1" in client_of().get(contest.url("leaderboard/changes/")).text
+    assert Score.objects.count() == 4
+
+
+def test_a_run_that_arrives_during_rescoring_is_on_the_board_before_and_after(contest):
+    contest.fix_gold(run_missing(4), rescore=False)
+    run = contest.submit(contest.team("New"), run_missing(3), score=False)
+    run_job(Job.objects.get(kind="score").pk)
+    assert (2, "New") in contest.ranking()
+    work_off()
+    assert (2, "New") in contest.ranking()
+    assert run.scores.count() == 2
+
+
+def test_a_gold_that_changes_while_a_run_is_being_scored_is_not_missed(contest, monkeypatch):
+    run = contest.submit(contest.team("New"), run_missing(4), score=False)
+    measure = scoring.measure
+
+    def measure_then_switch(*arguments):
+        monkeypatch.undo()
+        contest.fix_gold(run_missing(4))
+        return measure(*arguments)
+
+    monkeypatch.setattr(scoring, "measure", measure_then_switch)
+    work_off()
+    assert run.scores.get().gold == contest.phase.gold
+    assert (1, "New") in contest.ranking()
+
+
+def test_a_run_that_no_longer_aligns_is_flagged_and_comes_back_with_the_old_text(contest):
+    contest.fix_gold(LONGER)
+    assert contest.ranking() == []
+    client = client_of(contest.teams[0].user)
+    assert "No longer aligns" in client.get(contest.url("history/")).text
+    assert client.get(f"/api/v1/runs/{contest.runs[0].pk}").json()["problems"]
+    assert "kept, but not ranked" in client_of(contest.organizer).get(contest.url("manage/phases/test/")).text
+    contest.fix_gold(GOLD)
+    assert contest.ranking() == [(1, "Full"), (2, "Sparse")]
+
+
+def test_a_new_scorer_version_rescores_by_itself(contest, monkeypatch):
+    monkeypatch.setattr(nerscore, "SCORER_VERSION", "next")
+    work_off()
+    assert contest.phase.scorer_version == "next"
+    assert contest.ranking() == [(1, "Full"), (2, "Sparse")]
+
+
+def test_an_uploaded_version_is_a_preview_of_what_changed_until_it_is_applied(contest):
+    twin = contest.add_phase("Post")
+    client = client_of(contest.organizer)
+    fixed = germeval(missing=["Elsby"], classes={"Quill": "PER"})
+    preview = client.post(contest.url("manage/phases/test/"), {"file": upload(fixed)}, follow=True)
+    assert [preview.context[name] for name in ("changed", "added", "removed", "retyped")] == [2, 1, 2, 0]
+    work_off()
+    assert contest.phase.gold.version == 1
+    client.post(preview.request["PATH_INFO"], {"also": "post"})
+    work_off()
+    twin.refresh_from_db()
+    assert contest.phase.gold.version == 2
+    assert twin.gold.sha256 == contest.phase.gold.sha256
+
+
+def test_the_preview_warns_when_runs_would_stop_aligning_and_can_be_discarded(contest):
+    add_gold(contest.phase, Incoming("longer.tsv", LONGER), contest.organizer)
+    client, url = client_of(contest.organizer), contest.url("manage/phases/test/gold/2/")
+    assert "may no longer align" in client.get(url).text
+    client.post(url, {"discard": ""})
+    assert contest.phase.golds.count() == 1
+    client.post(contest.url("manage/phases/test/gold/1/"), {"discard": ""})
+    assert contest.phase.golds.count() == 1

@@ -1,0 +1,25 @@
+from django.core.management import call_command
+
+from nerboard.competitions.access import Viewer
+from nerboard.competitions.models import Task
+from nerboard.demo.loading import load_demo
+from nerboard.results.boards import find_board
+from tests.platform.world import client_of, work_off
+
+
+def test_the_migrations_match_the_models():
+    call_command("makemigrations", check=True, dry_run=True)
+
+
+def test_the_demo_has_two_synthetic_tasks_whose_teams_err_in_their_own_ways():
+    load_demo()
+    load_demo()
+    work_off()
+    assert Task.objects.count() == 2
+    for task in Task.objects.all():
+        assert set(task.runs.values_list("status", flat=True)) == {"scored"}
+        figures = {row.team: row.metrics[task.ranking_metric] for row in find_board(Viewer(task)).rows}
+        assert len(figures) == 9
+        assert figures["Cautious"]["precision"] > figures["Cautious"]["recall"] + 10
+        assert figures["Eager"]["recall"] > figures["Eager"]["precision"] + 10
+        assert "Synthetic" in client_of().get(f"/tasks/{task.slug}/leaderboard/").text

@@ -1,0 +1,75 @@
+import random
+
+import pytest
+
+import nerscore
+from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.uploads import Incoming
+from nerboard.demo.german import GERMAN
+from nerboard.training import work
+from tests.platform.world import World, client_of, upload, work_off
+
+TEST, TRAIN, LATER = map(nerscore.write, GERMAN.splits([30, 60, 20], random.Random(1)))
+
+
+def train(world, recipe="fast"):
+    answer = client_of(world.organizer).post(
+        world.url("manage/baselines/train/"), {"recipe": recipe}, follow=True
+    )
+    return answer.text
+
+
+@pytest.fixture
+def world():
+    world = World(gold=TEST)
+    add_dataset(world.task, "train", Incoming("train.tsv", TRAIN), world.organizer)
+    return world
+
+
+def test_one_click_puts_a_baseline_on_every_board_and_later_phases_get_it_too(world, monkeypatch):
+    handed = []
+    watch = work._watch_child
+
+    def note_texts(folder, attempt):
+        handed.extend(nerscore.Corpus.from_bytes(text.read_bytes()) for text in folder.glob("*.text"))
+        watch(folder, attempt)
+
+    monkeypatch.setattr(work, "_watch_child", note_texts)
+    world.task.tracks.create(slug="open", name="Open")
+    train(world)
+    work_off()
+    world.add_phase("Later", gold=None)
+    client_of(world.organizer).post(world.url("manage/phases/later/"), {"file": upload(LATER)})
+    work_off()
+    for which in [{"phase": "test"}, {"phase": "test", "track": "open"}, {"phase": "later"}]:
+        (row,) = world.board(**which).rows
+        assert (row.rank, row.role, row.team) == (None, "baseline", "CRF baseline (fast)")
+        assert row.figure("strict") > 70
+    assert world.task.runs.count() == 4
+    assert [len(text.spans) for text in handed] == [0, 0, 0]
+    assert "nerbaselines train ./train.tsv" in client_of(world.team("A").user).get(world.url("data/")).text
+
+
+def test_without_training_data_there_is_a_message_and_no_job():
+    world = World("bare")
+    assert "needs training data" in train(world)
+    assert not world.task.jobs.exists()
+
+
+def test_a_failed_training_says_why_and_leaves_no_run(world):
+    add_dataset(
+        world.task, "train", Incoming("empty.tsv", b"1\tnichts\tO\tO\n2\thier\tO\tO\n"), world.organizer
+    )
+    train(world)
+    work_off()
+    baseline = world.task.baselines.get()
+    assert (baseline.state, baseline.model) == ("failed", "")
+    assert "entities" in baseline.error
+    assert not world.task.runs.exists()
+    assert not world.task.teams.exists()
+
+
+def test_a_second_click_does_not_train_twice(world):
+    train(world)
+    assert "already being trained" in train(world)
+    assert world.task.jobs.filter(kind="baseline").count() == 1
