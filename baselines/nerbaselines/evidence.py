@@ -16,12 +16,13 @@ from nerbaselines.features.guesses import Guesses, guess_features
 from nerbaselines.features.matrix import Feature, FeatureMatrix
 from nerbaselines.features.memory import Memory, Recall, memory_cues, memory_features
 from nerbaselines.features.paper import paper_features
+from nerbaselines.features.runs import run_features
 from nerbaselines.features.words import word_features
 from nerbaselines.progress import Progress
 from nerbaselines.text import Text
 
 # About how many features a recipe makes; only the progress bar depends on it.
-TYPICAL_FEATURES = 100
+TYPICAL_FEATURES = 130
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def _fast_evidence(
 ) -> Evidence:
     features = chain(
         word_features(text),
+        run_features(text),
         dictionary_features(text),
         memory_features(text, findings),
         casing_features(text, casing),

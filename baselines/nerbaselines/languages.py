@@ -79,7 +79,7 @@ def guess_language(words: Iterable[str]) -> str | None:
 
     Loading every dictionary takes too long, so the commonest words pick a few to try.
     """
-    from simplemma.strategies import DefaultDictionaryFactory
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
     counts = Counter(word for word in words if word == word.lower() and word[:1].isalpha())
     sample = [word for word, _ in counts.most_common(SAMPLE_WORDS)]
@@ -88,10 +88,9 @@ def guess_language(words: Iterable[str]) -> str | None:
         code: sum(counts[word] ** 0.5 for word in common) / len(common)
         for code, common in _COMMON_WORDS.items()
     }
-    dictionaries = DefaultDictionaryFactory(cache_max_size=1)
     known: dict[str, int] = {}
     for code in sorted(hints, key=hints.__getitem__, reverse=True)[:CANDIDATES]:
         if hints[code] > max(hints.values()) / 2:
-            known[code] = sum(map(dictionaries.get_dictionary(code).__contains__, sample))
+            known[code] = sum(map(DEFAULT_DICTIONARY_FACTORY.get_dictionary(code).__contains__, sample))
     best = max(known, key=known.__getitem__, default=None)
     return best if best and known[best] >= MIN_KNOWN_SHARE * len(sample) else None

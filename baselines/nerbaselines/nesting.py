@@ -7,9 +7,9 @@ import numpy as np
 
 from nerbaselines.arrays import Floats, Ints, ranges
 from nerbaselines.columns import Column
-from nerbaselines.crf.ensemble import Crf, Examples, train_crf
 from nerbaselines.crf.tags import OUTSIDE, Span, TagSet
 from nerbaselines.crf.viterbi import best_tags
+from nerbaselines.crf.weights import Crf, Examples, train_crf
 from nerbaselines.evidence import Evidence
 from nerbaselines.features.guesses import guess_features
 from nerbaselines.features.matrix import Feature, FeatureMatrix, feature
@@ -107,7 +107,7 @@ def level_tags(levels: Levels, tag_set: TagSet, token_count: int) -> Ints:
 def train_tagger(
     evidence: Evidence,
     levels: Levels,
-    classes: Sequence[str],
+    tag_set: TagSet,
     recipe: Recipe,
     random: np.random.Generator,
     progress: Progress,
@@ -115,18 +115,18 @@ def train_tagger(
     if recipe.as_published:
         levels = levels[:2]
     shortest_parent = 2 if recipe.as_published else 1
-    text, tag_set = evidence.text, TagSet(len(classes), recipe.learner.marks)
+    text = evidence.text
     tags = level_tags(levels, tag_set, text.sentences.token_count)
     insides = Insides(levels[:-1], shortest_parent)
     inner_tags = tags[insides.levels, insides.tokens]
     nests = bool(inner_tags.any())
     outer_step, inner_step = progress.split([text.sentences.token_count, nests * 2 * len(inner_tags)])
-    examples = Examples(evidence.outer_features(), text.sentences, tags[0], text.words.codes)
-    outer = train_crf(examples, classes, recipe.learner, random, outer_step.named("Training the CRF"))
+    examples = Examples(evidence.outer_features(), text.sentences, tags[0])
+    outer = train_crf(examples, len(tag_set), recipe.learner, random, outer_step.named("Training the CRF"))
     inner = None
     if nests:
-        examples = Examples(insides.features(evidence), insides.sequences, inner_tags, None)
+        examples = Examples(insides.features(evidence), insides.sequences, inner_tags)
         inner = train_crf(
-            examples, classes, recipe.learner, random, inner_step.named("Training the inner CRF")
+            examples, len(tag_set), recipe.learner, random, inner_step.named("Training the inner CRF")
         )
     return Tagger(tag_set, outer, inner, len(levels), shortest_parent)

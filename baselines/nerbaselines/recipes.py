@@ -1,13 +1,11 @@
 """The recipes. Each is a choice of features and of how the CRFs learn, for one shared pipeline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Literal
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
-
-Grouping = Literal["class", "base", "subtype", "span"]
 
 
 @dataclass(frozen=True)
@@ -17,10 +15,9 @@ class Learner:
     algorithm: str
     parameters: Mapping[str, float]
     marks: Literal["BI", "BIES"]
-    # One model for each entry, trained to tell these groups of classes apart.
-    members: Sequence[Grouping] = ("class",)
-    # Each member sees about this many of a word's occurrences away from entities; None is all.
-    plain_examples: int | None = None
+    # The weights are the mean of this many runs, each through the sentences in another order.
+    runs: int = 1
+    skips_easy_words: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ FAST = Recipe(
     "fast",
     "Fast CRF",
     "A CRF with spelling, context, dictionary and name-list features. It needs no download.",
-    Learner("pa", {"max_iterations": 8}, "BIES", ("class", "base", "class"), plain_examples=30),
+    Learner("pa", {"max_iterations": 6}, "BIES", runs=3, skips_easy_words=True),
 )
 PAPER = Recipe(
     "paper",

@@ -45,6 +45,10 @@ class Sequences:
         """Whether the token at this offset is in the same sequence."""
         return self.after >= offset if offset >= 0 else self.before >= -offset
 
+    def holds_at(self, flags: Flags, offset: int) -> Flags:
+        """Whether each token has a neighbour at this offset whose flag is set."""
+        return np.roll(flags, -offset) & self.reaches(offset)
+
     def shifted(self, column: Column, offset: int) -> Column:
         """Each token's neighbour's value. Beyond the sequence there is a value of its own."""
         if offset == 0:

@@ -14,8 +14,8 @@ from zipfile import BadZipFile
 import numpy as np
 from scipy import sparse
 
-from nerbaselines.crf.ensemble import Crf
 from nerbaselines.crf.tags import TagSet
+from nerbaselines.crf.weights import Crf
 from nerbaselines.encoder import Reader
 from nerbaselines.errors import BaselineError
 from nerbaselines.evidence import FastKnowledge, PaperKnowledge

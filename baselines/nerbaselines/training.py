@@ -60,15 +60,15 @@ def train(
 
     text = layout.text_of(corpus)
     classes, levels = _levels(corpus)
+    tag_set = TagSet(len(classes), chosen.learner.marks)
     reader = guesses = None
     if chosen.uses_encoder:
-        tag_set = TagSet(len(classes), chosen.learner.marks)
         tags = level_tags(levels, tag_set, corpus.token_count)
         reader, guesses = train_reader(encoder or DEFAULT_ENCODER, text, tags, len(tag_set), seed, reading)
     spans = list(chain.from_iterable(levels))
     knowledge, evidence = study(text, spans, lists, chosen.as_published, studying.named("Making features"))
     random = np.random.default_rng(seed)
-    tagger = train_tagger(replace(evidence, guesses=guesses), levels, classes, chosen, random, learning)
+    tagger = train_tagger(replace(evidence, guesses=guesses), levels, tag_set, chosen, random, learning)
     scheme = corpus.scheme
     trained = Model(chosen.name, scheme.name, scheme.classes, classes, layout, knowledge, reader, tagger)
     if dev is not None:

@@ -1,4 +1,4 @@
-"""The process that runs CRFsuite once, on the job in the folder that is its argument.
+"""The process that runs CRFsuite on the job in the folder that is its argument.
 
 CRFsuite shuffles with C's `rand`, which has no seed of ours, so only a fresh process repeats a result.
 Each line of standard output is the share done.
@@ -15,13 +15,18 @@ import numpy as np
 import pycrfsuite
 
 LOADING_SHARE = 0.2
-ITERATION = re.compile(r"\*+ (?:Iteration|Epoch) #(\d+)")
+ITERATION = re.compile(r"\*+ Iteration #")
+WEIGHT_SECTION = re.compile(r"(?:TRANSITIONS|STATE_FEATURES) = {([^}]*)}")
 
 
 class Trainer(pycrfsuite.BaseTrainer):  # type: ignore[misc]
+    iterations_done = 0
+    iterations_planned = 1
+
     def message(self, message: str) -> None:
-        if found := ITERATION.match(message):
-            done = (int(found[1]) - 1) / self.get("max_iterations")
+        if ITERATION.match(message):
+            self.iterations_done += 1
+            done = self.iterations_done / self.iterations_planned
             print(LOADING_SHARE + (1 - LOADING_SHARE) * done, flush=True)
 
 
@@ -36,25 +41,32 @@ def load_examples(trainer: Trainer, path: Path) -> None:
             print(LOADING_SHARE * start / len(tags), flush=True)
 
 
-def weight_rows(weights: dict[tuple[str, str], float]) -> np.ndarray:
-    rows = [(int(source), int(tag), weight) for (source, tag), weight in weights.items()]
-    return np.array(rows, float).reshape(-1, 3)
+def read_weights(model: Path) -> list[np.ndarray]:
+    """The transitions and the states, as rows of source, tag and weight. `Tagger.info` is far slower."""
+    dump = model.with_suffix(".txt")
+    # CRFsuite returns normally when it could not write the model; opening it is the check.
+    tagger = pycrfsuite.Tagger()
+    with tagger.open(str(model)):
+        tagger.dump(str(dump))
+    sections = WEIGHT_SECTION.findall(dump.read_text())
+    if len(sections) != 2:
+        raise OSError("the weights were not written in full")
+    numbers = (re.sub(r"\(\d\)|-->|:", "", section).split() for section in sections)
+    return [np.array(each, float).reshape(-1, 3) for each in numbers]
 
 
 def run(folder: Path) -> None:
-    trainer = Trainer(**json.loads((folder / "settings.json").read_text()))
+    settings = json.loads((folder / "settings.json").read_text())
+    trainer = Trainer(settings["algorithm"], settings["parameters"])
+    trainer.iterations_planned = settings["runs"] * settings["parameters"]["max_iterations"]
     load_examples(trainer, folder / "examples.npz")
-    model = str(folder / "model.crfsuite")
-    trainer.train(model)
-    # CRFsuite returns normally when it could not write the model; opening it is the check.
-    tagger = pycrfsuite.Tagger()
-    tagger.open(model)
-    learned = tagger.info()
-    np.savez(
-        folder / "weights.npz",
-        states=weight_rows(learned.state_features),
-        transitions=weight_rows(learned.transitions),
-    )
+    learned = []
+    for number in range(settings["runs"]):
+        model = folder / f"{number}.crfsuite"
+        trainer.train(str(model))
+        learned.append(read_weights(model))
+    transitions, states = map(np.vstack, zip(*learned, strict=True))
+    np.savez(folder / "weights.npz", states=states, transitions=transitions)
 
 
 if __name__ == "__main__":

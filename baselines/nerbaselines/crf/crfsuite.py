@@ -1,11 +1,10 @@
-"""Trains one CRF with CRFsuite, in a child process, and returns its weights."""
+"""Trains a CRF with CRFsuite, in a child process, and returns its weights."""
 
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,15 +14,10 @@ from scipy import sparse
 from nerbaselines.arrays import Floats, Ints
 from nerbaselines.errors import BaselineError
 from nerbaselines.progress import Progress
+from nerbaselines.recipes import Learner
 from nerbaselines.sequences import Sequences
 
 CHILD = Path(__file__).with_name("child.py")
-
-
-@dataclass(frozen=True)
-class Weights:
-    states: sparse.csr_array  # features × tags
-    transitions: Floats  # tags × next tags
 
 
 def learn_weights(
@@ -31,13 +25,13 @@ def learn_weights(
     tags: Ints,
     tag_count: int,
     sequences: Sequences,
-    algorithm: str,
-    parameters: Mapping[str, float],
+    learner: Learner,
     progress: Progress,
-) -> Weights:
+) -> tuple[sparse.csr_array, Floats]:
+    """The weights of features × tags, and of tags × next tags."""
     with TemporaryDirectory(prefix="nerbaselines-") as name:
         folder = Path(name)
-        (folder / "settings.json").write_text(json.dumps({"algorithm": algorithm, "params": parameters}))
+        (folder / "settings.json").write_text(json.dumps(asdict(learner)))
         np.savez(
             folder / "examples.npz",
             features=cells.indices,
@@ -49,10 +43,11 @@ def learn_weights(
         with np.load(folder / "weights.npz") as learned:
             states = _table(learned["states"], (cells.shape[1], tag_count))
             transitions = _table(learned["transitions"], (tag_count, tag_count))
-    return Weights(states, transitions.toarray())
+    return states / np.float32(learner.runs), transitions.toarray() / learner.runs
 
 
 def _table(rows: Floats, shape: tuple[int, int]) -> sparse.csr_array:
+    """Sums the rows of (source, tag, weight) that several runs have."""
     return sparse.csr_array((rows[:, 2].astype(np.float32), rows[:, :2].T.astype(np.int32)), shape)
 
 

@@ -50,11 +50,6 @@ class TagSet:
         ends = stops[np.searchsorted(stops, starts, side="right")]
         return list(map(Span, starts.tolist(), ends.tolist(), self.labels[tags[starts]].tolist()))
 
-    def merged(self, groups: Ints) -> Ints:
-        """Each tag's counterpart when the classes are replaced by their groups."""
-        places = (np.arange(1, len(self)) - 1) % len(self.marks)
-        return np.append(OUTSIDE, 1 + groups[self.labels[1:]] * len(self.marks) + places)
-
     @cached_property
     def may_start(self) -> Flags:
         return ~self._marked("IE")

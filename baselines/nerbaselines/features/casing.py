@@ -48,9 +48,9 @@ def casing_features(text: Text, training: Casing | None) -> Iterator[Feature]:
 def _free(text: Text) -> Flags:
     """Not at a sentence's start, after a colon or quote, or in a headline in capitals."""
     sentences = text.sentences
-    after_word = np.roll(text.words.test(lambda word: word[-1:].isalnum() or word == ","), 1)
+    after_word = sentences.holds_at(text.words.test(lambda word: word[-1:].isalnum() or word == ","), -1)
     has_lower = np.add.reduceat(text.words.test(str.islower).astype(int), sentences.bounds[:-1])
-    free: Flags = after_word & sentences.reaches(-1) & (sentences.spread(has_lower) > 0)
+    free: Flags = after_word & (sentences.spread(has_lower) > 0)
     return free
 
 

@@ -13,12 +13,15 @@ from nerbaselines.text import Text
 
 NEAR = (-1, 0, 1)
 WINDOW = (-2, -1, 0, 1, 2)
+WIDE = range(-3, 4)
 TOPIC_WINDOW = 5
+QUOTES = frozenset('"„“”«»')
 
 
 def word_features(text: Text) -> Iterator[Feature]:
     yield from _form(text)
     yield from _context(text)
+    yield from _position(text)
     yield from _columns(text)
 
 
@@ -35,9 +38,10 @@ def _context(text: Text) -> Iterator[Feature]:
     sentences = text.sentences
     at = sentences.shifted
     words, shapes, lemmas = text.lowered.column, text.shapes.column, text.lemmas.column
-    yield from window("lowered", words, sentences, WINDOW)
+    yield from window("lowered", words, sentences, WIDE)
+    yield feature("around", at(words, -1) & at(words, 1))
     yield from window("lemma", lemmas, sentences, NEAR)
-    yield from window("shape", shapes, sentences, WINDOW)
+    yield from window("shape", shapes, sentences, WIDE)
     yield from window("bigram", words & at(words, 1), sentences, (-2, -1, 0, 1))
     yield from window("shapes", at(shapes, -1) & shapes & at(shapes, 1), sentences, NEAR)
     for size in (2, 4):
@@ -49,33 +53,22 @@ def _context(text: Text) -> Iterator[Feature]:
         yield feature(f"ending, word@{side}", text.lowered.map(partial(_ending, 2)).column & at(words, side))
         for distance in range(1, TOPIC_WINDOW + 1):
             yield feature(f"topic@{side}", at(lemmas, side * distance).only(text.capitalised))
-    yield from _capitalised_runs(text)
 
 
 def _ending(size: int, word: str) -> str:
     return word[-size:]
 
 
-def _capitalised_runs(text: Text) -> Iterator[Feature]:
-    """Every word of `Real Club Deportivo` learns how the run starts and ends, and what surrounds it."""
-    sentences, capitalised, words = text.sentences, text.capitalised, text.lowered.column
-    places = np.arange(len(capitalised))
-    starts = ~(capitalised & np.roll(capitalised, 1) & sentences.reaches(-1))
-    first = np.maximum.accumulate(np.where(starts, places, 0))
-    last = np.minimum.accumulate(np.where(np.roll(starts, -1), places, len(places))[::-1])[::-1]
-    several = capitalised & (last > first)
-    yield feature("run start", words.at(first).only(several))
-    yield feature("run end", words.at(last).only(several))
-    for distance in (1, 2):
-        yield feature(
-            f"before run{distance}", sentences.shifted(words, -distance).at(first).only(capitalised)
-        )
-        yield feature(f"after run{distance}", sentences.shifted(words, distance).at(last).only(capitalised))
-    extent = np.minimum(places - first, 3) * 4 + np.minimum(last - places, 3)
-    yield feature("place in run", Column.of_numbers(extent).only(capitalised))
-    quotes = np.cumsum(text.words.test(lambda word: word in '"„“”«»'))
-    quoted = (quotes - sentences.spread(np.append(0, quotes)[sentences.bounds[:-1]])) % 2
-    yield feature("quoted", Column.of_numbers(quoted) & text.shapes.column)
+def _position(text: Text) -> Iterator[Feature]:
+    sentences = text.sentences
+    quotes = np.cumsum(text.words.test(QUOTES.__contains__))
+    places = {
+        "quoted": (quotes - sentences.spread(np.append(0, quotes)[sentences.bounds[:-1]])) % 2,
+        "sentence length": np.minimum(sentences.spread(sentences.lengths), 8),
+        "place in sentence": np.minimum(sentences.before, 3),
+    }
+    for name, numbers in places.items():
+        yield feature(name, Column.of_numbers(numbers) & text.shapes.column)
 
 
 def _columns(text: Text) -> Iterator[Feature]:

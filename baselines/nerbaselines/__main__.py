@@ -1,0 +1,5 @@
+import sys
+
+from nerbaselines.cli import main
+
+sys.exit(main())
