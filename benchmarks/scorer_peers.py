@@ -60,7 +60,7 @@ def seqscore_f1(gold: str, run: str) -> float:
         ingest_conll_file(path, "BIO", "utf-8", LineSpec(0, -1), repair="conlleval", **options)
         for path in (gold, run)
     )
-    return 100 * float(compute_scores(found, expected)[0].total_f1)
+    return 100 * float(compute_scores(found, expected)[0].f1)
 
 
 PEERS = {"iobes": iobes_f1, "seqeval": seqeval_f1, "nervaluate": nervaluate_f1, "SeqScore": seqscore_f1}
