@@ -61,11 +61,8 @@ def _lookout(attempt: Attempt) -> Callable[[], None]:
             raise Superseded
         if monotonic() >= next_look:
             next_look = monotonic() + GIVE_WAY_SECONDS
-            if (
-                Job.objects.filter(queue=Queue.BULK, state=Job.State.WAITING)
-                .exclude(kind__in=PATIENT)
-                .exists()
-            ):
+            waiting = Job.objects.filter(queue=Queue.BULK, state=Job.State.WAITING, attempts=0)
+            if waiting.exclude(kind=TEST.name).exists():
                 raise GiveWay
 
     return look
@@ -81,4 +78,3 @@ def _revive(job: Job) -> None:
 
 ANALYSE = JobKind("analysis", Queue.BULK, _find_the_quick, _give_up, _revive)
 TEST = JobKind("significance", Queue.BULK, _test_the_pairs, _give_up, _revive)
-PATIENT = [TEST.name, "paper kit"]

@@ -8,8 +8,8 @@ from nerboard.analysis.current import Current, current
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset
 from nerboard.results.boards import Board, Row
-from nerboard.results.entries import Role, standing_scores
-from nerboard.runs.models import Score
+from nerboard.results.entries import Role
+from nerboard.runs.models import Run, Score
 from nerscore.comparison.sections import findings_for
 from nerscore.comparison.study import Attempts, Description, Study, System, distinct_names
 
@@ -71,7 +71,8 @@ def _attempts(board: Board) -> dict[int | None, Attempts | None]:
     if board.gold is None:
         return {}
     metric = board.task.metrics[board.ranking_metric]
-    scores = standing_scores(board.phase, board.gold.pk, board.scorer_version).filter(run__track=board.track)
+    runs = Run.objects.standing().filter(phase=board.phase, track=board.track)
+    scores = board.gold.scores.filter(scorer_version=board.scorer_version, run__in=runs)
     if board.revision:
         scores = scores.filter(run__received_at__lte=board.revision.published_at)
     others = defaultdict(list)

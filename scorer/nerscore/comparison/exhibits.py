@@ -9,6 +9,8 @@ from nerscore.tables import Cell, Table
 # Okabe and Ito's colours, which stay apart for colour-blind readers and on light and dark pages.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #999999".split()  # noqa: SIM905
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
+# A heatmap's scale, from low to high.
+SHADES = ("#f4f9d8", "#a1dab4", "#41b6c4", "#2c7fb8", "#253494")
 # Up to this many rows or columns, a heatmap writes its values into the cells.
 FEW = 16
 
@@ -29,6 +31,10 @@ class Heatmap:
     # A dendrogram beside the rows, as lines through (distance, row).
     branches: Sequence[Sequence[Sequence[float]]] = ()
 
+    @property
+    def tree_depth(self) -> float:
+        return 1.05 * max(distance for branch in self.branches for distance, _ in branch) or 1
+
 
 class Range(NamedTuple):
     name: str
@@ -45,6 +51,12 @@ class Range(NamedTuple):
 class Ranges:
     ranges: Sequence[Range]
     axis: str
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        ends = [end for each in self.ranges for end in (each.value, each.low, each.high)]
+        margin = max((max(ends) - min(ends)) / 25, 0.2)
+        return min(ends) - margin, max(ends) + margin
 
     @property
     def bands(self) -> list[tuple[int, int, int]]:

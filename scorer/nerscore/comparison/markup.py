@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from html import escape
+from itertools import dropwhile
 
 from nerscore.comparison.errors import KINDS
 from nerscore.comparison.exhibits import Exhibit, Figure
@@ -79,12 +80,11 @@ def _is_prose(cell: str) -> bool:
 
 def passage_html(passage: Passage, run_name: str) -> str:
     """A column for each word, with the gold's lanes above it and the run's, mirrored, below."""
-    above, below = (
-        [_lane_html(lane, passage.first_token, len(passage.words)) for lane in lanes or [[]]]
-        for lanes in (passage.gold, passage.run[::-1])
+    columns = "".join(
+        f"<span>{_bars(passage.gold, token, 'gold')}<b>{text_html(word)} </b>"
+        f"{_bars(passage.run, token, 'run')}</span>"
+        for token, word in enumerate(passage.words, passage.first_token)
     )
-    words = [f"<b>{text_html(word)}</b>" for word in passage.words]
-    columns = "".join(f"<span>{''.join(cells)}</span> " for cells in zip(*above, words, *below, strict=True))
     faults = "".join(
         f'<li><span class="kind">{KINDS[fault.kind]}</span>'
         + "".join(
@@ -98,12 +98,21 @@ def passage_html(passage: Passage, run_name: str) -> str:
     return f'<div class="passage"><p class="words">{columns}</p><ul class="faults">{faults}</ul></div>'
 
 
-def _lane_html(lane: Sequence[Mark], first_token: int, length: int) -> list[str]:
-    cells = ["<i></i>"] * length
-    for (start, end, name, _), kind in lane:
-        for token in range(start, end):
-            edges = " first" * (token == start) + " last" * (token == end - 1)
-            label = text_html(name) if token == start else ""
-            look, title = ("wrong", KINDS[kind]) if kind else ("right", "No error")
-            cells[token - first_token] = f'<i class="{look}{edges}" title="{title}">{label}</i>'
-    return cells
+def _bars(lanes: Sequence[Sequence[Mark]], token: int, side: str) -> str:
+    """A word's piece of each lane, out to the last lane that has a mark on it."""
+    marks = [next((mark for mark in lane if mark.span[0] <= token < mark.span[1]), None) for lane in lanes]
+    bars = []
+    for mark in dropwhile(lambda mark: mark is None, marks):
+        if mark is None:
+            bars.append(f'<i class="{side}"></i>')
+            continue
+        (start, end, name, _), kind = mark
+        looks = [
+            side,
+            "wrong" if kind else "right",
+            *["first"] * (token == start),
+            *["last"] * (token == end - 1),
+        ]
+        label = text_html(name) if token == start else ""
+        bars.append(f'<i class="{" ".join(looks)}" title="{KINDS.get(kind, "Right")}">{label}</i>')
+    return "".join(bars if side == "gold" else reversed(bars))

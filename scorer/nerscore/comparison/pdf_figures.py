@@ -9,16 +9,17 @@ import numpy as np
 from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Patch
 
-from nerscore.comparison.exhibits import BLUE, COLOURS, GREY, Bars, Figure, Heatmap, Ranges, Scatter
+from nerscore.comparison.exhibits import BLUE, COLOURS, GREY, SHADES, Bars, Figure, Heatmap, Ranges, Scatter
 from nerscore.comparison.plot_text import shortened
 from nerscore.comparison.scatter_layout import ScatterLayout
 from nerscore.problems import visible
 
 _WIDTH = 6.6
+_SHADES = LinearSegmentedColormap.from_list("shades", SHADES)
 _STYLE = {
     "font.size": 8,
     "text.parse_math": False,
@@ -76,14 +77,14 @@ def _name_rows(axes: Axes, names: Sequence[str]) -> float:
 def _heatmap(figure: Heatmap, axes: Axes, canvas: Canvas) -> tuple[float, float]:
     values, (low, high) = np.array(figure.values, float), figure.limits
     rows, columns = values.shape
-    colours = ListedColormap(list(figure.categories.values())) if figure.categories else "viridis"
+    colours = ListedColormap(list(figure.categories.values())) if figure.categories else _SHADES
     edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
     mesh = axes.pcolormesh(
         *edges, values, cmap=colours, vmin=low, vmax=high, edgecolors="white", linewidth=0.2
     )
     for row, texts in enumerate(figure.texts or ()):
         for column, text in enumerate(texts):
-            ink = "black" if values[row, column] > low + 0.6 * (high - low) else "white"
+            ink = "white" if values[row, column] > low + 0.6 * (high - low) else "black"
             axes.text(column, row, text, ha="center", va="center", fontsize=6.5, color=ink)
     cell = 0.5 if columns <= 6 else 0.33 if columns <= 30 else 0.11
     is_upright = _room_for(figure.columns) > cell + 0.15
@@ -96,7 +97,7 @@ def _heatmap(figure: Heatmap, axes: Axes, canvas: Canvas) -> tuple[float, float]
     if figure.branches:
         tree = axes.inset_axes((1.01, 0, 0.15, 1), sharey=axes)
         tree.add_collection(LineCollection(list(np.array(figure.branches)), colors="#555555", linewidths=0.7))
-        tree.set_xlim(0, 1.05 * np.array(figure.branches)[..., 0].max() or 1)
+        tree.set_xlim(0, figure.tree_depth)
         tree.set_axis_off()
         width += 0.13 * columns * cell
     if figure.categories:
@@ -122,7 +123,7 @@ def _ranges(figure: Ranges, axes: Axes) -> tuple[float, float]:
         axes.text(
             1.01, first, f"Tier {tier}", transform=axes.get_yaxis_transform(), va="center", fontsize=6.5
         )
-    axes.set_xlabel(figure.axis)
+    axes.set(xlabel=figure.axis, xlim=figure.limits)
     axes.grid(axis="x" if figure.bands else "both")
     return _WIDTH, _name_rows(axes, [each.name for each in figure.ranges]) + 0.7
 
@@ -135,9 +136,10 @@ def _mark(axes: Axes, x: float, y: float, *, is_ranked: bool) -> None:
 
 def _scatter(figure: Scatter, axes: Axes) -> tuple[float, float]:
     geometry = ScatterLayout(figure)
-    for f1, (x, y) in geometry.lines().items():
+    for x, y in geometry.lines().values():
         axes.plot(x, y, ":", color=GREY, linewidth=0.6)
-        axes.text(x[-1], y[-1], f"F1 {f1} ", ha="right", va="bottom", fontsize=6, color="#666666")
+    for text, spot in geometry.line_labels().items():
+        axes.text(*spot, text, ha="center", va="center", fontsize=6, color="#666666", backgroundcolor="white")
     for point, (text, (right, up)) in zip(figure.points, geometry.labels(), strict=True):
         spot = point.recall, point.precision
         _mark(axes, *spot, is_ranked=point.rank is not None)

@@ -29,4 +29,5 @@ def named_axis(names: Sequence[str]) -> dict[str, Any]:
         "ticktext": [plain(shortened(name)) for name in names],
         "showgrid": False,
         "zeroline": False,
+        "ticks": "",
     }

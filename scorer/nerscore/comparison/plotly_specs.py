@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from nerscore.comparison.exhibits import COLOURS, Bars, Figure, Heatmap, Ranges, Scatter
+from nerscore.comparison.exhibits import COLOURS, SHADES, Bars, Figure, Heatmap, Ranges, Scatter
 from nerscore.comparison.plot_text import named_axis, plain, shortened
 from nerscore.comparison.scatter_layout import HEIGHT, ScatterLayout
 
@@ -11,14 +11,7 @@ Spec = dict[str, Any]
 
 _ACCENT, _MUTED, _LINE = "var(--accent)", "var(--muted)", "var(--line)"
 _POSITIONS = {(1, 0): "middle right", (-1, 0): "middle left", (0, 1): "top center", (0, -1): "bottom center"}
-_LEGEND = {
-    "orientation": "h",
-    "x": 0,
-    "xref": "container",
-    "y": 1,
-    "yref": "container",
-    "traceorder": "normal",
-}
+_LEGEND = {"orientation": "h", "x": 0, "xref": "container", "yref": "container", "traceorder": "normal"}
 
 
 def plotly_spec(figure: Figure) -> Spec:
@@ -33,21 +26,51 @@ def plotly_spec(figure: Figure) -> Spec:
             return _bars(figure)
 
 
-def _rows_axis(names: Sequence[str]) -> Spec:
-    return named_axis(names) | {
-        "range": [len(names) - 0.5, -0.5],
-        "tickfont": {"size": 12},
-        "ticklabelstandoff": 4,
-    }
+def _names_axis(names: Sequence[str], size: int) -> Spec:
+    return named_axis(names) | {"tickfont": {"size": size}, "ticklabelstandoff": 4}
 
 
-def _room_for(names: Sequence[str]) -> int:
-    return 7 * max(len(shortened(name)) for name in names) + 16
+def _rows_axis(names: Sequence[str], size: int = 12) -> Spec:
+    return _names_axis(names, size) | {"range": [len(names) - 0.5, -0.5]}
+
+
+def _room_for(names: Sequence[str], size: int = 12) -> int:
+    return round(0.56 * size * max(len(shortened(name)) for name in names)) + 12
 
 
 def _heatmap(figure: Heatmap) -> Spec:
     rows, columns = len(figure.rows), len(figure.columns)
-    trace: Spec = {
+    # Sixty systems must fit beside a page's navigation.
+    size, cell_width = (9, 9) if columns > 40 else (12, 56 if columns <= 4 else 34 if figure.texts else 14)
+    height = max(rows * (50 if rows <= 5 else 28 if rows <= 20 else size + 3), 130)
+    is_upright = _room_for(figure.columns, size) > cell_width + 6
+    head = _room_for(figure.columns, size) if is_upright else 24
+    beside = _room_for(figure.rows, size) + (20 if figure.categories else 80) + (70 if figure.branches else 0)
+    on_top = {"side": "top", "tickangle": -90 if is_upright else 0, "range": [-0.5, columns - 0.5]}
+    layout: Spec = {
+        "height": height + head + (70 if figure.categories else 36),
+        "meta": {"minWidth": beside + columns * cell_width, "maxWidth": max(beside + columns * 80, 480)},
+        "xaxis": _names_axis(figure.columns, size) | on_top,
+        "yaxis": _rows_axis(figure.rows, size),
+        "showlegend": bool(figure.categories),
+        "legend": _LEGEND | {"y": 0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+    }
+    data = [_cells(figure, height), *(_legend_entry(*entry) for entry in (figure.categories or {}).items())]
+    if figure.branches:
+        x, y = zip(*(point for branch in figure.branches for point in (*branch, (None, None))), strict=True)
+        line = {"color": _MUTED, "width": 1.1}
+        data.append({"x": x, "y": y, "xaxis": "x2", "mode": "lines", "line": line, "hoverinfo": "skip"})
+        share = 0.88 if columns > 20 else 0.8
+        layout["xaxis"]["domain"] = [0, share]
+        tree = {"range": [0, figure.tree_depth], "visible": False, "fixedrange": True}
+        layout["xaxis2"] = tree | {"domain": [share + 0.005, 1]}
+    return {"data": data, "layout": layout}
+
+
+def _cells(figure: Heatmap, height: int) -> Spec:
+    colours = list(figure.categories.values()) if figure.categories else SHADES
+    bar = {"thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "len": min(height, 280), "ypad": 0}
+    cells = {
         "type": "heatmap",
         "z": figure.values,
         "zmin": figure.limits[0],
@@ -57,51 +80,13 @@ def _heatmap(figure: Heatmap) -> Spec:
         "hoverongaps": False,
         "xgap": 1,
         "ygap": 1,
-        "colorscale": "Viridis",
+        "colorscale": [[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)],
         "showscale": not figure.categories,
-        "colorbar": {
-            "title": {"text": plain(figure.legend), "side": "right"},
-            "thickness": 10,
-            "outlinewidth": 0,
-        },
+        "colorbar": bar
+        | {"y": 1, "yanchor": "top", "title": {"text": plain(figure.legend), "side": "right"}},
     }
-    if figure.texts:
-        trace |= {"text": figure.texts, "texttemplate": "%{text}", "textfont": {"size": 11}}
-    data = [trace]
-    cell_width, cell_height = (34 if figure.texts else 13), (44 if rows <= 5 else 28 if rows <= 20 else 15)
-    is_upright = _room_for(figure.columns) > cell_width + 6
-    head = _room_for(figure.columns) if is_upright else 24
-    beside = _room_for(figure.rows) + (20 if figure.categories else 80) + (60 if figure.branches else 0)
-    height = max(rows * cell_height, 130)
-    trace["colorbar"] |= {"lenmode": "pixels", "len": min(height, 280), "y": 1, "yanchor": "top", "ypad": 0}
-    names_on_top = {"side": "top", "tickangle": -90 if is_upright else 0, "tickfont": {"size": 12}}
-    layout: Spec = {
-        "height": height + head + (60 if figure.categories else 30),
-        "meta": {"minWidth": beside + columns * cell_width, "maxWidth": beside + columns * 72},
-        "xaxis": named_axis(figure.columns) | names_on_top | {"range": [-0.5, columns - 0.5]},
-        "yaxis": _rows_axis(figure.rows),
-        "showlegend": bool(figure.categories),
-        "legend": _LEGEND | {"y": 0, "itemclick": False, "itemdoubleclick": False},
-    }
-    if figure.categories:
-        colours = list(figure.categories.values())
-        trace["colorscale"] = [[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)]
-        layout["meta"]["maxWidth"] = max(layout["meta"]["maxWidth"], 480)
-        data += [_legend_entry(name, colour) for name, colour in figure.categories.items()]
-    if figure.branches:
-        points = [point for branch in figure.branches for point in (*branch, (None, None))]
-        x, y = zip(*points, strict=True)
-        line = {"color": _MUTED, "width": 1.2}
-        data.append({"x": x, "y": y, "xaxis": "x2", "mode": "lines", "line": line, "hoverinfo": "skip"})
-        share = 0.88 if columns > 20 else 0.8
-        layout["xaxis"]["domain"] = [0, share]
-        layout["xaxis2"] = {
-            "domain": [share + 0.005, 1],
-            "visible": False,
-            "rangemode": "tozero",
-            "fixedrange": True,
-        }
-    return {"data": data, "layout": layout}
+    texts = {"text": figure.texts, "texttemplate": "%{text}", "textfont": {"size": 11}}
+    return cells | texts if figure.texts else cells
 
 
 def _legend_entry(name: str, colour: str) -> Spec:
@@ -151,7 +136,7 @@ def _ranges(figure: Ranges) -> Spec:
         "meta": {"minWidth": _room_for([each.name for each in ranges]) + 220},
         "showlegend": False,
         "margin": {"r": 52 if figure.bands else 10},
-        "xaxis": {"title": {"text": plain(figure.axis)}, "zeroline": False},
+        "xaxis": {"title": {"text": plain(figure.axis)}, "zeroline": False, "range": figure.limits},
         "yaxis": _rows_axis([each.name for each in ranges]) | {"showgrid": not figure.bands},
         "shapes": [
             across | {"y0": first - 0.5, "y1": last + 0.5, "fillcolor": _ACCENT, "opacity": 0.1}
@@ -184,12 +169,7 @@ def _scatter(figure: Scatter) -> Spec:
         ],
         "hoverinfo": "text",
     }
-    note = {
-        "showarrow": False,
-        "xanchor": "right",
-        "yanchor": "bottom",
-        "font": {"size": 10, "color": _MUTED},
-    }
+    note = {"showarrow": False, "bgcolor": "var(--surface)", "font": {"size": 10, "color": _MUTED}}
     frame = {"showgrid": False, "zeroline": False, "showline": True, "mirror": True, "ticks": "outside"}
     layout = {
         "height": HEIGHT + 80,
@@ -197,7 +177,9 @@ def _scatter(figure: Scatter) -> Spec:
         "showlegend": False,
         "xaxis": frame | {"title": {"text": "Recall"}, "range": geometry.x, "tickcolor": _LINE},
         "yaxis": frame | {"title": {"text": "Precision"}, "range": geometry.y, "tickcolor": _LINE},
-        "annotations": [note | {"x": x[-1], "y": y[-1], "text": f"F1 {f1}"} for f1, (x, y) in lines.items()],
+        "annotations": [
+            note | {"x": x, "y": y, "text": text} for text, (x, y) in geometry.line_labels().items()
+        ],
     }
     return {"data": [*(faint | {"x": x, "y": y} for x, y in lines.values()), marks], "layout": layout}
 
@@ -221,7 +203,7 @@ def _bars(figure: Bars) -> Spec:
         "meta": {"minWidth": _room_for(figure.names) + 200},
         "barmode": "stack" if figure.stacked else "group",
         "showlegend": len(data) > 1,
-        "legend": _LEGEND,
+        "legend": _LEGEND | {"y": 1, "yanchor": "top"},
         "xaxis": {"title": {"text": plain(figure.axis)}, "rangemode": "tozero"},
         "yaxis": _rows_axis(figure.names),
     }

@@ -40,16 +40,21 @@ class ScatterLayout:
             lines[f1] = [round(r, 3) for r in recalls], [round(_partner(f1, r), 3) for r in recalls]
         return lines
 
+    def line_labels(self) -> dict[str, tuple[float, float]]:
+        """Each line's name, at its last spot that is inside the plot and clear of the points."""
+        marks, found = self._marks(), {}
+        for f1, (recalls, precisions) in self.lines().items():
+            label = Label(f"F1 {f1} ", (0, 0))
+            for spot in zip(recalls, precisions, strict=True):
+                if self._is_free(_box(self._pixels(*spot), label), marks):
+                    found[label.text.strip()] = spot
+        return found
+
     def labels(self) -> list[Label]:
         """Each point's name where there is room, else its rank, else nothing. Earlier points choose first."""
-        spots = [
-            (
-                np.interp(point.recall, self.x, (0, self.width)),
-                np.interp(point.precision, self.y, (0, HEIGHT)),
-            )
-            for point in self.points
-        ]
-        taken: list[Box] = [(x - _MARK, y - _MARK, x + _MARK, y + _MARK) for x, y in spots]
+        spots = [self._pixels(point.recall, point.precision) for point in self.points]
+        taken = self._marks()
+        taken += [_box(self._pixels(*spot), Label(text, (0, 0))) for text, spot in self.line_labels().items()]
         labels = []
         for point, spot in zip(self.points, spots, strict=True):
             # In a crowd, a few names would take the room of many ranks.
@@ -62,6 +67,15 @@ class ScatterLayout:
             labels.append(label)
             taken.append(_box(spot, label))
         return labels
+
+    def _pixels(self, recall: float, precision: float) -> tuple[float, float]:
+        return float(np.interp(recall, self.x, (0, self.width))), float(
+            np.interp(precision, self.y, (0, HEIGHT))
+        )
+
+    def _marks(self) -> list[Box]:
+        spots = [self._pixels(point.recall, point.precision) for point in self.points]
+        return [(x - _MARK, y - _MARK, x + _MARK, y + _MARK) for x, y in spots]
 
     def _is_free(self, box: Box, taken: list[Box]) -> bool:
         left, bottom, right, top = box

@@ -12,6 +12,8 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
     names = [study.runs[i].name if i in study.runs else GOLD for i in found["order"]]
     words = overlap_of(found, found["order"])
     shares = words.shares.tolist()
+    # The colours are spent on the pairs, since the diagonal is always 1.
+    pairs = [share for i, row in enumerate(shares) for share in row[:i]]
     counts = [
         [f"{agreeing}/{counted}" for agreeing, counted in zip(*row, strict=True)]
         for row in zip(words.agreeing.tolist(), words.counted.tolist(), strict=True)
@@ -26,7 +28,7 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
         ],
         [[f"{share:.2f}" for share in row] for row in shares] if len(names) <= FEW else None,
         "Overlap",
-        (min(float(words.shares.min()), 0.9), 1),
+        (max(min(pairs) - 0.02, 0), min(max(pairs) + 0.02, 1)),
         branches=found["branches"],
     )
     caption = (

@@ -102,7 +102,7 @@ def _confusion(triples: list[list[Any]], scheme: Scheme) -> Exhibit:
     )
     caption = (
         "Gold classes in rows and predicted classes in columns. The diagonal has the right entities, and the "
-        f"other cells those with the right words but another class. The rest count under “{_NONE}”."
+        f"other cells those with the right words but another class. The rest count under {_NONE}."
     )
     rows: list[list[Cell]] = [[name, *row] for name, row in zip(names, counts, strict=True)]
     return Exhibit("confusion", "Confusion of classes", caption, ["Gold", *names], rows, figure=figure)
