@@ -1,4 +1,4 @@
-"""Trains and scores the baselines through their command, and prints the tables of docs/benchmarks/baselines.md.
+"""Runs the baselines through their command, and prints the tables of docs/benchmarks/baselines.md.
 
 Run `python -m benchmarks.baselines` on Linux, with the `encoder` extra and the corpora in NERBOARD_CORPORA.
 """

@@ -12,7 +12,7 @@ from nerbaselines.crf.tags import Span
 from nerbaselines.features.casing import Casing, casing_features
 from nerbaselines.features.dictionary import dictionary_features
 from nerbaselines.features.gazetteers import Gazetteer, gazetteer_features
-from nerbaselines.features.guesses import Guesses, guess_features
+from nerbaselines.features.guesses import Guesses
 from nerbaselines.features.matrix import Feature, FeatureMatrix
 from nerbaselines.features.memory import Memory, Recall, memory_cues, memory_features
 from nerbaselines.features.paper import paper_features
@@ -32,13 +32,6 @@ class Evidence:
     # What an inner CRF also sees paired with the class of the entity around.
     cues: Sequence[Column] = field(default_factory=list)
     guesses: Guesses | None = None
-
-    def outer_features(self) -> FeatureMatrix:
-        if self.guesses is None:
-            return self.features
-        tokens = np.arange(self.text.sentences.token_count)
-        guessed = guess_features(self.guesses, np.zeros_like(tokens), tokens, self.text.sentences)
-        return self.features.beside(FeatureMatrix.of(guessed, len(tokens)))
 
 
 @dataclass(frozen=True)

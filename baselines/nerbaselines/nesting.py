@@ -1,62 +1,20 @@
 """Nested entities. One CRF finds the outermost; a second runs inside each entity found, level by level."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from nerbaselines.arrays import Floats, Ints, ranges
-from nerbaselines.columns import Column
+from nerbaselines.arrays import Ints
 from nerbaselines.crf.tags import OUTSIDE, Span, TagSet
 from nerbaselines.crf.viterbi import best_tags
 from nerbaselines.crf.weights import Crf, Examples, train_crf
 from nerbaselines.evidence import Evidence
-from nerbaselines.features.guesses import guess_features
-from nerbaselines.features.matrix import Feature, FeatureMatrix, feature
 from nerbaselines.progress import Progress
 from nerbaselines.recipes import Recipe
-from nerbaselines.sequences import Sequences
+from nerbaselines.views import View, inside_view, sentence_view
 
 Levels = Sequence[Sequence[Span]]
-
-
-class Insides:
-    """The words of some entities, each entity as one sequence."""
-
-    def __init__(self, levels: Levels, shortest: int) -> None:
-        rows = [(*span, level) for level, spans in enumerate(levels) for span in spans]
-        table = np.array(rows, np.int64).reshape(-1, 4)
-        starts, ends, labels, parent_levels = table[table[:, 1] - table[:, 0] >= shortest].T
-        self.sequences = Sequences.of_lengths(ends - starts)
-        self.tokens = ranges(starts, ends - starts)
-        self.parents = self.sequences.spread(labels)
-        self.levels = self.sequences.spread(parent_levels + 1)
-
-    def features(self, evidence: Evidence) -> FeatureMatrix:
-        shared = evidence.features.at(self.tokens)
-        if not evidence.cues:
-            return shared
-        return shared.beside(FeatureMatrix.of(self._own_features(evidence), len(self.tokens)))
-
-    def _own_features(self, evidence: Evidence) -> Iterator[Feature]:
-        sequences = self.sequences
-        parent = Column.of_numbers(self.parents)
-        place = Column.of_numbers(np.minimum(sequences.before, 1) * 2 + np.minimum(sequences.after, 1))
-        extent = Column.of_numbers(np.minimum(sequences.before, 3) * 4 + np.minimum(sequences.after, 3))
-        yield feature("parent", parent)
-        yield feature("parent, level", parent & Column.of_numbers(self.levels))
-        yield feature("place", place)
-        yield feature("parent, place", parent & place)
-        yield feature("parent, extent", parent & extent)
-        for number, whole in enumerate(evidence.cues):
-            cue = whole.at(self.tokens)
-            yield feature(f"parent, cue{number}", parent & cue)
-            yield feature(f"place, cue{number}", place & cue)
-            yield feature(f"parent, place, cue{number}", parent & place & cue)
-            for side in (-1, 1):
-                yield feature(f"parent, cue{number}@{side}", parent & sequences.shifted(cue, side))
-        if evidence.guesses is not None:
-            yield from guess_features(evidence.guesses, self.levels, self.tokens, sequences)
 
 
 @dataclass(frozen=True)
@@ -69,26 +27,24 @@ class Tagger:
     # Taken from the score of O, on the outer and on the inner levels: more finds more entities.
     eagerness: Sequence[float] = (0.0, 0.0)
 
-    def find(self, evidence: Evidence) -> list[Sequence[Span]]:
-        scores = self.outer.scores(evidence.outer_features())
-        levels: list[Sequence[Span]] = [self._spans(self.outer, scores, evidence.text.sentences, 0)]
+    def find(self, evidence: Evidence) -> list[list[Span]]:
+        levels = [self._spans(self.outer, sentence_view(evidence), self.eagerness[0])]
         seen = set(levels[0])
         while self.inner is not None and len(levels) < self.depth:
-            insides = Insides([*[[]] * (len(levels) - 1), levels[-1]], self.shortest_parent)
-            if not len(insides.tokens):
-                break
-            tokens = insides.tokens.tolist()
-            found = self._spans(
-                self.inner, self.inner.scores(insides.features(evidence)), insides.sequences, 1
-            )
-            placed = (Span(tokens[start], tokens[end - 1] + 1, label) for start, end, label in found)
-            levels.append([span for span in placed if span not in seen])
-            seen.update(levels[-1])
+            view = inside_view(evidence, {len(levels) - 1: levels[-1]}, self.shortest_parent)
+            found = self._spans(self.inner, view, self.eagerness[1])
+            levels.append([span for span in found if span not in seen])
+            seen.update(found)
         return levels
 
-    def _spans(self, crf: Crf, scores: Floats, sequences: Sequences, stage: int) -> list[Span]:
-        scores[:, OUTSIDE] -= self.eagerness[stage]
-        return self.tag_set.decode(best_tags(scores, crf.transitions, self.tag_set, sequences))
+    def _spans(self, crf: Crf, view: View, eagerness: float) -> list[Span]:
+        scores = crf.scores(view.features)
+        scores[:, OUTSIDE] -= eagerness
+        if view.guesses is not None:
+            view.guesses.add_to(scores)
+        found = self.tag_set.decode(best_tags(scores, crf.transitions, self.tag_set, view.sequences))
+        tokens = view.tokens.tolist()
+        return [Span(tokens[start], tokens[end - 1] + 1, label) for start, end, label in found]
 
 
 def level_tags(levels: Levels, tag_set: TagSet, token_count: int) -> Ints:
@@ -115,18 +71,16 @@ def train_tagger(
     if recipe.as_published:
         levels = levels[:2]
     shortest_parent = 2 if recipe.as_published else 1
-    text = evidence.text
-    tags = level_tags(levels, tag_set, text.sentences.token_count)
-    insides = Insides(levels[:-1], shortest_parent)
-    inner_tags = tags[insides.levels, insides.tokens]
-    nests = bool(inner_tags.any())
-    outer_step, inner_step = progress.split([text.sentences.token_count, nests * 2 * len(inner_tags)])
-    examples = Examples(evidence.outer_features(), text.sentences, tags[0])
-    outer = train_crf(examples, len(tag_set), recipe.learner, random, outer_step.named("Training the CRF"))
-    inner = None
-    if nests:
-        examples = Examples(insides.features(evidence), insides.sequences, inner_tags)
-        inner = train_crf(
-            examples, len(tag_set), recipe.learner, random, inner_step.named("Training the inner CRF")
-        )
+    token_count = evidence.text.sentences.token_count
+    tags = level_tags(levels, tag_set, token_count)
+    inside = inside_view(evidence, dict(enumerate(levels[:-1])), shortest_parent)
+    nests = bool(tags[inside.levels, inside.tokens].any())
+    outer_step, inner_step = progress.split([token_count, nests * len(inside.tokens)])
+
+    def trained(view: View, step: Progress) -> Crf:
+        examples = Examples(view.features, view.sequences, tags[view.levels, view.tokens])
+        return train_crf(examples, len(tag_set), recipe.learner, random, step)
+
+    outer = trained(sentence_view(evidence), outer_step.named("Training the CRF"))
+    inner = trained(inside, inner_step.named("Training the inner CRF")) if nests else None
     return Tagger(tag_set, outer, inner, len(levels), shortest_parent)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from nerbaselines.crf.tags import Span, TagSet
-from nerbaselines.encoder import require_torch, train_reader
+from nerbaselines.encoder import prepare_torch, train_reader
 from nerbaselines.errors import BaselineError
 from nerbaselines.evidence import study
 from nerbaselines.features.gazetteers import read_gazetteer
@@ -83,7 +83,7 @@ def _recipe(name: str, encoder: str | None) -> Recipe:
     if name not in RECIPES:
         raise BaselineError(f"There is no recipe {name!r}. Choose one of {', '.join(RECIPES)}.")
     if RECIPES[name].uses_encoder:
-        require_torch()
+        prepare_torch()
     elif encoder:
         raise BaselineError(f"The {name} recipe uses no encoder. Choose the encoder recipe, or name none.")
     return RECIPES[name]

@@ -1,5 +1,6 @@
 """Evidence from a frozen encoder. Only this package's other modules need torch, and they load late."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,7 +23,7 @@ class Reader:
     classifiers: Sequence[Mapping[str, Floats]]
 
     def guess(self, text: Text, progress: Progress) -> Guesses:
-        require_torch()
+        prepare_torch()
         from nerbaselines.encoder import classifier, vectors
 
         encoder = vectors.Encoder(self.encoder)
@@ -34,7 +35,9 @@ class Reader:
         return classifier.guess(self.classifiers, word_vectors, self.tag_count)
 
 
-def require_torch() -> None:
+def prepare_torch() -> None:
+    # Threads that spin while they wait make torch many times slower on a machine with other work.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if not ENCODER.available:
         raise BaselineError(
             "The encoder recipe needs torch and transformers. "
