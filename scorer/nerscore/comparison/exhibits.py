@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nerscore.tables import Cell, Table
+from nerscore.tables import Cell, Table, render
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers and on light and dark pages.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #999999".split()  # noqa: SIM905
@@ -118,6 +118,14 @@ class Exhibit:
         return (
             Table(self.title, self.columns, [*self.rows, *self.summary], self.decimals) if self.rows else None
         )
+
+    def file(self, style: str) -> str:
+        """The whole table as "csv" or "latex". In LaTeX a rule sets the summary apart."""
+        assert self.table is not None
+        lines = render(self.table, style).splitlines(keepends=True)
+        if style == "latex" and self.summary:
+            lines.insert(-2 - len(self.summary), "\\midrule\n")
+        return "".join(lines)
 
 
 def square_table(

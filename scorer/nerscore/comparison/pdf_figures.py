@@ -139,7 +139,15 @@ def _scatter(figure: Scatter, axes: Axes) -> tuple[float, float]:
     for x, y in geometry.lines().values():
         axes.plot(x, y, ":", color=GREY, linewidth=0.6)
     for text, spot in geometry.line_labels().items():
-        axes.text(*spot, text, ha="center", va="center", fontsize=6, color="#666666", backgroundcolor="white")
+        axes.text(
+            *spot,
+            text,
+            ha="center",
+            va="center",
+            fontsize=6,
+            color="#666666",
+            bbox={"color": "white", "pad": 0.5},
+        )
     for point, (text, (right, up)) in zip(figure.points, geometry.labels(), strict=True):
         spot = point.recall, point.precision
         _mark(axes, *spot, is_ranked=point.rank is not None)

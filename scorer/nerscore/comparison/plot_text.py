@@ -5,7 +5,7 @@ from typing import Any
 
 from nerscore.problems import visible
 
-LONGEST_LABEL = 26
+LONGEST_LABEL = 28
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
 
 

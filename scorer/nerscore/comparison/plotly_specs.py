@@ -41,7 +41,8 @@ def _room_for(names: Sequence[str], size: int = 12) -> int:
 def _heatmap(figure: Heatmap) -> Spec:
     rows, columns = len(figure.rows), len(figure.columns)
     # Sixty systems must fit beside a page's navigation.
-    size, cell_width = (9, 9) if columns > 40 else (12, 56 if columns <= 4 else 34 if figure.texts else 14)
+    size = 9 if columns > 52 else 11 if columns > 40 else 12
+    cell_width = 56 if columns <= 4 else 34 if figure.texts else size
     height = max(rows * (50 if rows <= 5 else 28 if rows <= 20 else size + 3), 130)
     is_upright = _room_for(figure.columns, size) > cell_width + 6
     head = _room_for(figure.columns, size) if is_upright else 24
@@ -133,7 +134,7 @@ def _ranges(figure: Ranges) -> Spec:
     }
     layout = {
         "height": len(ranges) * (28 if len(ranges) <= 20 else 18) + 90,
-        "meta": {"minWidth": _room_for([each.name for each in ranges]) + 220},
+        "meta": {"minWidth": _room_for([each.name for each in ranges]) + 170},
         "showlegend": False,
         "margin": {"r": 52 if figure.bands else 10},
         "xaxis": {"title": {"text": plain(figure.axis)}, "zeroline": False, "range": figure.limits},
@@ -200,7 +201,7 @@ def _bars(figure: Bars) -> Spec:
     row = (28 if len(figure.names) <= 20 else 18) if figure.stacked else 14 * len(data) + 12
     layout = {
         "height": len(figure.names) * row + 150,
-        "meta": {"minWidth": _room_for(figure.names) + 200},
+        "meta": {"minWidth": _room_for(figure.names) + 120},
         "barmode": "stack" if figure.stacked else "group",
         "showlegend": len(data) > 1,
         "legend": _LEGEND | {"y": 1, "yanchor": "top"},

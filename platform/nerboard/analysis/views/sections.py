@@ -15,7 +15,6 @@ from nerboard.results.boards import Board
 from nerscore.comparison.exhibits import Exhibit
 from nerscore.comparison.markup import exhibit_html, table_html
 from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS, chapters
-from nerscore.tables import render
 
 # A larger table is fetched when the reader unfolds it or scrolls to it.
 MOST_CELLS_AT_ONCE = 1000
@@ -53,7 +52,7 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
     if found is None or found.table is None or style not in FILE_STYLES:
         raise Http404
     renderer, content_type = FILE_STYLES[style]
-    content = render(found.table, renderer).encode()
+    content = found.file(renderer).encode()
     return attachment(content, f"{file_stem(board)}-{exhibit}.{style}", f"{content_type}; charset=utf-8")
 
 

@@ -35,6 +35,10 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
         "Among the words that at least one of two systems labels, the share that they label alike. "
         "The gold takes part as one more system. Order and dendrogram come from average-linkage clustering."
     )
+    if any(
+        metric.name not in each.metrics for each in study.runs.values() for metric in study.scheme.metrics
+    ):
+        caption += " Flat runs have classes of their own, so they overlap only with each other."
     columns, rows, stub = square_table(names, shares)
     yield Exhibit("overlap", "Word overlap", caption, columns, rows, decimals=3, figure=figure, stub=stub)
     columns, rows, stub = square_table(names, counts)

@@ -105,6 +105,7 @@
       plot.canvas.textContent = "The plot could not be loaded. Reload the page to try again.";
       return;
     }
+    if (!box.isConnected) return; // htmx replaced it while Plotly was loading
     const width = Math.max(plot.canvas.clientWidth, 10);
     const layout = { height: 360, ...plot.spec.layout, width, template: { layout: theme(box) } };
     const spec = withPageColours({ data: plot.spec.data, layout }, box);

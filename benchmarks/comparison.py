@@ -1,0 +1,87 @@
+"""Times the comparison of systems beside seqeval, and prints the tables of docs/benchmarks/comparison.md.
+
+Run `python -m benchmarks.comparison`, with the `benchmarks` extra and the corpora in NERBOARD_CORPORA.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from seqeval.metrics import f1_score
+
+import nerscore
+from benchmarks.comparison_systems import GOLD, REAL_RUNS, blended_runs
+from benchmarks.scorer_peers import tag_lists
+from benchmarks.timing import best_seconds, hardware, output_of
+from nerscore.comparison import findings
+from nerscore.comparison.contest import Contest
+from nerscore.tables import Cell, Table, render
+
+SEQEVAL = "seqeval scores one run, from lists of tags in memory"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    rounds = parser.parse_args().rounds
+    print(f"Measured on {hardware()}; numpy {version('numpy')}, seqeval {version('seqeval')}.")
+    gold = nerscore.read_gold(GOLD)
+    runs = blended_runs(gold, 100)
+    for table in (_statistics(gold, runs, rounds), _commands(runs, max(rounds // 2, 1))):
+        print(f"\n## {table.title}\n\n{render(table, 'markdown')}", end="", flush=True)
+
+
+def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int) -> Table:
+    def contest(systems: int) -> Contest:
+        """A new one each time, so that scoring the runs is part of the time."""
+        return Contest(gold, runs[:systems], "strict", range(systems))
+
+    def intervals_and_tests(systems: int, trials: int | None) -> None:
+        shared = contest(systems)
+        findings.intervals(shared)
+        findings.significance(shared, trials=trials)
+
+    work: dict[str, tuple[Callable[[], object], str]] = {
+        SEQEVAL: (partial(f1_score, tag_lists(str(GOLD)), tag_lists(str(REAL_RUNS[0]))), ""),
+        "50 systems: intervals, and 1,225 pairs at 10,000 trials": (
+            partial(intervals_and_tests, 50, 10_000),
+            "under 5",
+        ),
+        "50 systems: the same at the default 49,000 trials": (partial(intervals_and_tests, 50, None), ""),
+        "100 systems: overlap matrix": (partial(nerscore.overlap, [*runs, gold]), "under 1"),
+        "100 systems: overlap matrix and dendrogram": (lambda: findings.overlap(contest(100)), ""),
+        "50 systems: errors by kind, length and class": (lambda: findings.errors(contest(50)), ""),
+        "50 systems: vote, oracle and level combinations": (lambda: findings.combinations(contest(50)), ""),
+    }
+    seconds = best_seconds({name: function for name, (function, _) in work.items()}, rounds)
+    rows = [
+        (name, round(1000 * best), best / seconds[SEQEVAL], work[name][1]) for name, best in seconds.items()
+    ]
+    return Table("In one process", ("Work", "Time (ms)", "seqeval scorings", "Target"), rows)
+
+
+def _commands(runs: list[nerscore.Corpus], rounds: int) -> Table:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        paths = [folder / f"system-{number}.tsv" for number in range(60)]
+        for path, run in zip(paths, runs, strict=False):
+            path.write_bytes(nerscore.write(run))
+        outputs = {"--json": [], "--html": [folder / "report.html"], "--kit": [folder / "kit.zip"]}
+        rows: list[list[Cell]] = []
+        for systems in (2, 12, 60):
+            command = [Path(sys.executable).parent / "nerscore", "compare", GOLD, *paths[:systems]]
+            calls = {
+                option: partial(output_of, [*command, option, *file], folder / "bytecode")
+                for option, file in outputs.items()
+            }
+            calls["--kit"]()  # compiles the bytecode
+            rows.append([systems, *best_seconds(calls, rounds).values()])
+    return Table("The whole command, in seconds", ("Systems", *outputs), rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+"""Any number of different runs on the GermEval test set, made from the four real ones."""
+
+import numpy as np
+
+import nerscore
+from benchmarks.timing import CORPORA
+
+FOLDER = CORPORA / "germeval2014"
+GOLD = FOLDER / "NER-de-test.tsv"
+REAL_RUNS = [FOLDER / "runs" / f"{name}.tsv" for name in ("microner", "bilstm", "germaner", "stanford")]
+
+
+def blended_runs(gold: nerscore.Corpus, count: int, seed: int = 1) -> list[nerscore.Corpus]:
+    """Each takes every sentence from a real run or from the gold, in proportions of its own."""
+    sources = [gold, *(nerscore.read_run(path, gold) for path in REAL_RUNS)]
+    generator, runs = np.random.default_rng(seed), []
+    for _ in range(count):
+        shares = generator.dirichlet([1, 3, 1, 1, 1])
+        chosen = generator.choice(len(sources), gold.sentence_count, p=shares)
+        parts = [
+            source.spans.take(chosen[gold.text.sentences_of(source.spans.start)] == index)
+            for index, source in enumerate(sources)
+        ]
+        runs.append(gold.with_spans(nerscore.Spans.concatenated(parts)))
+    return runs

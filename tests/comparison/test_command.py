@@ -1,0 +1,143 @@
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import nerscore
+from nerscore.cli import main
+from tests.comparison.made_up import contestants
+
+FILES = ["gold.tsv", "weak.tsv", "strong.tsv"]
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gold, runs = contestants("germeval", [0.3, 0.9])
+    for name, corpus in zip(FILES, [gold, *runs], strict=True):
+        Path(name).write_bytes(nerscore.write(corpus))
+
+
+@pytest.fixture
+def compare(capsys):
+    def call(*arguments):
+        try:
+            status = main(["compare", *map(str, arguments)])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def test_overlap_on_the_real_runs(corpora, compare):
+    folder, names = corpora / "germeval2014", ["microner", "bilstm", "germaner"]
+    status, out, _ = compare(
+        folder / "NER-de-test.tsv", *(folder / f"runs/{name}.tsv" for name in names), "--json"
+    )
+    found = json.loads(out)
+    assert (status, found["systems"]) == (0, [*names, "gold"])
+    expected = {
+        (3, 0): (7015, 9591),
+        (3, 1): (3991, 9274),
+        (3, 2): (5291, 9514),
+        (0, 1): (4091, 8958),
+        (0, 2): (5453, 9210),
+        (1, 2): (3459, 7894),
+    }
+    counts = found["findings"]["overlap"]
+    for (a, b), (agreeing, counted) in expected.items():
+        assert (counts["agreeing"][a][b], counts["counted"][a][b]) == (agreeing, counted)
+        assert found["overlap"][a][b] == found["overlap"][b][a] == agreeing / counted
+
+
+def test_json_follows_the_order_of_the_arguments(compare):
+    found = json.loads(compare(*FILES, "weak.tsv", "--json")[1])
+    assert found["systems"] == ["weak", "strong", "weak (2)", "gold"]
+    assert (found["ranks"], found["tiers"]) == ([2, 1, 2], [2, 1, 2])
+    assert found["p_values"][0] == [1, 1 / 10_001, 1]
+    assert found["overlap"][0][2] == 1
+    assert found["metrics"][1]["strict"]["recall"] <= found["oracle_recall"] <= 100
+    assert "suspects" not in found["findings"]
+
+
+def test_tables_go_to_the_terminal_and_one_run_gets_its_own_errors(compare):
+    assert "Pairwise significance" in compare(*FILES)[1]
+    assert "Confusion of classes: weak" in compare(*FILES[:2], "--train", "strong.tsv")[1]
+    out = compare(*FILES, "--sections", "overlap", "--markdown")[1]
+    assert [line for line in out.splitlines() if line.startswith("#")] == [
+        "### Word overlap",
+        "### Word overlap in counts",
+    ]
+
+
+def test_report_and_kit_are_written(compare):
+    assert compare(*FILES, "--html", "r.html", "--kit", "k.zip", "--sections", "significance") == (0, "", "")
+    assert "Intervals and tiers" in Path("r.html").read_text("utf-8")
+    with zipfile.ZipFile("k.zip") as kit:
+        assert "figures/intervals.pdf" in kit.namelist()
+    assert compare(*FILES, "--html")[1].startswith("<!doctype html>")
+
+
+def test_runs_with_one_file_name_are_told_apart_by_their_folders(compare):
+    for name in FILES[1:]:
+        Path(name[:-4]).mkdir()
+        Path(name).rename(f"{name[:-4]}/run.tsv")
+    found = json.loads(compare("gold.tsv", "weak/run.tsv", "strong/run.tsv", "--json")[1])
+    assert found["systems"] == ["weak/run.tsv", "strong/run.tsv", "gold"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--html", "weak.tsv", "gold.tsv", "strong.tsv"], "left as it is"),
+        ([*FILES, "--html", "x", "--kit", "x"], "a file of their own"),
+        ([*FILES, "--json", "--html"], "only one thing"),
+        ([*FILES, "--html", "no/such/r.html"], "cannot write"),
+        ([*FILES, "--metric", "conll"], "They have strict, loose"),
+        ([*FILES, "--sections", "plots"], "no section 'plots'"),
+        ([*FILES, "--trials", "0"], "above 0"),
+    ],
+)
+def test_a_wrong_call_is_explained_and_overwrites_nothing(compare, arguments, message):
+    before = [Path(name).read_bytes() for name in FILES]
+    status, out, err = compare(*arguments)
+    assert (status, out) == (2, "")
+    assert message in err
+    assert [Path(name).read_bytes() for name in FILES] == before
+
+
+def test_every_bad_run_is_named(compare):
+    Path("bad.tsv").write_bytes(Path("weak.tsv").read_bytes().replace(b"B-PER", b"B_PER", 1))
+    status, out, err = compare(*FILES, "bad.tsv", "absent.tsv")
+    assert (status, out) == (1, "")
+    assert "bad.tsv, line" in err
+    assert "absent.tsv" in err
+
+
+def test_a_teams_file_as_windows_saves_it(compare):
+    Path("teams.toml").write_bytes(
+        '\ufeff["Plzeň"]\r\nruns = ["weak", "strong"]\r\nmethods = ["CRF"]\r\n'.encode()
+    )
+    assert json.loads(compare(*FILES, "--teams", "teams.toml", "--json")[1])["systems"] == ["Plzeň", "gold"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"[A", "not TOML"),
+        (b"['Pl\xe9']", "not TOML in UTF-8"),
+        (b"runs = 1", "is not a table"),
+        (b"[weak]\nmethod = []", "unknown key 'method'"),
+        (b"[weak]\nmethods = 'CRF'", "list of strings for methods"),
+        (b"[weak]\nrole = 1", "string for role"),
+        (b"[A]\nruns = ['other']", "from among 'weak', 'strong'"),
+        (b"[weak]\n[B]\nruns = ['weak']", "no other team has"),
+    ],
+)
+def test_a_bad_teams_file_is_refused_with_its_cause(compare, content, message):
+    Path("teams.toml").write_bytes(content)
+    status, _, err = compare(*FILES, "--teams", "teams.toml")
+    assert status == 1
+    assert message in err

@@ -1,0 +1,85 @@
+"""The paper kit and the HTML report. tests/browser/test_analysis_report.py opens the report."""
+
+import csv
+import io
+import re
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from nerscore.comparison.html_report import html_report
+from nerscore.comparison.paging import page_sized
+from nerscore.comparison.paper_kit import paper_kit
+from nerscore.comparison.sections import chapters
+from nerscore.tables import Table
+from tests.comparison.made_up import HOSTILE_NAMES, study
+
+
+@pytest.fixture(scope="module")
+def hostile():
+    return study(names=HOSTILE_NAMES, title=r"Český úkol & 100% <b>\end{document}")
+
+
+@pytest.fixture(scope="module")
+def kit(hostile):
+    with zipfile.ZipFile(io.BytesIO(paper_kit(hostile))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_the_kit_has_each_table_twice_and_each_figure(hostile, kit):
+    exhibits = [each for shown in chapters(hostile).values() for each in shown]
+    tables = {f"tables/{each.key}.{kind}" for each in exhibits if each.rows for kind in ("tex", "csv")}
+    figures = {f"figures/{each.key}.pdf" for each in exhibits if each.figure}
+    assert {name for name in kit if "pieces" not in name} == {"results.tex", *tables, *figures}
+    assert len(figures) == 7
+    assert all(kit[name].startswith(b"%PDF") and b"/Type3" not in kit[name] for name in figures)
+    included = re.findall(r"^\\kit(table|figure)\{(.*?)\}", kit["results.tex"].decode(), re.MULTILINE)
+    assert all(f"{path}.{'tex' if kind == 'table' else 'pdf'}" in kit for kind, path in included)
+    assert {re.sub(r".*/|-\d+$", "", path) for _, path in included} == {each.key for each in exhibits}
+
+
+def test_names_stay_text_in_latex_and_csv(kit):
+    assert not any(rb"\input{x}" in content for name, content in kit.items() if name.endswith(".tex"))
+    assert rb"\textbackslash{}input\{x\}" in kit["tables/metrics.tex"]
+    assert kit["tables/metrics.tex"].count(rb"\midrule") == 2
+    names = [row[1] for row in csv.reader(io.StringIO(kit["tables/metrics.csv"].decode()))]
+    assert {"'=SUM(A1)", "007", "Москва 東京", "gold (2)"} <= set(names)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is too large for the suite to require")
+def test_the_kit_compiles(kit, tmp_path):
+    for name, content in kit.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "results.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert b"Overfull" not in done.stdout
+
+
+def test_the_same_study_gives_the_same_kit():
+    compared = study(sections=["overlap"])
+    assert paper_kit(compared, ["overlap"]) == paper_kit(compared, ["overlap"])
+
+
+def test_a_large_table_is_cut_into_pages_and_loses_no_cell():
+    table = Table(
+        "",
+        ["System", *map(str, range(40))],
+        [[f"s{row}", *range(40 * row, 40 * row + 40)] for row in range(100)],
+    )
+    pieces = page_sized(table, stub=1)
+    assert len(pieces) == 4
+    assert all(piece.columns[0] == "System" for piece in pieces)
+    assert sorted(cell for piece in pieces for row in piece.rows for cell in row[1:]) == list(range(4000))
+
+
+def test_the_report_escapes_names_and_quotes_the_gold_only_when_asked(hostile):
+    own = html_report(hostile).partition("</main>")[0]
+    assert not re.search(r'<script>|<a href="/x|<b>', own)
+    assert "&lt;/script&gt;&lt;script&gt;alert(1)" in own
+    quoted = r"w\d+ \[(PER|LOC|ORG)"
+    assert not re.search(quoted, own)
+    assert re.search(quoted, html_report(study(names="ABCD", sections=["suspects"]), ["suspects"]))

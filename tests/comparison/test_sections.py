@@ -1,0 +1,139 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+import nerscore
+from nerscore.comparison.exhibits import Point, Scatter
+from nerscore.comparison.html_report import html_report
+from nerscore.comparison.scatter_layout import ScatterLayout
+from nerscore.comparison.sections import SECTIONS, chapters
+from nerscore.comparison.study import Description, distinct_names
+from nerscore.comparison.teams import Team
+from nerscore.schemes.cnec import flat_view
+from tests.comparison.made_up import blank, contestants, study
+
+
+def exhibits(compared, sections=SECTIONS):
+    return {each.key: each for shown in chapters(compared, sections).values() for each in shown}
+
+
+def test_rankings_share_ties_and_keep_baselines_out_of_ranks_and_median():
+    gold, (good, middling, bad) = contestants("germeval", [0.9, 0.6, 0.2])
+    runs = {"bad": bad, "a": middling, "b": middling, "crf": good}
+    shown = exhibits(nerscore.compare(gold, runs, teams=[Team("CRF", ["crf"], "baseline")]))
+    ranking = shown["ranking-strict"]
+    assert [row[:2] for row in ranking.rows] == [[None, "CRF (baseline)"], [1, "a"], [1, "b"], [3, "bad"]]
+    assert ranking.summary[0][4] == nerscore.score(gold, middling).metrics["strict"].f1
+    assert all(low < f1 < high for *_, f1, low, high in ranking.rows)
+    assert [row[-1] for row in shown["intervals"].rows] == [None, 1, 1, 2]
+    assert shown["p-values"].figure.values[1] == [2, None, 1, 0]
+
+
+def test_flat_and_hierarchical_systems_share_a_table_with_dashes():
+    gold, (nested, other) = contestants("cnec2", [0.5, 0.9])
+    flat = gold.with_spans(flat_view(other))
+    shown = exhibits(nerscore.compare(gold, {"flat": flat, "nested": nested}))
+    scores = nerscore.score(gold, flat).metrics
+    conll, lenient, word = (scores[name].f1 for name in ("conll", "lenient", "word"))
+    assert shown["metrics"].rows[1] == [None, "flat", None, None, None, conll, None, lenient, word]
+    assert [row[:2] for row in shown["ranking-conll"].rows] == [[1, "flat"], [2, "nested"]]
+    by_head = dict(zip(shown["supertypes"].columns, shown["supertypes"].rows[1], strict=True))
+    assert (by_head["G strict"], by_head["G lenient"]) == (
+        scores["conll"].classes["G"].f1,
+        scores["lenient"].classes["G"].f1,
+    )
+    assert ["G", "Geographical names"] in [row[:2] for row in shown["supertype-medians"].rows]
+    assert nerscore.compare(gold, {"flat": flat}).metric_name == "conll"
+
+
+def test_class_tables_have_the_scorers_figures_and_the_base_classes():
+    gold, (run,) = contestants("germeval", [0.5])
+    shown, metrics = exhibits(nerscore.compare(gold, {"A": run})), nerscore.score(gold, run).metrics
+    for metric, classes in (("strict", ["PER", "LOC", "LOCderiv", "ORG"]), ("loose", ["PER", "LOC", "ORG"])):
+        exhibit, counts = shown[f"classes-{metric}"], [metrics[metric].classes[name] for name in classes]
+        assert exhibit.columns == ["System", *classes]
+        assert exhibit.rows[0][1:] == exhibit.figure.values[0] == [each.f1 for each in counts]
+        assert exhibit.summary[1][1:] == [each.tp + each.fn for each in counts]
+
+
+def test_teams_have_a_counting_run_a_spread_and_descriptions():
+    gold, runs = contestants("conll", [0.3, 0.9, 0.6])
+    teams = [
+        Team(
+            "Elsby", ["a", "b"], description=Description(institution="Elsby College", methods=["CRF", "SVM"])
+        ),
+        Team("Harsk", ["c"], description=Description(methods=["SVM"])),
+    ]
+    shown = exhibits(nerscore.compare(gold, dict(zip("abc", runs, strict=True)), teams=teams))
+    worst, best = (nerscore.score(gold, run).metrics["conll"].f1 for run in runs[:2])
+    assert shown["spread"].rows == [["Elsby", 2, best, worst, best, best - worst]]
+    assert shown["participants"].rows == [["Elsby", "Elsby College"], ["Harsk", ""]]
+    assert shown["methods"].table[1:3] == (
+        ["System", "SVM", "CRF"],
+        [["Elsby", "•", "•"], ["Harsk", "•", ""], ["Systems", 2, 1]],
+    )
+    assert "features" not in shown
+
+
+def test_the_data_table_counts_all_and_nested_entities_of_each_split():
+    text = blank("germeval")
+    gold = text.with_spans([(0, 2, "ORG", 0), (1, 2, "LOC", 1), (4, 5, "LOC", 0)])
+    table = exhibits(nerscore.compare(gold, {"A": gold}, train=text.with_spans([(0, 1, "PER", 0)])))[
+        "dataset"
+    ]
+    assert table.columns == ["Class", "Train", "Train nested", "Test", "Test nested"]
+    assert table.rows == [["PER", 1, 0, 0, 0], ["LOC", 0, 0, 2, 1], ["ORG", 0, 0, 1, 0]]
+    assert table.summary[0] == ["All classes", 1, 0, 3, 1]
+
+
+@pytest.mark.parametrize("scheme", ["germeval", "cnec2", "conll"])
+def test_every_section_copes_with_empty_perfect_and_lone_runs_under_each_metric(scheme):
+    gold, (run,) = contestants(scheme, [0.5], sentences=20)
+    empty = gold.without_labels()
+    cases = [(gold, [gold]), (gold, [empty, empty]), (empty, [empty, run]), (gold, [gold, gold, run])]
+    for metric, (truth, runs) in zip(gold.scheme.metrics * 4, cases * 3, strict=False):
+        named = {str(i): each for i, each in enumerate(runs)}
+        compared = nerscore.compare(truth, named, metric=metric.name, sections=SECTIONS, train=gold, trials=9)
+        shown = exhibits(compared)
+        assert {"metrics", "intervals", "overlap", "error-kinds", "suspects"} <= set(shown)
+        assert all(
+            len(row) == len(each.columns) for each in shown.values() for row in [*each.rows, *each.summary]
+        )
+        assert html_report(compared, SECTIONS).count('class="exhibit"') == len(shown)
+
+
+def test_findings_show_the_same_after_being_stored_as_json():
+    compared = study(sections=SECTIONS)
+    stored = replace(compared, findings=json.loads(json.dumps(compared.findings, allow_nan=False)))
+    assert exhibits(stored) == exhibits(compared)
+
+
+def test_a_task_with_many_classes_draws_the_most_frequent():
+    text = blank("conll", 30)
+    gold = text.with_spans((i, i + 1, f"C{i % 70}", 0) for i in range(190))
+    shown = exhibits(nerscore.compare(gold, {"A": gold}, trials=9))
+    assert (len(shown["classes-conll"].columns), len(shown["classes-conll"].figure.columns)) == (71, 50)
+    assert sum(sum(row[1:]) for row in shown["run-1-confusion"].rows) == 190
+
+
+def test_no_system_passes_for_another_or_for_a_row_of_the_tables():
+    assert distinct_names(["A", "a", "Gold", "Median", "a (2)"]) == [
+        "A",
+        "a (2)",
+        "Gold (2)",
+        "Median (2)",
+        "a (2) (2)",
+    ]
+
+
+def test_the_scatters_lines_have_equal_f1_and_its_labels_give_way():
+    layout = ScatterLayout(
+        Scatter([*(Point(f"team {i}", 70, 80, i + 1) for i in range(6)), Point("far", 40, 50, 7)])
+    )
+    assert len(layout.lines()) >= 3
+    for f1, line in layout.lines().items():
+        assert [2 * r * p / (r + p) for r, p in zip(*line, strict=True)] == pytest.approx([f1] * 40, abs=0.01)
+    sides = [label.side for label in layout.labels()[:6] if label.text]
+    assert 2 <= len(sides) == len(set(sides))
+    assert layout.labels()[6].text == "far"
