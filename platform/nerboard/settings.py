@@ -22,13 +22,17 @@ DEBUG = False
 SITE_NAME = env.str("NERBOARD_NAME", "nerboard")
 SITE_URL = env.str("NERBOARD_URL", "http://127.0.0.1:8000").rstrip("/")
 UPLOAD_LIMIT_MB = env.int("NERBOARD_UPLOAD_MB", 100)
-WEB_THREADS = env.int("NERBOARD_THREADS", 16)
+WEB_THREADS = env.int("NERBOARD_THREADS", 12)
 
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
 
 INSTALLED_APPS = [
@@ -92,6 +96,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in limits hold across processes only with a shared cache.
 CACHES = {
@@ -158,7 +164,7 @@ HAS_MAIL = bool(env.str("EMAIL_URL", ""))
 _mail: dict[str, Any] = env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://")
 globals().update(_mail)
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("NERBOARD_MAIL_FROM", f"nerboard@{urlsplit(SITE_URL).hostname}")
+DEFAULT_FROM_EMAIL = env.str("NERBOARD_MAIL_FROM", "") or f"nerboard@{urlsplit(SITE_URL).hostname}"
 
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
@@ -174,7 +180,12 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "nerboard.outages.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

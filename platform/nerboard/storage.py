@@ -8,6 +8,14 @@ from typing import Any
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.db import models
+
+
+class StoredName(models.CharField[str, str]):
+    """A column that names a stored file. Backups find the files by it."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"max_length": 80, **options})
 
 
 class DurableStorage(FileSystemStorage):

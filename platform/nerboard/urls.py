@@ -8,6 +8,8 @@ from nerboard.competitions.views.tasks import home
 from nerboard.organizing.views.tasks import new_task
 from nerboard.serving.health import healthz
 
+handler500 = "nerboard.serving.errors.server_error"
+
 task_patterns = [
     path("", include("nerboard.competitions.urls")),
     path("", include("nerboard.runs.urls")),

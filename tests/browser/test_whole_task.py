@@ -42,7 +42,7 @@ def set_up(organizer):
 
 
 def test_a_whole_task(browse, tmp_path):
-    with Site(tmp_path, movable_clock=True) as site:
+    with Site(tmp_path, settings="tests.live.clock_settings") as site:
         site.start()
         organizer = steps.sign_in(browse(site), "admin", site.password)
         visitor = browse(site, timezone_id="Asia/Tokyo")

@@ -31,16 +31,13 @@ def wait_until(condition, seconds=90):
 
 
 class Site:
-    def __init__(
-        self, folder, program=(sys.executable, "-m", "nerboard"), movable_clock=False, **environment
-    ):
+    def __init__(self, folder, program=(sys.executable, "-m", "nerboard"), settings=None, **environment):
         self.folder, self.program, self.port = folder, list(program), free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {**os.environ, "NERBOARD_DATA": str(folder / "data"), **environment}
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
-        if movable_clock:
+        if settings:
             self.environment |= {
-                "DJANGO_SETTINGS_MODULE": "tests.live.clock_settings",
+                "DJANGO_SETTINGS_MODULE": settings,
                 "PYTHONPATH": str(ROOT),
             }
         self.process = None
@@ -72,6 +69,14 @@ class Site:
     def __exit__(self, *exception):
         self.stop()
         print(self.log if self.process else "")  # pytest shows it when a test fails
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_healthy(self):
+        with contextlib.suppress(requests.ConnectionError):
+            return self.get("/healthz").ok
 
     @property
     def log(self):

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -14,13 +13,14 @@ from django.utils import timezone
 
 from nerboard.jobs.kinds import KINDS
 from nerboard.jobs.models import Job
+from nerboard.outages import is_outage
 
 log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=20)
 RENEW_SECONDS = 2.0
-RETRY_AFTER = timedelta(seconds=2)
-MAX_ATTEMPTS = 4
+AFTER_OUTAGE = timedelta(seconds=5)
+MAX_FAILURES = 4
 
 
 class Superseded(Exception):
@@ -67,13 +67,19 @@ class Attempt:
     @transaction.atomic
     def fail(self, error: str) -> None:
         """Hand the job back to the sweep, or give it up after its last attempt."""
-        if self.job.attempts < MAX_ATTEMPTS:
-            due_at = timezone.now() + RETRY_AFTER * self.job.attempts
-            self.held().update(state=Job.State.WAITING, due_at=due_at, error=error)
-        elif self.held().update(state=Job.State.FAILED, error=error):
-            log.error("%s failed for good", self.job)
-            self.job.error = error
-            KINDS[self.job.kind].give_up(self.job)
+        job, kind = self.job, KINDS[self.job.kind]
+        job.failures, job.error = job.failures + 1, error
+        if job.failures < MAX_FAILURES:
+            self.postpone(kind.retry_after * job.failures)
+        elif self.held().update(state=Job.State.FAILED, failures=job.failures, error=error):
+            log.error("%s failed for good", job)
+            kind.give_up(job)
+
+    def postpone(self, delay: timedelta) -> None:
+        due_at = timezone.now() + delay
+        self.held().update(
+            state=Job.State.WAITING, due_at=due_at, failures=self.job.failures, error=self.job.error
+        )
 
 
 @transaction.atomic
@@ -94,11 +100,10 @@ def run_job(job_id: int) -> None:
     except Superseded:
         log.info("%s was cancelled or taken over", attempt.job)
     except Exception as error:
-        # An exception's message may quote the gold, so only its type and place are kept.
-        place = "".join(traceback.format_tb(error.__traceback__))
-        log.error("%s raised %s\n%s", attempt.job, type(error).__name__, place)
+        log.exception("%s did not finish", attempt.job)
         if not connection.in_atomic_block:
             close_old_connections()
-        attempt.fail(type(error).__name__)
-    else:
-        log.debug("%s is done", attempt.job)
+        if is_outage(error):
+            attempt.postpone(AFTER_OUTAGE)  # however long it lasts, it is not the job's fault
+        else:
+            attempt.fail(type(error).__name__)

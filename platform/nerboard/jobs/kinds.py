@@ -30,6 +30,7 @@ class JobKind:
     give_up: Callable[[Job], None] = lambda job: None
     revive: Callable[[Job], None] = lambda job: None
     """Undoes `give_up` when an organizer tries the job again."""
+    retry_after: timedelta = timedelta(seconds=2)
 
     def __post_init__(self) -> None:
         KINDS[self.name] = self

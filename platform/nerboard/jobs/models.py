@@ -24,6 +24,7 @@ class Job(models.Model):
     queue = models.CharField(max_length=10, choices=Queue)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveIntegerField(default=0)
+    failures = models.PositiveIntegerField(default=0, help_text="Attempts that did not end in an outage.")
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(help_text="When the sweep steps in: to send it again, or to end its lease.")
     error = models.TextField(blank=True)

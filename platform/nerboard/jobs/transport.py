@@ -10,7 +10,7 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu writes under the final name, and a half-written message kills the worker that reads it.
         stem = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid.uuid4()}"
         draft = stem.with_suffix(".draft")

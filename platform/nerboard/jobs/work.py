@@ -1,6 +1,7 @@
 """Mail goes out through a job, so a slow or absent mail server holds up nothing."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -35,4 +36,4 @@ def _send(attempt: Attempt) -> None:
         waiting.delete()
 
 
-MAIL = JobKind("mail", Queue.BULK, _send)
+MAIL = JobKind("mail", Queue.BULK, _send, retry_after=timedelta(minutes=10))

@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.http import Http404
 
 import nerscore
+from nerboard.backups.tables import BackupError
 from nerboard.competitions.models import Task
 from nerboard.errors import NotAllowed
 from nerboard.serving import preparation
@@ -21,14 +22,7 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
-        except (
-            NotAllowed,
-            nerscore.Refusal,
-            Http404,
-            FileNotFoundError,
-            IsADirectoryError,
-            PermissionError,
-        ) as error:
+        except (NotAllowed, BackupError, nerscore.Refusal, Http404, OSError) as error:
             raise CommandError(str(error)) from None
 
 

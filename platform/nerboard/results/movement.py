@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from nerboard.competitions.access import Sight
 from nerboard.competitions.models import Gold, Track
 from nerboard.results.boards import Board, Row, row_for, stored_entries
-from nerboard.results.entries import Entry, counting_entries, figure_of, ranked, standing_scores
+from nerboard.results.counting import counting_runs, standing_scores
+from nerboard.results.entries import Entry, entries_of, figure_of, ranked
 from nerboard.runs.models import Score
 
 
@@ -88,7 +89,8 @@ def latest_moves(board: Board) -> list[Move]:
     still_aligned = standing_scores(phase).filter(run__in=old_scores.values("run"))
     if not still_aligned.exists():
         return []  # another text, whose old scores may be another phase's secret
-    earlier = counting_entries(phase, standing_scores(phase, gold.pk, versions.last() or ""))
-    return moves(
-        board.sight, board.track, (earlier, metric), (counting_entries(phase, still_aligned), metric)
+    earlier, later = (
+        (entries_of(phase, counting_runs(phase, scores)), metric)
+        for scores in (standing_scores(phase, gold.pk, versions.last() or ""), still_aligned)
     )
+    return moves(board.sight, board.track, earlier, later)

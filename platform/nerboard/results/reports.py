@@ -9,7 +9,7 @@ from django.http import Http404
 from nerboard.competitions.access import Sight, Viewer
 from nerboard.competitions.models import Phase, Team
 from nerboard.results.boards import board_of, shown_revision, stored_entries
-from nerboard.results.entries import counting_entries, figure_of, standing_scores
+from nerboard.results.entries import figure_of, live_entries
 from nerboard.runs.models import Metrics, Run, Score
 
 
@@ -95,8 +95,7 @@ def reports_on(viewer: Viewer, runs: Sequence[Run]) -> list[Report]:
             run__in=own, gold_id=versions.gold_id or 0, scorer_version=versions.scorer_version
         )
         by_run = {score.run_id: score for score in scores.defer("metrics")}
-        teams = standing_scores(phase).filter(run__team__in={run.team_id for run in own})
-        entries = stored_entries(revision) if revision else counting_entries(phase, teams)
+        entries = stored_entries(revision) if revision else live_entries(phase)
         # Under "best", saying which run counts would tell a blind team which of its runs scored higher.
         is_telling = phase.counting == Phase.Counting.BEST and not sight.own_scores
         counting = set() if is_telling else {entry.run_id for entry in entries}

@@ -90,7 +90,7 @@ class Score(models.Model):
     headline = models.JSONField(
         null=True, help_text="`metrics` without classes and slices; boards read only this."
     )
-    arrays = models.CharField(max_length=80, blank=True)
+    arrays = storage.StoredName(blank=True)
     signature = models.CharField(max_length=200, blank=True)
     warnings = models.JSONField(default=list, help_text="Those that depend on the gold's labels.")
     metrics = models.JSONField(null=True)

@@ -82,6 +82,7 @@ def _rescore(attempt: Attempt) -> None:
     assert gold is not None
     score, _ = measure(run, gold)
     with attempt.finishing():
+        Phase.objects.locked(run.phase_id)
         Score.objects.bulk_create([score], ignore_conflicts=True)
 
 

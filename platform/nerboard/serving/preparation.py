@@ -22,13 +22,14 @@ def migrate() -> None:
         call_command("createcachetable", verbosity=0)
 
 
-def create_first_administrator() -> str | None:
-    """Return the generated password, or nothing if the site has been set up before."""
+def create_first_administrator() -> str:
+    """Return the notice with the generated password, or nothing if the site has been set up before."""
     if (
         User.objects.filter(is_superuser=True).exists()
         or User.objects.filter(username=ADMINISTRATOR).exists()
     ):
-        return None
+        return ""
     password = secrets.token_urlsafe(12)
     User.objects.create_superuser(ADMINISTRATOR, password=password)
-    return password
+    advice = f"Shown only now. `nerboard changepassword {ADMINISTRATOR}` sets a new one."
+    return f"Administrator: {ADMINISTRATOR}\nPassword: {password}\n{advice}\n"

@@ -26,7 +26,9 @@ class Supervisor:
         return self
 
     def _start(self, command: Sequence[str]) -> "subprocess.Popen[bytes]":
-        return start_child("nerboard", command, pass_fds=[self.listener_fd] if command[0] == "web" else [])
+        inherited = [self.listener_fd] if command[0] == "web" else []
+        # Logs go to standard error. Standard output has only Celery's farewells.
+        return start_child("nerboard", command, pass_fds=inherited, stdout=subprocess.DEVNULL)
 
     def restart_exited(self) -> None:
         for index, child in enumerate(self.children):

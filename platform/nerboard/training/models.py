@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from nerboard import storage
 from nerboard.competitions.models import Task
 
 
@@ -23,7 +24,7 @@ class Baseline(models.Model):
     percent = models.PositiveSmallIntegerField(default=0)
     stage = models.CharField(max_length=120, blank=True)
     error = models.TextField(blank=True)
-    model = models.CharField(max_length=80, blank=True)
+    model = storage.StoredName(blank=True)
     command = models.TextField(help_text="Trains the same model from the task's downloads.")
     created_at = models.DateTimeField(default=timezone.now)
 

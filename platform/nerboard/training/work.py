@@ -117,7 +117,7 @@ def _submit(baseline: Baseline, runs: dict[Gold, bytes]) -> None:
 
 def _give_up(job: Job) -> None:
     error = (
-        f"The training crashed {job.attempts} times ({job.error}). The server may be short of memory or disk."
+        f"The training crashed {job.failures} times ({job.error}). The server may be short of memory or disk."
     )
     Baseline.objects.filter(pk=job.subject).update(state=Baseline.State.FAILED, error=error)
 

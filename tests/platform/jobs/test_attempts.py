@@ -5,9 +5,10 @@ import time_machine
 from django.utils import timezone
 
 import nerscore
-from nerboard.jobs.attempts import MAX_ATTEMPTS, Superseded, claim, run_job
+from nerboard.jobs.attempts import MAX_FAILURES, Superseded, claim, run_job
 from nerboard.jobs.models import Job
 from nerboard.jobs.sweep import end_expired_leases
+from nerboard.outages import DiscreetFormatter
 from nerboard.runs.scoring import SCORE
 from tests.platform.world import client_of, work_off
 from tests.texts import GOLD, run_missing
@@ -47,10 +48,12 @@ def test_a_job_that_always_crashes_fails_tells_the_organizer_and_can_be_tried_ag
         patch.setattr(nerscore, "score", crash)
         run = world.submit(team, GOLD)
     job = Job.objects.get(kind="score")
-    assert (run.status, job.state, job.attempts) == ("failed", "failed", MAX_ATTEMPTS)
+    assert (run.status, job.state, job.attempts) == ("failed", "failed", MAX_FAILURES)
     assert {mail.to[0] for mail in outbox} == {team.user.email, world.organizer.email}
     assert f"job {job.pk} (score {run.pk})" in caplog.text
-    assert "B-PER" not in caplog.text + job.error
+    logged = "".join(map(DiscreetFormatter().format, caplog.records))
+    assert "RuntimeError" in logged
+    assert "B-PER" not in logged + job.error
     assert "failed after 4 attempts" in client.get(world.url("manage/")).text
     client.post(world.url(f"manage/jobs/{job.pk}/retry/"))
     work_off()

@@ -18,7 +18,7 @@ def stored_corpus(name: str) -> nerscore.Corpus:
 class Upload(models.Model):
     """A file as it was uploaded."""
 
-    file = models.CharField(max_length=80)
+    file = storage.StoredName()
     file_name = models.CharField(max_length=255, blank=True)
     encoding = models.CharField(max_length=40, blank=True)
     sha256 = models.CharField(max_length=64)
@@ -35,7 +35,7 @@ class Gold(Upload):
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="golds")
     version = models.PositiveIntegerField()
     note = models.CharField(max_length=240, blank=True)
-    arrays = models.CharField(max_length=80)
+    arrays = storage.StoredName()
     statistics = models.JSONField()
     warnings = models.JSONField(default=list)
     text_columns = models.JSONField(default=list, help_text="Further columns of the unlabelled test file.")
@@ -67,9 +67,7 @@ class Dataset(Upload):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="datasets")
     kind = models.CharField(max_length=10, choices=Kind)
-    arrays = models.CharField(
-        max_length=80, blank=True, help_text="Empty if the file holds no labelled text."
-    )
+    arrays = storage.StoredName(blank=True, help_text="Empty if the file holds no labelled text.")
     statistics = models.JSONField(null=True)
 
     class Meta:

@@ -1,3 +1,4 @@
+import uuid
 from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
@@ -20,8 +21,9 @@ class PhaseQuerySet(models.QuerySet["Phase"]):
         return self.prefetch_related("extensions")
 
     def locked(self, phase_id: int) -> "Phase":
-        """Everything that changes a phase's ranking holds this lock until its transaction ends."""
-        return self.select_for_update(no_key=True).get(pk=phase_id)
+        """Whatever changes a phase's runs or scores holds this lock until its transaction ends."""
+        self.filter(pk=phase_id).update(stamp=uuid.uuid4().hex)
+        return self.get(pk=phase_id)
 
 
 class Phase(models.Model):
@@ -59,6 +61,8 @@ class Phase(models.Model):
     gold = models.ForeignKey("Gold", models.SET_NULL, null=True, related_name="+")
     scorer_version = models.CharField(max_length=20, blank=True)
     next_gold = models.ForeignKey("Gold", models.SET_NULL, null=True, related_name="+")
+
+    stamp = models.CharField(max_length=32, blank=True, help_text="Changes whenever the phase is locked.")
 
     publish_at = models.DateTimeField("publish the results at", null=True, blank=True)
     published_at = models.DateTimeField(null=True)

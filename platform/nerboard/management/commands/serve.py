@@ -66,11 +66,8 @@ class Command(BaseCommand):
     def prepare(self) -> None:
         preparation.migrate()
         Heartbeat.objects.all().delete()  # those of an earlier start would pass for ours
-        if password := preparation.create_first_administrator():
-            self.say(
-                f"Administrator: {preparation.ADMINISTRATOR}\nPassword: {password}\n"
-                f"Shown only now. `nerboard changepassword {preparation.ADMINISTRATOR}` sets a new one.\n"
-            )
+        if notice := preparation.create_first_administrator():
+            self.say(notice)
 
     def say(self, text: str) -> None:
         self.stdout.write(text + "\n")

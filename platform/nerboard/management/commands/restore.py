@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from nerboard.backups.restoring import restore
+from nerboard.competitions.models import Task
+from nerboard.management.base import SiteCommand
+from nerboard.runs.models import Run
+
+
+class Command(SiteCommand):
+    help = "Fill an empty site from a backup, before you start it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        restore(file)
+        self.stdout.write(f"Restored {Task.objects.count()} tasks with {Run.objects.count()} runs.")

@@ -1,0 +1,197 @@
+"""A run that got a receipt is scored, exactly once, whatever dies and with no one stepping in."""
+
+import gzip
+import io
+import os
+import random
+import resource
+import zipfile
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+import requests
+
+import nerscore
+from nerboard.demo.german import GERMAN
+from tests.faults.conftest import RECOVERY_SECONDS
+from tests.live.site import wait_until
+from tests.texts import GOLD
+
+only_with_servers = pytest.mark.parametrize("site", ["postgresql-redis"], indirect=True)
+
+
+@contextmanager
+def paused(processes):
+    for process in processes:
+        process.suspend()
+    try:
+        yield processes
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
+
+
+@contextmanager
+def caught_while_scoring(night):
+    """Submit a run whose stored file is, for now, a pipe: the worker starts the job and hangs in it."""
+    with paused(night.site.processes("worker", "score")):
+        run = night.submit()
+        file = night.site.folder / "data" / "files" / night.value("file", "runs_run", run)
+        real = file.rename(file.with_suffix(".real"))
+        os.mkfifo(file)
+    wait_until(lambda: night.value("status", "runs_run", run) == "running")
+    yield
+    real.replace(file)
+
+
+@contextmanager
+def disk_full(processes):
+    for process in processes:
+        process.rlimit(resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
+    try:
+        yield
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_worker_is_killed_while_scoring(night):
+    with caught_while_scoring(night):
+        for worker in night.site.processes("worker", "score"):
+            worker.kill()
+    night.submit()
+    night.assert_each_receipt_is_scored_once()
+
+
+def test_a_worker_is_killed_while_training(night):
+    site = night.site
+    gold, train = map(nerscore.write, GERMAN.splits([30, 200], random.Random(1)))
+    files = ["--gold", site.file("test.tsv", gold), "--train", site.file("train.tsv", train)]
+    site.command("createtask", "trained", "--scheme", "germeval", *files)
+    (child,) = wait_until(lambda: site.processes("nerboard.training.child"))
+    with paused([child]):
+        night.submit()
+        night.assert_each_receipt_is_scored_once()  # scoring goes on meanwhile
+        site.processes("worker", "train")[0].kill()
+    wait_until(lambda: has_ended(child))
+    wait_until(lambda: site.rows("trained"), RECOVERY_SECONDS)
+    assert night.query("SELECT COUNT(*) FROM runs_run WHERE file_name LIKE 'baseline%'") == [(1,)]
+
+
+def test_the_web_process_is_killed_after_the_commit_and_before_the_publish(night):
+    trap = night.site.file("data/die", b"")
+    with pytest.raises(requests.ConnectionError):
+        night.submit()
+    trap.unlink()
+    (run,) = night.site.get("/api/v1/tasks/night/runs", night.token).json()["runs"]
+    night.receipts.append(run["id"])
+    night.assert_each_receipt_is_scored_once()
+
+
+def test_everything_is_killed_and_started_again(night):
+    site = night.site
+    with caught_while_scoring(night):
+        night.submit()
+        for process in [psutil.Process(site.process.pid), *site.processes()]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        site.process.wait()
+    site.start()
+    night.assert_each_receipt_is_scored_once()
+
+
+def test_a_message_is_delivered_twice(night):
+    with paused(night.site.processes("worker", "score")):
+        night.submit()
+        night.site.python("from nerboard.jobs.kinds import send_all; send_all([*Job.objects.all()] * 2)")
+    night.submit()
+    night.assert_each_receipt_is_scored_once()
+
+
+def test_the_storage_fills_up(night):
+    site = night.site
+    workers = site.processes("worker", "score")
+    files = set((site.folder / "data" / "files").rglob("*"))
+    with disk_full(site.processes("web")):
+        answer = site.submit("night", night.token, GOLD)
+    assert (answer.status_code, "id" in answer.json()) == (503, False)
+    assert set((site.folder / "data" / "files").rglob("*")) == files
+
+    with disk_full(workers):
+        run = night.submit()
+        if hasattr(site, "database"):  # under SQLite the worker cannot even claim the job
+            job = f"SELECT attempts, failures FROM jobs_job WHERE kind = 'score' AND subject = {run}"
+            wait_until(lambda: night.query(job)[0][0] >= 2)
+            assert night.query(job)[0][1] == 0
+        else:
+            wait_until(lambda: not list((site.folder / "data" / "broker").rglob("*.score.msg")))
+    night.assert_each_receipt_is_scored_once()
+
+
+@only_with_servers
+def test_redis_is_killed_with_jobs_queued_and_more_arrive_while_it_is_down(night):
+    site = night.site
+    with paused(site.processes("worker", "score")):
+        for _ in range(3):
+            night.submit()
+        site.broker.stop()
+    night.submit()
+    health = site.get("/healthz")
+    assert (health.status_code, health.json()["broker"], health.json()["database"]) == (503, False, True)
+    site.broker.start()
+    night.assert_each_receipt_is_scored_once()
+
+
+@only_with_servers
+def test_postgresql_restarts(night):
+    site = night.site
+    with paused(site.processes("worker", "score")):
+        night.submit()
+        site.database.stop()
+    assert site.submit("night", night.token, GOLD).status_code == 503
+    assert site.get("/healthz").json()["database"] is False
+    site.database.start()
+    night.submit()
+    night.assert_each_receipt_is_scored_once()
+
+
+def bombs():
+    def zipped(name, content):
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, content)
+        return file.getvalue()
+
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    return {
+        "200 MB": gzip.compress(b"\n" * 10_000_000) * 200,
+        "200 MB ": zipped("run.tsv", b"\n" * 210_000_000),
+        "outside": zipped("../../run.tsv", GOLD),
+        "declar": f'<!DOCTYPE doc [<!ENTITY e0 "Tovi">{entities}]>\n<doc>&e9;</doc>'.encode(),
+        "32": b"<gu " * 100_000 + b"Elsby" + b">" * 100_000,
+    }
+
+
+@pytest.mark.parametrize("site", ["embedded"], indirect=True)
+def test_hostile_files_are_refused_by_a_worker_that_has_one_gigabyte(night):
+    site = night.site
+    site.command(
+        "createtask", "nested", "--scheme", "cnec2", "--gold", site.file("gold.txt", b"<gu Elsby>\n")
+    )
+    token, workers = site.new_team("nested", "Hostile"), site.processes("worker", "score")
+    for worker in workers:
+        worker.rlimit(resource.RLIMIT_AS, (1 << 30, resource.RLIM_INFINITY))
+    for cause, content in bombs().items():
+        run = site.submit("nested", token, content).json()
+        assert run["status"] == "rejected"
+        assert cause.strip() in run["problems"][0]["message"]
+    assert all(worker.is_running() for worker in workers)

@@ -1,0 +1,51 @@
+"""What each release stored must open, whole, in this one."""
+
+import json
+import zipfile
+
+import pytest
+
+from tests.live.site import Site, wait_until
+from tests.releases.record import DATA
+
+OPEN_EVERY_FILE = """
+import nerscore
+from nerboard.training.baselines import tag_again
+for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCORER_VERSION):
+    assert nerscore.score(score.gold.corpus(), score.corpus()).to_json()["metrics"] == score.metrics
+assert all(dataset.corpus().token_count for dataset in Dataset.objects.all())
+task = Task.objects.get(slug="czech")
+task.tracks.create(slug="later", name="Later")
+tag_again(task)
+"""
+
+
+def holds(now, then):
+    """Later releases may add fields."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize("form", ["folder", "backup"])
+@pytest.mark.parametrize("release", sorted(path.name for path in DATA.iterdir()))
+def test_a_releases_data_opens_and_works(tmp_path, release, form):
+    with Site(tmp_path) as site:
+        if form == "folder":
+            with zipfile.ZipFile(DATA / release / "folder.zip") as archive:
+                archive.extractall(tmp_path / "data")
+        else:
+            site.command("restore", DATA / release / "backup.zip")
+        site.start()
+        for answer in json.loads((DATA / release / "answers.json").read_text()):
+            now = site.get(answer["path"], answer["token"])
+            assert now.status_code == 200
+            if now.headers["Content-Type"].startswith("application/json"):
+                assert holds(now.json(), json.loads(answer["text"])), answer["path"]
+            else:
+                assert now.text == answer["text"]
+        site.python(OPEN_EVERY_FILE)
+        wait_until(lambda: site.get("/api/v1/tasks/czech/leaderboard", track="later").json()["rows"])
+        assert site.get("/tasks/german/analysis/").status_code == 200
