@@ -5,6 +5,7 @@ Each line of standard output is the share done.
 """
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -77,3 +78,4 @@ if __name__ == "__main__":
     except BrokenPipeError:
         # The parent was killed, and nobody else will clean up.
         shutil.rmtree(job_folder)
+        os._exit(1)

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,21 +31,34 @@ def learn_weights(
     progress: Progress,
 ) -> tuple[sparse.csr_array, Floats]:
     """The weights of features × tags, and of tags × next tags."""
-    with TemporaryDirectory(prefix="nerbaselines-") as name:
+    with _as_baseline_error():
+        scratch = TemporaryDirectory(prefix="nerbaselines-")
+    with scratch as name:
         folder = Path(name)
-        (folder / "settings.json").write_text(json.dumps(asdict(learner)))
-        np.savez(
-            folder / "examples.npz",
-            features=cells.indices,
-            rows=cells.indptr,
-            tags=tags,
-            bounds=sequences.bounds,
-        )
+        with _as_baseline_error():
+            (folder / "settings.json").write_text(json.dumps(asdict(learner)))
+            arrays = {
+                "features": cells.indices,
+                "rows": cells.indptr,
+                "tags": tags,
+                "bounds": sequences.bounds,
+            }
+            np.savez(folder / "examples.npz", allow_pickle=False, **arrays)
         _run_child(folder, progress)
         with np.load(folder / "weights.npz") as learned:
             states = _table(learned["states"], (cells.shape[1], tag_count))
             transitions = _table(learned["transitions"], (tag_count, tag_count))
     return states / np.float32(learner.runs), transitions.toarray() / learner.runs
+
+
+@contextmanager
+def _as_baseline_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BaselineError(
+            f"Training cannot write its temporary files: {error.strerror}. Make room, or set TMPDIR."
+        ) from None
 
 
 def _table(rows: Floats, shape: tuple[int, int]) -> sparse.csr_array:

@@ -18,6 +18,7 @@ from nerbaselines.text import Text
 
 MOST_BYTES = 50_000_000
 LONGEST_ENTRY = 12
+CUT_MARKS = (re.compile(r"[,()]"), re.compile(r"[-.,'’&()/]"))
 
 
 @dataclass(frozen=True)
@@ -69,5 +70,4 @@ def _lines(path: Path) -> list[str]:
 def _tokenisations(line: str) -> set[tuple[str, ...]]:
     """A corpus may or may not cut `St. Pölten` and `Baden-Baden` at the punctuation."""
     entry = line.strip().partition("\t")[0].strip(' ",;')
-    pieces = (piece for word in entry.split() for piece in re.split(r"([-.,'’&()/])", word) if piece)
-    return {tuple(entry.split()), tuple(pieces)}
+    return {tuple(marks.sub(r" \g<0> ", entry).split()) for marks in CUT_MARKS} | {tuple(entry.split())}

@@ -1,0 +1,105 @@
+"""The `encoder` recipe. These tests need torch, and one downloads the default encoder."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import nerbaselines
+import nerscore
+from nerbaselines import BaselineError
+from nerbaselines.columns import Strings
+from nerbaselines.progress import Progress
+from nerbaselines.sequences import Sequences
+from tests.baselines.corpora import f1, made_up
+
+KNOWN = {
+    "LOC": "Berlin Madrid Prague Vienna Lisbon Warsaw Dublin Oslo Rome Athens Tokyo Cairo Moscow Munich",
+    "PER": "Peter Maria Thomas Susan Robert Laura Michael Anna David Julia Martin Helen George Emma",
+}
+NEW = {
+    "LOC": "Budapest Helsinki Hamburg Barcelona Amsterdam Stockholm Beijing Istanbul",
+    "PER": "Richard Barbara Stephen Monica William Sarah Andrew Patricia",
+}
+
+
+def bare_names(names):
+    pairs = sorted((name, label) for label, listed in names.items() for name in listed.split())
+    corpus = nerscore.Corpus.from_sentences([["I", "like", name, "."] for name, _ in pairs], "conll")
+    return corpus.with_spans((4 * n + 2, 4 * n + 3, label, 0) for n, (_, label) in enumerate(pairs))
+
+
+def test_the_default_encoder_knows_names_that_fast_cannot(path):
+    assert nerbaselines.RECIPES["encoder"].available
+    nerbaselines.train(bare_names(KNOWN), path, recipe="encoder", language="none")
+    assert f1(nerbaselines.load(path), bare_names(NEW)) > 90
+    assert f1(nerbaselines.train(bare_names(KNOWN), path, language="none"), bare_names(NEW)) < 80
+
+
+def test_nested_entities_with_an_encoder_from_a_folder_and_the_same_file_again(tmp_path, tiny_encoder):
+    shares = []
+    options = {"recipe": "encoder", "encoder": tiny_encoder, "language": "none"}
+    nerbaselines.train(made_up("cnec2"), tmp_path / "a", progress=lambda s, _: shares.append(s), **options)
+    nerbaselines.train(made_up("cnec2"), tmp_path / "b", **options)
+    assert f1(nerbaselines.load(tmp_path / "a"), made_up("cnec2", seed=1)) > 98
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    assert shares == sorted(shares)
+
+
+def test_a_changed_or_missing_encoder_is_refused_when_tagging(tmp_path, path, save_encoder):
+    corpus = made_up("conll", 1, seed=1)
+    model = nerbaselines.train(corpus, path, recipe="encoder", encoder=save_encoder(tmp_path / "bert"))
+    save_encoder(tmp_path / "bert", seed=1)
+    with pytest.raises(BaselineError, match="not the one that this model was trained with"):
+        model.tag(corpus)
+    shutil.rmtree(tmp_path / "bert")
+    with pytest.raises(BaselineError, match="cannot be loaded"):
+        model.tag(corpus)
+
+
+def test_a_folder_without_an_encoder_is_refused(tmp_path, path):
+    with pytest.raises(BaselineError, match="cannot be loaded"):
+        nerbaselines.train(made_up("conll"), path, recipe="encoder", encoder=str(tmp_path))
+    assert not path.exists()
+
+
+def test_cancelling_while_the_classifier_trains_leaves_nothing(path, tiny_encoder):
+    def progress(share, stage):
+        if stage == "Training the classifier":
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        nerbaselines.train(made_up("conll"), path, recipe="encoder", encoder=tiny_encoder, progress=progress)
+    assert not list(path.parent.iterdir())
+
+
+@pytest.mark.parametrize("number_type", ["float32", "bfloat16"])
+def test_each_word_of_a_sentence_longer_than_the_window_gets_its_own_vector(
+    tiny_encoder, monkeypatch, number_type
+):
+    import torch
+
+    from nerbaselines.encoder import vectors
+
+    monkeypatch.setattr(vectors, "number_type", lambda: getattr(torch, number_type))
+    encoder = vectors.Encoder(tiny_encoder)
+    # Without positions and with weak attention, a word's vector depends on little but the word.
+    encoder._network.embeddings.position_embeddings.weight.data.zero_()
+    kinds = ["a", "bcd", "\u200b", "x" * 90, "[SEP]"]
+    chosen = np.random.default_rng(0).integers(len(kinds), size=400)
+    alone = encoder.vectors(Strings.of(kinds), Sequences.of_lengths([1] * len(kinds)), Progress())
+    found = encoder.vectors(Strings.of(kinds[n] for n in chosen), Sequences.of_lengths([3, 397]), Progress())
+    assert torch.cdist(found.float(), alone.float()).argmin(1).tolist() == chosen.tolist()
+
+
+def test_guesses_for_training_words_come_from_classifiers_that_never_saw_them():
+    import torch
+
+    from nerbaselines.encoder.classifier import guess, train_in_folds
+
+    random = np.random.default_rng(0)
+    vectors, tags = torch.tensor(random.normal(size=(200, 32))).bfloat16(), random.integers(5, size=(1, 200))
+    classifiers, held_out = train_in_folds(vectors, tags, 5, Sequences.of_lengths([10] * 20), 0, Progress())
+    # The tags are random, so only a classifier that has seen a word can know its tag.
+    assert (held_out.tags[..., 0] == tags).mean() < 0.35
+    assert (guess(classifiers, vectors, 5).tags[..., 0] == tags).mean() > 0.9
