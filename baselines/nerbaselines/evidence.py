@@ -6,7 +6,6 @@ from itertools import chain
 
 import numpy as np
 
-from nerbaselines.arrays import Ints
 from nerbaselines.columns import Column
 from nerbaselines.crf.tags import Span
 from nerbaselines.features.casing import Casing, casing_features
@@ -14,7 +13,7 @@ from nerbaselines.features.dictionary import dictionary_features
 from nerbaselines.features.gazetteers import Gazetteer, gazetteer_features
 from nerbaselines.features.guesses import Guesses
 from nerbaselines.features.matrix import Feature, FeatureMatrix
-from nerbaselines.features.memory import Memory, Recall, memory_cues, memory_features
+from nerbaselines.features.memory import Findings, Memory, Recall, memory_cues, memory_features
 from nerbaselines.features.paper import paper_features
 from nerbaselines.features.runs import run_features
 from nerbaselines.features.words import word_features
@@ -71,7 +70,7 @@ def study(
 
 
 def _fast_evidence(
-    text: Text, gazetteers: Sequence[Gazetteer], findings: Ints, casing: Casing | None, progress: Progress
+    text: Text, gazetteers: Sequence[Gazetteer], findings: Findings, casing: Casing | None, progress: Progress
 ) -> Evidence:
     features = chain(
         word_features(text),

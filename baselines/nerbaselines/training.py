@@ -109,6 +109,10 @@ def _check_data(corpus: Corpus, dev: Corpus | None, seed: int) -> None:
             f"The training data follows the {corpus.scheme.name} scheme, "
             f"but the development data follows {dev.scheme.name}. Read both under one scheme."
         )
+    if set(dev.scheme.classes) != set(corpus.scheme.classes):
+        raise BaselineError(
+            "The training and the development data have different class lists. Give both one."
+        )
     if dev.text.tokens is None or not len(dev.spans):
         raise BaselineError("The development data needs words and entities. Use a labelled file, or none.")
 

@@ -46,4 +46,6 @@ def _f1(model: Model) -> float:
 
 def _scored(model: Model, dev: Corpus, parts: Sequence[Evidence]) -> Model:
     run = model.run(Corpus.unlabelled(dev.text, model.scheme), iter(parts))
-    return replace(model, dev_f1=float(score(dev, run).metrics[dev.scheme.ranking_metric].f1))
+    # A CNEC run of nothing but containers passes for a flat one, which lacks the ranking metric.
+    ranking = score(dev, run).metrics.get(dev.scheme.ranking_metric)
+    return replace(model, dev_f1=0.0 if ranking is None else float(ranking.f1))

@@ -78,6 +78,6 @@ def test_lemmas_come_from_the_dictionary_or_are_the_words():
 def test_a_training_word_is_never_looked_up_in_its_own_label():
     recall = Recall(text_of("Brno", "Lone", "Brno"))
     spans = [Span(0, 1, 0), Span(1, 2, 1), Span(2, 3, 0)]
-    in_training = recall.look_up_in_other_folds(spans)[0] // GRADES
-    afterwards = recall.look_up(recall.learn(spans, np.ones(3, bool)))[0] // GRADES
+    in_training = recall.look_up_in_other_folds(spans).word // GRADES
+    afterwards = recall.look_up(recall.learn(spans, np.ones(3, bool))).word // GRADES
     assert (in_training.tolist(), afterwards.tolist()) == ([1, ABSENT, 1], [1, 2, 1])

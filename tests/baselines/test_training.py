@@ -12,6 +12,8 @@ from nerbaselines.recipes import Recipe
 from nerbaselines.tuning import tuned
 from tests.baselines.corpora import f1, made_up
 
+ONLY_GPE = nerscore.SCHEMES["conll"].with_classes(["GPE"])
+
 
 @pytest.mark.parametrize("scheme", ["conll", "germeval", "cnec2"])
 def test_fast_finds_unseen_names_on_every_level(trained, scheme):
@@ -90,6 +92,7 @@ def test_one_word_is_enough_to_get_a_valid_model(path, recipe, entities):
         ({"seed": -1}, "seed must be"),
         ({"encoder": "bert"}, "uses no encoder"),
         ({"dev": made_up("cnec2", 5)}, "development data follows cnec2"),
+        ({"dev": nerscore.read_gold(b"Wien B-GPE", scheme=ONLY_GPE)}, "different class lists"),
         ({"dev": made_up("conll", 5).without_labels()}, "needs words and entities"),
     ],
 )

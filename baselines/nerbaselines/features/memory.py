@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,22 @@ class Memory:
     lemmas: Table
     stems: Table
     names: Table
+
+
+class Findings(NamedTuple):
+    """A number for each token, or ABSENT. The first four are graded labels, as `_majority` makes them."""
+
+    word: Ints
+    lemma: Ints
+    stem: Ints
+    name: Ints
+    place_in_name: Ints
+    # The class of a name that the word starts with, as `Berliner` does, and how closely the two fit.
+    prefix: Ints
+    prefix_fit: Ints
+    # The classes of the names before and after a hyphen.
+    first_piece: Ints
+    last_piece: Ints
 
 
 class Recall:
@@ -61,42 +78,38 @@ class Recall:
         )
         return Memory(words, lemmas, stems, _majority(Column.of_keys(names), classes[named]))
 
-    def look_up(self, memory: Memory) -> Ints:
-        """One row for each kind of finding, with a number for each token."""
-        name, place = matches(memory.names, LONGEST_NAME, self.lowered, self.text.sentences)
-        prefix, rest = np.full((2, len(self.word_lengths)), ABSENT)
-        for size, keys in zip(PREFIX_LETTERS, self.prefixes, strict=True):
-            found = memory.names.get(keys)
-            prefix[found != ABSENT] = found[found != ABSENT] // GRADES
-            rest[found != ABSENT] = (np.minimum(self.word_lengths - size, 4) * 2 + (size > 5))[
-                found != ABSENT
-            ]
-        codes = self.text.lowered.codes
-        return np.stack(
-            [
-                _get(memory.words, self.words),
-                _get(memory.lemmas, self.lemmas),
-                _get(memory.stems, self.stems),
-                name,
-                place,
-                prefix[codes],
-                rest[codes],
-                *(_get(memory.names, piece) // GRADES for piece in self.pieces),
-            ]
+    def look_up(self, memory: Memory) -> Findings:
+        return Findings(
+            _get(memory.words, self.words),
+            _get(memory.lemmas, self.lemmas),
+            _get(memory.stems, self.stems),
+            *matches(memory.names, LONGEST_NAME, self.lowered, self.text.sentences),
+            *self._longest_prefix(memory.names),
+            *(_get(memory.names, piece) // GRADES for piece in self.pieces),
         )
 
-    def look_up_in_other_folds(self, spans: Sequence[Span]) -> Ints:
+    def look_up_in_other_folds(self, spans: Sequence[Span]) -> Findings:
         """In its own lists every training name is known, and a CRF would trust them blindly."""
         folds = self.text.sentences.folds(FOLDS)
-        parts = [
-            self.look_up(self.learn(spans, folds != fold))[:, folds == fold] for fold in np.unique(folds)
-        ]
-        return np.hstack(parts)
+        parts = []
+        for fold in np.unique(folds):
+            findings = self.look_up(self.learn(spans, folds != fold))
+            parts.append(np.stack(findings)[:, folds == fold])
+        return Findings(*np.hstack(parts))
+
+    def _longest_prefix(self, names: Table) -> tuple[Ints, Ints]:
+        labels, fits = np.full((2, len(self.word_lengths)), ABSENT)
+        for size, keys in zip(PREFIX_LETTERS, self.prefixes, strict=True):
+            values = names.get(keys)
+            found = values != ABSENT
+            labels[found] = values[found] // GRADES
+            fits[found] = np.minimum(self.word_lengths[found] - size, 4) * 2 + (size > STEM_LETTERS)
+        return labels[self.text.lowered.codes], fits[self.text.lowered.codes]
 
 
-def memory_features(text: Text, findings: Ints) -> Iterator[Feature]:
+def memory_features(text: Text, findings: Findings) -> Iterator[Feature]:
     sentences = text.sentences
-    word, lemma, stem, name, place, prefix, rest, first_piece, last_piece = findings
+    word, lemma, stem, name, place, prefix, prefix_fit, first_piece, last_piece = findings
     number = Column.of_numbers
     # Being unknown says something too, so these have a value everywhere.
     word_class = number(word // GRADES + 1) & number(text.capitalised)
@@ -107,13 +120,13 @@ def memory_features(text: Text, findings: Ints) -> Iterator[Feature]:
     yield feature("known stem", number(stem + 1) & number(lemma == ABSENT))
     yield feature("known name", number(name) & number(place) & number(text.capitalised))
     yield from window("known name class", number(name // GRADES) & number(place), sentences, (-1, 0, 1))
-    yield feature("name as prefix", number(prefix) & number(rest) & number(lemma == ABSENT))
+    yield feature("name as prefix", number(prefix) & number(prefix_fit) & number(lemma == ABSENT))
     yield feature("name as prefix, ending", number(prefix) & text.lowered.map(lambda word: word[-2:]).column)
     yield feature("name as first piece", number(first_piece))
     yield feature("name as last piece", number(last_piece))
 
 
-def memory_cues(findings: Ints) -> list[Column]:
+def memory_cues(findings: Findings) -> list[Column]:
     word, lemma, _, name, place, *_ = findings
     number = Column.of_numbers
     return [number(word + 1), number(lemma // GRADES + 1), number(name // GRADES) & number(place)]

@@ -78,9 +78,8 @@ def _columns(text: Text) -> Iterator[Feature]:
         yield from window("marks", marks.column, sentences, WINDOW)
         yield bag("mark", text.lemma_column, lemma_marks)
         yield feature("marks, shape", marks.column & text.shapes.column)
-        yield feature(
-            "lemma shape", text.lemmas.map(lambda lemma: str(lemma[:1].isupper())).column & text.shapes.column
-        )
+        lemma_case = text.lemmas.map(lambda lemma: str(lemma[:1].isupper())).column
+        yield feature("lemma shape", lemma_case & text.shapes.column)
     for number, tags in enumerate(text.other_columns):
         kinds = _kinds(tags)
         yield from window(f"column{number}", tags.column, sentences, NEAR)
