@@ -141,3 +141,11 @@ def test_a_bad_teams_file_is_refused_with_its_cause(compare, content, message):
     status, _, err = compare(*FILES, "--teams", "teams.toml")
     assert status == 1
     assert message in err
+
+
+def test_the_listing_has_a_row_for_each_error(compare):
+    kinds = json.loads(compare(*FILES[:2], "--json")[1])["findings"]["errors"]["runs"][0]["kinds"]
+    title, head, *rows = compare(*FILES[:2], "--sections", "listing", "--csv")[1].strip().splitlines()
+    assert (title, head) == ("Errors of weak", "Sentence,Line,Kind,Gold,Run")
+    assert len(rows) == sum(kinds.values())
+    assert sum(",Missed," in row for row in rows) == kinds["missed"]

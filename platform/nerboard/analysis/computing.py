@@ -12,7 +12,9 @@ from nerboard.runs.models import Score
 from nerscore.comparison.contest import Contest, on_text_of
 from nerscore.comparison.findings import FINDINGS, significance
 
-# With hundreds of teams the tests take a minute, in which they must not hold up mail or rescoring.
+# The tests' time grows with the fourth power of the systems, to over a minute for 200. So a large live
+# board gets them only when someone asks, and they never hold up mail or rescoring for long.
+MOST_TESTED_UNASKED = 60
 GIVE_WAY_SECONDS = 3.0
 
 
@@ -34,13 +36,19 @@ def _find_the_quick(attempt: Attempt) -> None:
     found = {
         name: find(each) for each in contests for name, find in FINDINGS.items() if find is not significance
     }
+    is_small = all(len(each.runs) <= MOST_TESTED_UNASKED for each in contests)
     with attempt.finishing():
-        if found and rows.update(**found):
+        if found and rows.update(**found) and (is_small or rows.filter(published=True).exists()):
             TEST.enqueue([attempt.subject], attempt.job.task_id)
 
 
+def ask_for_tests(analysis_id: int, task_id: int) -> None:
+    if not Job.objects.filter(kind__in=[ANALYSE.name, TEST.name], subject=analysis_id).exists():
+        TEST.enqueue([analysis_id], task_id)
+
+
 def _test_the_pairs(attempt: Attempt) -> None:
-    rows = Analysis.objects.filter(pk=attempt.subject)
+    rows = Analysis.objects.filter(pk=attempt.subject, significance__isnull=True)
     try:
         found = [significance(_contest(analysis), after_block=_lookout(attempt)) for analysis in rows]
     except GiveWay:

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from nerboard.analysis.computing import ANALYSE, TEST
+from nerboard.analysis.computing import ANALYSE, TEST, ask_for_tests
 from nerboard.analysis.models import Analysis
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Task
@@ -68,6 +68,8 @@ def current(board: Board, findings: Iterable[str] = (), *, queue: bool = True) -
         return Current(inputs["scores"], {}, names, _queue(board, inputs, fingerprint) if queue else None)
     if board.revision and not row["published"]:
         rows.update(published=True)
+    if "significance" in names and row["significance"] is None:
+        ask_for_tests(row["pk"], board.task.pk)
     ready = {name: row[name] for name in names if row[name] is not None}
     return Current(
         inputs["scores"], ready, [name for name in names if name not in ready], row["pk"], row["failed"]
@@ -83,12 +85,14 @@ def _queue(board: Board, inputs: dict[str, Any], fingerprint: str) -> int:
     fields = {"inputs": inputs, "gold": board.gold, "published": board.revision is not None}
     place = {"phase": board.phase, "track": board.track}
     analysis, is_new = Analysis.objects.get_or_create(**place, fingerprint=fingerprint, defaults=fields)
-    if is_new:
-        ANALYSE.enqueue([analysis.pk], board.task.pk)
-    if is_new and board.revision is None:
-        superseded = Analysis.objects.filter(**place, published=False).exclude(pk=analysis.pk).only("pk")
-        for old in superseded:
+    if not is_new:
+        return analysis.pk
+    ANALYSE.enqueue([analysis.pk], board.task.pk)
+    others = Analysis.objects.filter(**place).exclude(pk=analysis.pk).only("published", "inputs")
+    for old in others:
+        is_outdated = any(old.inputs[key] != inputs[key] for key in ("version", "training"))
+        if is_outdated or not (old.published or board.revision):
             ANALYSE.cancel(old.pk)
             TEST.cancel(old.pk)
-        superseded.delete()
+            old.delete()
     return analysis.pk

@@ -18,19 +18,38 @@ from nerscore.comparison.sections import USUAL_SECTIONS
 from nerscore.comparison.study import Study
 
 
-def current_kit(board: Board, study: Study, state: Current) -> QuerySet[Kit]:
-    """At most one: the kit that shows just what this study does."""
+def current_kit(board: Board) -> QuerySet[Kit]:
+    """At most one: the kit that shows the board as it is now."""
+    study, state = study_of(board, USUAL_SECTIONS)
     return _kits(board, state).filter(fingerprint=_fingerprint(study))
 
 
-@transaction.atomic
-def order_kit(board: Board, study: Study, state: Current) -> None:
+def kit_state(board: Board, state: Current) -> str:
+    """One of "making", "ready" and "failed", or nothing if there is no current kit."""
+    # Telling whether a kit is current takes the whole study, so first see if there is one at all.
+    if not _kits(board, state).exists() or not (kit := current_kit(board)).exists():
+        return ""
+    return (
+        "failed"
+        if kit.filter(failed=True).exists()
+        else "making"
+        if kit.filter(content=None).exists()
+        else "ready"
+    )
+
+
+def order_kit(board: Board) -> None:
+    """Does nothing while the analysis is incomplete, or a current kit is there or on its way."""
+    study, state = study_of(board, USUAL_SECTIONS)
+    if not state.is_complete:
+        return
     fingerprint = _fingerprint(study)
-    _kits(board, state).exclude(fingerprint=fingerprint, failed=False).delete()
     place = {"analysis_id": state.analysis_id, "revision": board.revision_name}
-    kit, is_new = Kit.objects.get_or_create(**place, defaults={"fingerprint": fingerprint})
-    if is_new:
-        MAKE_KIT.enqueue([kit.pk], board.task.pk)
+    with transaction.atomic():
+        _kits(board, state).exclude(fingerprint=fingerprint, failed=False).delete()
+        kit, is_new = Kit.objects.get_or_create(**place, defaults={"fingerprint": fingerprint})
+        if is_new:
+            MAKE_KIT.enqueue([kit.pk], board.task.pk)
 
 
 def _kits(board: Board, state: Current) -> QuerySet[Kit]:

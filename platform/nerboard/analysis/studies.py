@@ -55,10 +55,13 @@ def study_of(board: Board, sections: Collection[str]) -> tuple[Study, Current]:
     ]
     splits = _splits(board) if "data" in sections else []
     gold = board.gold.corpus() if board.gold and "suspects" in sections else None
+    signatures = Score.objects.filter(pk__in=state.score_ids[:1] if "data" in sections else [])
+    sources = [
+        *_sources(board),
+        *(f"Signature: {each}" for each in signatures.values_list("signature", flat=True)),
+    ]
     title = f"{board.task}: {board.phase}, {board.track} track"
-    study = Study(
-        title, board.task.scheme, board.ranking_metric, systems, state.ready, splits, _sources(board), gold
-    )
+    study = Study(title, board.task.scheme, board.ranking_metric, systems, state.ready, splits, sources, gold)
     return study, state
 
 

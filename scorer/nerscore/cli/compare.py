@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from nerscore.cli.options import add_file_options, add_scheme, scheme_of, source_of
 from nerscore.cli.output import add_styles, show, tell
-from nerscore.problems import Refusal
+from nerscore.problems import Refusal, visible
+from nerscore.tables import Table
 
 if TYPE_CHECKING:
     from nerscore.comparison.study import Study
@@ -27,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--sections",
         metavar="A,B",
         help="default: results,significance,classes,overlap,combinations,errors,data. There are also "
-        "runs (each run's errors) and suspects (which quotes the gold)",
+        "runs (each run in detail), and suspects and listing (every error), which quote the gold",
     )
     parser.add_argument("--metric", metavar="M", help="the metric that ranks (default: the scheme's)")
     parser.add_argument(
@@ -165,7 +166,10 @@ def _print(study: "Study", sections: list[str], style: str) -> None:
 
     for exhibit in (each for shown in chapters(study, sections).values() for each in shown):
         if exhibit.table or not exhibit.figure:
-            show([exhibit.table] if exhibit.table else [], style, [exhibit.caption])
+            # CSV has no headings of its own, so the title gets a row.
+            title = [Table("", [exhibit.title], [])] if style == "csv" else []
+            show(title, style)
+            show([exhibit.table] if exhibit.table else [], style, [visible(exhibit.caption)])
             print()
     show([], style, study.sources)
 

@@ -48,6 +48,7 @@ def compare(
     contest = Contest(gold, corpora, metric, ranked, [train] if train else [])
     finders: dict[str, Callable[[Contest], findings.Finding]] = {
         **findings.FINDINGS,
+        "listing": findings.listing,
         "intervals": partial(findings.intervals, seed=seed),
         "significance": partial(findings.significance, seed=seed, trials=trials),
     }

@@ -1,6 +1,7 @@
 """A run's errors by kind. Each false positive and each false negative belongs to exactly one error."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,8 @@ KINDS = {
 }
 CLASS, BOUNDARY, BOTH, LEVEL, MISSED, SPURIOUS = range(len(KINDS))
 NO_SPAN = -1
+# start, end, class, level
+Span = tuple[int, int, str, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,11 @@ class Errors:
     def counts(self) -> dict[str, int]:
         return dict(zip(KINDS, np.bincount(self.kind, minlength=len(KINDS)).tolist(), strict=True))
 
+    def place(self, error: int) -> dict[str, Any]:
+        """One error in plain values: its kind, and the gold's and the run's span, or None."""
+        gold, run = span_at(self.outcomes.gold, self.gold[error]), span_at(self.outcomes.run, self.run[error])
+        return {"kind": list(KINDS)[self.kind[error]], "gold": gold, "run": run}
+
     def matching(self, kind: str = "", name: str = "") -> Bools:
         """Which errors are of this kind, and have this class on either side. An empty string matches all."""
         chosen = self.kind == list(KINDS).index(kind) if kind else np.ones(len(self.kind), bool)
@@ -42,6 +50,13 @@ class Errors:
             gold, run = (np.append(side.in_classes(name.__eq__), False) for side in self.outcomes[:2])
             chosen &= gold[self.gold] | run[self.run]
         return chosen
+
+
+def span_at(spans: Spans, position: int) -> Span | None:
+    if position == NO_SPAN:
+        return None
+    start, end, label, level = (int(values[position]) for values in spans.arrays[:4])
+    return start, end, spans.classes[label], level
 
 
 def kinds_of(scheme: Scheme) -> dict[str, str]:

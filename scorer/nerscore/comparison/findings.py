@@ -105,6 +105,13 @@ def suspects(contest: Contest) -> Finding:
     return {"metric": contest.span_metric.name, "systems": len(contest.errors), "places": places}
 
 
+def listing(contest: Contest) -> Finding:
+    """Every error of each run. This one reveals gold labels too."""
+    places = {i: [each.place(error) for error in range(len(each.kind))] for i, each in contest.errors.items()}
+    return {"metric": contest.span_metric.name, "runs": [places.get(i) for i in range(len(contest.runs))]}
+
+
+# Those that are worth storing. A listing is large, and quick to make.
 FINDINGS: Mapping[str, Callable[[Contest], Finding]] = {
     each.__name__: each for each in (intervals, significance, overlap, combinations, errors, suspects)
 }

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nerscore.arrays import Ints, distinct
-from nerscore.comparison.errors import KINDS, Errors
-from nerscore.comparison.suspects import Span, span_at
+from nerscore.comparison.errors import KINDS, Errors, Span, span_at
 from nerscore.corpus import MISSING_TOKEN, Corpus
 from nerscore.schemes.germeval import LEVELS
 from nerscore.spans import Spans
@@ -44,50 +43,50 @@ def run_passage(gold: Corpus, errors: Errors, sentence: int, kind: str = "", nam
     """All of the sentence's spans, and a fault for each error of this kind and class."""
     first, last = gold.sentence_starts[sentence : sentence + 2].tolist()
     here = np.arange(*errors.start.searchsorted([first, last]))
-    kinds, (gold_spans, run_spans) = [list(KINDS)[each] for each in errors.kind[here]], errors.outcomes[:2]
-    wanted = errors.matching(kind, name)
-    faults = [
-        Fault(
-            each,
-            described(gold, span_at(gold_spans, errors.gold[i])),
-            described(gold, span_at(run_spans, errors.run[i])),
-        )
-        for i, each in zip(here, kinds, strict=True)
-        if wanted[i]
-    ]
-    gold_lanes, run_lanes = (
-        _lanes(Mark(span, kind_of.get(i, "")) for i, span in _within(spans, first, last).items())
-        for spans, positions in ((gold_spans, errors.gold), (run_spans, errors.run))
-        for kind_of in [dict(zip(positions[here].tolist(), kinds, strict=True))]
-    )
-    return Passage(first, words(gold, first, last), gold_lanes, run_lanes, faults)
+    kinds = [list(KINDS)[each] for each in errors.kind[here]]
+
+    def lanes(spans: Spans, positions: Ints) -> list[list[Mark]]:
+        kind_of = dict(zip(positions[here].tolist(), kinds, strict=True))
+        return _lanes(Mark(span, kind_of.get(i, "")) for i, span in _within(spans, first, last).items())
+
+    faults = [fault_at(gold, errors.place(i)) for i in here[errors.matching(kind, name)[here]]]
+    above, below = lanes(errors.outcomes.gold, errors.gold), lanes(errors.outcomes.run, errors.run)
+    return Passage(first, _words(gold, first, last), above, below, faults)
 
 
 def suspect_passage(gold: Corpus, spans: Spans, place: Mapping[str, Any]) -> Passage:
     """The gold's `spans` in the sentence of one suspect place, and what the systems say instead."""
     kind, doubted, proposed = place["kind"], *(place[side] and tuple(place[side]) for side in ("gold", "run"))
-    sentence = gold.text.sentence_of((doubted or proposed)[0])
+    sentence = position_of(gold, place)[0] - 1
     first, last = gold.sentence_starts[sentence : sentence + 2].tolist()
     marks = [Mark(span, kind if span == doubted else "") for span in _within(spans, first, last).values()]
-    fault = Fault(kind, described(gold, doubted), described(gold, proposed))
-    return Passage(
-        first, words(gold, first, last), _lanes(marks), [[Mark(proposed, kind)]] if proposed else [], [fault]
-    )
+    below = [[Mark(proposed, kind)]] if proposed else []
+    return Passage(first, _words(gold, first, last), _lanes(marks), below, [fault_at(gold, place)])
 
 
-def words(gold: Corpus, start: int, end: int) -> list[str]:
+def position_of(gold: Corpus, place: Mapping[str, Any]) -> tuple[int, int | None]:
+    """An error's sentence, counted from 1, and its line in the gold's file."""
+    start = (place["gold"] or place["run"])[0]
+    return gold.text.sentence_of(start) + 1, gold.text.line_of(start)
+
+
+def fault_at(gold: Corpus, place: Mapping[str, Any]) -> Fault:
+    return Fault(place["kind"], _described(gold, place["gold"]), _described(gold, place["run"]))
+
+
+def _words(gold: Corpus, start: int, end: int) -> list[str]:
     tokens = gold.text.tokens
     return [MISSING_TOKEN if tokens is None else tokens[i] for i in range(start, end)]
 
 
-def described(gold: Corpus, span: Span | None) -> str:
+def _described(gold: Corpus, span: Span | None) -> str:
     """A span's words with its class, as in `Bayern [LOC, inner]`."""
     if span is None:
         return ""
     start, end, name, level = span
     is_inner = gold.scheme.structure == "two-level" and level
     label = f"{name}, {LEVELS[level]}" if is_inner else name
-    return " ".join([*words(gold, start, end), *([f"[{label}]"] if label else [])])
+    return " ".join([*_words(gold, start, end), *([f"[{label}]"] if label else [])])
 
 
 def _within(spans: Spans, first: int, last: int) -> dict[int, Span]:

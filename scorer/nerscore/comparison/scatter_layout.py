@@ -45,9 +45,10 @@ class ScatterLayout:
         marks, found = self._marks(), {}
         for f1, (recalls, precisions) in self.lines().items():
             label = Label(f"F1 {f1} ", (0, 0))
-            for spot in zip(recalls, precisions, strict=True):
+            for spot in zip(recalls[::-1], precisions[::-1], strict=True):
                 if self._is_free(_box(self._pixels(*spot), label), marks):
                     found[label.text.strip()] = spot
+                    break
         return found
 
     def labels(self) -> list[Label]:
@@ -69,9 +70,8 @@ class ScatterLayout:
         return labels
 
     def _pixels(self, recall: float, precision: float) -> tuple[float, float]:
-        return float(np.interp(recall, self.x, (0, self.width))), float(
-            np.interp(precision, self.y, (0, HEIGHT))
-        )
+        (left, right), (bottom, top) = self.x, self.y
+        return self.width * (recall - left) / (right - left), HEIGHT * (precision - bottom) / (top - bottom)
 
     def _marks(self) -> list[Box]:
         spots = [self._pixels(point.recall, point.precision) for point in self.points]

@@ -7,11 +7,7 @@ import numpy as np
 
 from nerscore.arrays import offsets
 from nerscore.comparison.ensembles import tally
-from nerscore.comparison.errors import KINDS, MISSED, NO_SPAN, Errors
-from nerscore.spans import Spans
-
-# start, end, class, level
-Span = tuple[int, int, str, int]
+from nerscore.comparison.errors import MISSED, Errors
 
 
 def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
@@ -20,13 +16,6 @@ def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
     return sorted(
         found, key=lambda each: (-each["systems"], each["run"] is None, each["run"] or each["gold"])
     )
-
-
-def span_at(spans: Spans, position: int) -> Span | None:
-    if position == NO_SPAN:
-        return None
-    start, end, label, level = (int(values[position]) for values in spans.arrays[:4])
-    return start, end, spans.classes[label], level
 
 
 def _shared(systems: Sequence[Errors], *, predicted: bool) -> list[dict[str, Any]]:
@@ -39,16 +28,9 @@ def _shared(systems: Sequence[Errors], *, predicted: bool) -> list[dict[str, Any
         sides.append(run.take(errors.run[chosen[-1]]) if predicted else gold.take(errors.gold[chosen[-1]]))
     _, _, first, size = tally(sides)
     agreed = (2 * size > len(systems)) & (size > 1)
-    starts, positions, kinds = offsets([len(side) for side in sides]), np.concatenate(chosen), list(KINDS)
+    starts, positions = offsets([len(side) for side in sides]), np.concatenate(chosen)
     found = []
     for member, count in zip(first[agreed].tolist(), size[agreed].tolist(), strict=True):
         errors, error = systems[starts.searchsorted(member, "right") - 1], positions[member]
-        found.append(
-            {
-                "systems": count,
-                "kind": kinds[errors.kind[error]],
-                "gold": span_at(errors.outcomes.gold, errors.gold[error]),
-                "run": span_at(errors.outcomes.run, errors.run[error]),
-            }
-        )
+        found.append({"systems": count, **errors.place(error)})
     return found

@@ -6,7 +6,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from nerboard.analysis.kits import current_kit, order_kit
+from nerboard.analysis.current import current
+from nerboard.analysis.kits import current_kit, kit_state, order_kit
 from nerboard.analysis.studies import sees_detail, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.analysis.views.sections import file_stem
@@ -15,7 +16,7 @@ from nerboard.competitions.downloads import attachment
 from nerboard.competitions.views.guards import organizer_view, task_view
 from nerboard.results.boards import Board
 from nerscore.comparison.html_report import html_report
-from nerscore.comparison.sections import USUAL_SECTIONS
+from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
 
 TITLE = "Report and paper kit"
 
@@ -27,20 +28,11 @@ def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         raise PermissionDenied("The paper kit is for the task's organizers.")
     if not sees_detail(board):
         return analysis_page(request, board, "withheld", TITLE)
-    study, state = study_of(board, USUAL_SECTIONS)
+    state = current(board, findings_for(USUAL_SECTIONS))
     if request.method == "POST":
-        if state.is_complete:
-            order_kit(board, study, state)
+        order_kit(board)
         return _to_downloads(board)
-    kit = ""
-    if viewer.organizes and (kits := current_kit(board, study, state)).exists():
-        kit = (
-            "failed"
-            if kits.filter(failed=True).exists()
-            else "making"
-            if kits.filter(content=None).exists()
-            else "ready"
-        )
+    kit = kit_state(board, state) if viewer.organizes else ""
     progress = "kit" if kit == "making" else state.progress
     is_public = sees_detail(_as_public(board))
     return nothing_new(request, progress) or analysis_page(
@@ -66,7 +58,7 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
 @organizer_view
 def kit(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     board = chosen_board(request, viewer)
-    content = current_kit(board, *study_of(board, USUAL_SECTIONS)).values_list("content", flat=True).first()
+    content = current_kit(board).values_list("content", flat=True).first()
     if content is None:
         return _to_downloads(board)
     return attachment(bytes(content), f"{file_stem(board)}-paper-kit.zip", "application/zip")

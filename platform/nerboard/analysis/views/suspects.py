@@ -11,8 +11,8 @@ from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
 from nerscore.comparison.errors import KINDS
 from nerscore.comparison.markup import passage_html
-from nerscore.comparison.passages import suspect_passage
-from nerscore.comparison.sections.suspects import RULE
+from nerscore.comparison.passages import position_of, suspect_passage
+from nerscore.comparison.sections.places import SUSPECT_RULE
 
 TITLE = "Suspect gold"
 
@@ -33,18 +33,21 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     places = [place for place in found["places"] if kind in ("", place["kind"])]
     shown = Paginator(places, SENTENCES_PER_PAGE).get_page(request.GET.get("page"))
     spans = gold.scheme.metric(found["metric"]).view(gold)
-    passages = []
-    for place in shown:
-        start = (place["gold"] or place["run"])[0]
-        html = mark_safe(passage_html(suspect_passage(gold, spans, place), "the systems"))
-        passages.append((gold.text.sentence_of(start) + 1, gold.text.line_of(start), place["systems"], html))
+    passages = [
+        (
+            *position_of(gold, place),
+            place["systems"],
+            mark_safe(passage_html(suspect_passage(gold, spans, place), "the systems")),
+        )
+        for place in shown
+    ]
     return analysis_page(
         request,
         board,
         "suspects",
         TITLE,
         state=state,
-        rule=RULE,
+        rule=SUSPECT_RULE,
         systems=found["systems"],
         kinds={key: title for key, title in KINDS.items() if key in present},
         kind=kind,

@@ -10,10 +10,10 @@ from nerscore.comparison.sections import (
     data,
     errors,
     overlap,
+    places,
     results,
     runs,
     significance,
-    suspects,
 )
 from nerscore.comparison.study import Study
 
@@ -39,11 +39,12 @@ SECTIONS: Mapping[str, Section] = {
         Section("errors", "Errors", errors.exhibits, ("errors",)),
         Section("data", "Data and participants", data.exhibits),
         Section("runs", "Each run", runs.exhibits, ("errors",)),
-        Section("suspects", "Suspect gold", suspects.exhibits, ("suspects",)),
+        Section("suspects", "Suspect gold", places.suspects, ("suspects",)),
+        Section("listing", "Every error", places.listing, ("listing",)),
     )
 }
-# `runs` is long, and `suspects` quotes the gold.
-USUAL_SECTIONS = tuple(key for key in SECTIONS if key not in ("runs", "suspects"))
+# `runs` is long, and the other two quote the gold.
+USUAL_SECTIONS = tuple(key for key in SECTIONS if key not in ("runs", "suspects", "listing"))
 
 
 def findings_for(keys: Iterable[str]) -> list[str]:
