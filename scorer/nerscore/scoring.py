@@ -11,18 +11,12 @@ import numpy as np
 from nerscore.corpus import Corpus
 from nerscore.formats.lists import TagLists
 from nerscore.labels.draft import Draft
+from nerscore.limits import within_memory
 from nerscore.metrics.counts import Score
 from nerscore.problems import listed, refusal
 from nerscore.reading.alignment import align
-from nerscore.reading.roles import (
-    as_gold,
-    as_run,
-    gold_from_lists,
-    read_gold,
-    read_run,
-    redrafted,
-    run_from_lists,
-)
+from nerscore.reading.drafting import drafted_lists, redrafted
+from nerscore.reading.roles import as_gold, as_run, read_gold, read_run
 from nerscore.reading.source import Source
 from nerscore.schemes import scheme_named
 from nerscore.schemes.scheme import Scheme
@@ -81,7 +75,10 @@ def score(
             f"the run has classes that the gold lacks, which count as false positives: {listed(unknown)}"
         )
     sides = with_shared_classes([gold, run]) if not gold.scheme.classes else [gold, run]
-    metrics = {m.name: m.measure(*sides) for m in gold.scheme.metrics if m.takes_flat_runs or not run.flat}
+    with within_memory("run"):
+        metrics = {
+            m.name: m.measure(*sides) for m in gold.scheme.metrics if m.takes_flat_runs or not run.flat
+        }
     return Result(gold, run, metrics, tuple(warnings))
 
 
@@ -106,7 +103,7 @@ def _gold(gold: Labels, scheme: str | Scheme | None, encoding: str | None) -> Co
     if isinstance(gold, str | bytes | os.PathLike):
         return read_gold(gold, scheme=scheme, encoding=encoding)
     if not isinstance(gold, Corpus):
-        return gold_from_lists(gold, scheme)
+        return as_gold(drafted_lists(gold, "gold"), None if scheme is None else scheme_named(scheme))
     wanted = gold.scheme if scheme in (None, gold.scheme.name) else scheme_named(scheme or gold.scheme)
     if wanted == gold.scheme and not gold.flat and not gold.spans.mixed.any():
         return gold
@@ -117,7 +114,7 @@ def _run(run: Labels, gold: Corpus, encoding: str | None) -> Corpus:
     if isinstance(run, str | bytes | os.PathLike):
         return read_run(run, gold, encoding=encoding)
     if not isinstance(run, Corpus):
-        return run_from_lists(run, gold)
+        return as_run(drafted_lists(run, "run"), gold)
     if run.scheme != gold.scheme or not np.array_equal(run.sentence_starts, gold.sentence_starts):
         return as_run(_redrafted(run, "run", gold.scheme), gold)
     draft = Draft("run", run.text, spans=run.spans)

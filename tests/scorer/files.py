@@ -1,5 +1,8 @@
 """Tiny files, written the short way."""
 
+import io
+import zipfile
+
 import pytest
 
 import nerscore
@@ -16,6 +19,14 @@ def tagged(tags):
     return rows(
         ";".join(",".join(f"{next(words)} {tag}" for tag in part.split()) for part in tags.split(";"))
     )
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def counts(score):

@@ -75,6 +75,7 @@ def test_other_bytes_are_no_corpus(cut):
     [
         (rows("a x B-NP B-SECRET,b y I-NP O"), rows("a x B-NP O,b y B-VP I-Y")),
         (GERMEVAL, GERMEVAL.replace(b"B-PER", b"I-OTHderiv")),
+        (rows("a B-SECRET x O,b _ y O,c _ z O"), rows("a _ x O,b _ y O,c B-Y z B-Y")),
         (b"<pf a> <s b>", b"a <P<gu b>>"),
     ],
 )
@@ -82,6 +83,30 @@ def test_nothing_of_the_labels_is_left_without_them(one, other):
     first, second = (nerscore.read_gold(data).without_labels() for data in (one, other))
     assert first.to_bytes() == second.to_bytes()
     assert pickle.dumps(first) == pickle.dumps(second)
+
+
+def told(run, gold):
+    try:
+        return nerscore.read_run(run, gold).warnings
+    except nerscore.Refusal as refusal:
+        return refusal.problems
+
+
+@pytest.mark.parametrize("scheme", nerscore.SCHEMES)
+@pytest.mark.parametrize("format", nerscore.FORMATS)
+def test_what_a_run_is_told_does_not_depend_on_the_golds_labels(scheme, format):
+    text = nerscore.read_text(CONLL, scheme=scheme)
+    first, second = text.scheme.classes[:2] or ("X", "Y")
+    golds = [
+        text,
+        text.with_spans([(0, 2, first, 0)]),
+        text.with_spans([(1, 2, second, 0), (5, 9, first, 0)]),
+    ]
+    run = nerscore.write(golds[1], format)
+    changes = [(b"Tovi", b"Tavi"), (b"B-", b"I-"), (first.encode(), b"Z"), (b"\n", b""), (b"O\n", b"O\nO\n")]
+    answers = [{told(run.replace(*change, 1), gold) for gold in golds} for change in changes]
+    assert [len(answer) for answer in answers] == [1] * len(changes)
+    assert any(answer != {()} for answer in answers)
 
 
 def test_a_warning_about_the_golds_labels_belongs_to_the_score():

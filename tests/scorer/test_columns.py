@@ -17,6 +17,7 @@ TWO = rows("1 Elsby B-ORG B-LOC,2 baut O O")
         "1 Elsby B-PER O B-ORG B-LOC,2 baut O O O O",
         "Elsby B-PER O B-ORG B-LOC,baut O O O O",
         "B-ORG B-LOC,O O",
+        "B-PER O B-ORG B-LOC,O O O O",
         "Elsby B-ORG|B-LOC,baut O",
     ],
 )
@@ -116,8 +117,26 @@ def test_an_index_gives_the_breaks_of_a_gold_without_blank_lines():
     assert nerscore.read_gold(GERMEVAL.replace(b"\n\n", b"\n")).sentence_starts.tolist() == [0, 5, 7]
 
 
-def test_a_double_spaced_gold_is_refused():
-    assert "blank line follows every row" in refused((CONLL * 3).replace(b"\n", b"\n\n"), CONLL * 3)
+@pytest.mark.parametrize("copies", [1, 300])
+@pytest.mark.parametrize("gap", [b"", b"\n"])
+def test_a_sentence_number_in_place_of_the_index(copies, gap):
+    data = gap.join(rows(f"{number} a I-X,{number} b I-X,{number} c I-X") for number in range(2 * copies))
+    gold = nerscore.read_gold(data)
+    assert (gold.sentences(), len(gold.spans)) == ([["a", "b", "c"]] * 2 * copies, 2 * copies)
+
+
+def test_an_index_that_is_mostly_1_is_no_sentence_number():
+    gold = nerscore.read_gold(rows("1 a O,1 b O,1 c O,2 d O,1 e O,1 f O"))
+    assert gold.sentence_starts.tolist() == [0, 1, 2, 4, 5, 6]
+
+
+def test_a_double_spaced_gold_without_wider_gaps_is_refused():
+    gold = (CONLL * 3).replace(b"\n\n", b"\n").replace(b"\n", b"\n\n")
+    assert "blank line follows every row" in refused(gold, CONLL * 3)
+
+
+def test_a_gold_of_single_words_is_not_taken_for_a_double_spaced_one():
+    assert len(entities(rows("a B-X;b O;c I-Y;" * 10))) == 20
 
 
 def test_docstart_rows_are_boundaries():
@@ -233,3 +252,37 @@ def test_very_long_rows(row):
 def test_a_docstart_row_may_have_an_index():
     gold = nerscore.read_gold(rows("1 -DOCSTART- O;1 a B-X,2 - O"))
     assert (gold.sentences(), gold.document_starts.tolist()) == ([["a", "-"]], [0])
+
+
+@pytest.mark.parametrize("tag", ["B_ORG", "ORG"])
+def test_an_outer_level_without_one_valid_tag_is_not_passed_over(tag):
+    gold = rows("1 Elsby B-ORG O,2 baut O O,3 Boote O O")
+    assert tag in refused(gold, rows(f"1 Elsby {tag} O,2 baut _ O,3 Boote _ O"))
+
+
+def test_a_part_of_speech_is_no_outer_level():
+    assert ranked(TWO, rows("1 Elsby PPER B-ORG B-LOC,2 baut PPER O O")) == (2, 0, 0)
+
+
+def test_a_header_may_say_gold_if_there_are_no_other_tags():
+    assert ranked(TWO, rows("id token gold_outer gold_inner") + TWO) == (2, 0, 0)
+
+
+def test_a_comment_that_ends_in_a_tag_does_not_become_an_entity():
+    [problem] = problems(entities, b"a O\n# text = die U-Bahn\nb B-X\n")
+    assert (problem.line, "no comment" in problem.message) == (2, True)
+
+
+def test_a_class_may_start_like_a_tag():
+    data = rows("a B-B-cell,b I-B-cell,c B-T-cell")
+    own = nerscore.SCHEMES["conll"].with_classes(["B-cell", "T-cell"])
+    assert entities(data) == entities(data, scheme=own) == [(0, 2, "B-cell", 0), (2, 3, "T-cell", 0)]
+    assert "tag's prefix" in problems(entities, rows("a B-B-cell,b B-I-cell"))[0].message
+
+
+def test_cnec_depths_in_columns_are_not_read_as_the_innermost_alone():
+    gold = b"<P<pf Jan> <ps Kos>> ji\n" * 10
+    depths = rows("Jan B-P B-pf,Kos I-P B-ps,ji O O;" * 10)
+    assert "'B-P|B-pf'" in refused(gold, depths)
+    assert "'B-P|B-pf'" in problems(entities, depths)[0].message
+    assert ranked(gold, rows("Jan B-pf B-pf,Kos B-ps B-pf,ji O O;" * 10)) == (10, 10, 20)

@@ -9,7 +9,8 @@ import pytest
 
 import nerscore
 from nerscore.cli import main
-from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, rows
+from nerscore.official import conlleval
+from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, problems, rows
 
 FILES = {
     "gold": GERMEVAL,
@@ -193,3 +194,13 @@ def test_the_official_commands_exit_1_on_bad_input(call, command, data, words):
     status, out, err = call(command, data)
     assert (status, out) == (1, "")
     assert words in err
+
+
+@pytest.mark.parametrize("row", ["{} N {}\t{}", "{}\tN {} {}", "{} N\t{} {}", "{} N\t{}\t{}"])
+def test_conlleval_takes_spaces_and_tabs_in_one_row(row):
+    data = "\n".join(row.format(*fields) for fields in [("a", "B-X", "B-X"), ("b", "B-Y", "O")]).encode()
+    assert "2 tokens with 2 phrases; found: 1 phrases; correct: 1." in conlleval.report(data, "joined")
+
+
+def test_conlleval_names_utf_16():
+    assert "UTF-16" in problems(conlleval.report, "a B-X B-X\n".encode("utf-16"), "joined")[0].message

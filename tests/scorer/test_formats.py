@@ -252,3 +252,31 @@ def test_cnec_in_conll_columns_is_the_flat_view():
 )
 def test_vertical_in_quotes_or_under_a_heading(run):
     assert ranked(BRACKETS, run)[:2] == (run.count(b"pf") + run.count(b"gu"), 0)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_refused"),
+    [
+        ('"model_output": ["O"]', True),
+        ('"Predictions": [0]', True),
+        ('"predictions": ["B-X"]', False),
+        ('"pred_scores": [0.5]', False),
+        ('"predicates": ["go"]', False),
+    ],
+)
+def test_json_is_refused_only_if_another_key_could_be_the_run(other, is_refused):
+    run = f'{{"tokens": ["a"], "ner_tags": ["B-X"], {other}}}'.encode()
+    if is_refused:
+        assert "either could be the run" in refused(rows("a B-X"), run)
+    else:
+        assert ranked(rows("a B-X"), run) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("run", [b'[{"tokens": ["a"], "ner_tags": ["O"]}]', b'[["O", "B-X"], ["O"]]'])
+def test_a_json_array_is_named_as_such(run):
+    assert "one JSON array" in refused(rows("a B-X"), run)
+
+
+def test_an_xml_comment_neither_ends_a_sentence_nor_shifts_the_lines():
+    gold = nerscore.read_gold(b'<doc>\n<!-- a\nb -->\n<ne type="pf">Jan</ne> <!-- c\n--> je\n</doc>')
+    assert (gold.sentences(), gold.text.line_of(0)) == ([["Jan", "je"]], 4)

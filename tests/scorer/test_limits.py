@@ -1,12 +1,15 @@
 import gzip
 import io
+import os
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
 import pytest
 
-from nerscore.limits import MOST_BYTES
-from tests.scorer.files import entities, problems, rows
+from nerscore.limits import LONGEST_LINE, MOST_BYTES
+from tests.scorer.files import entities, problems, ranked, refused, rows
 
 MEGABYTE = b"\n" * 1_000_000
 
@@ -81,3 +84,39 @@ def test_a_file_has_up_to_1000_classes():
     assert len(entities(classes(1000))) == 1000
     for count in (1001, 30_000):
         assert "more than 1,000 classes" in problems(entities, classes(count))[0].message
+
+
+def test_elements_that_are_no_entities_nest_no_deeper():
+    assert "more than 32 deep" in problems(entities, b"<doc>\n" * 100_000)[0].message
+
+
+def test_a_line_has_up_to_20_mb():
+    row = b"a" * (LONGEST_LINE - 4) + b"\tB-X\n"
+    assert entities(b"b\tO\n" + row) == [(1, 2, "X", 0)]
+    [problem] = problems(entities, b"b\tO\na" + row)
+    assert (problem.line, "20 MB" in problem.message) == (2, True)
+
+
+def test_a_run_may_not_have_millions_of_lines_too_many():
+    gold = rows("a B-X")
+    assert ranked(gold, gold + MEGABYTE * 2) == (1, 0, 0)
+    assert "3,000,001 lines for 1 gold token" in refused(gold, gold + MEGABYTE * 3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the limit")
+@pytest.mark.parametrize("command", ["check", "conlleval"])
+def test_a_file_that_does_not_fit_in_memory_is_refused(command):
+    script = (
+        "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30));"
+        "from nerscore.cli import main; sys.exit(main())"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, command, "-"],
+        input=gzip.compress(b"O\n" * 500_000) * 150,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        capture_output=True,
+        check=False,
+    )
+    assert done.returncode == 1
+    assert done.stderr.startswith(b"error: ")
+    assert b"not enough memory" in done.stderr

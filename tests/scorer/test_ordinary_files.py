@@ -1,23 +1,13 @@
 """A file as people really save it scores exactly as its clean twin does."""
 
 import gzip
-import io
 import re
-import zipfile
 from unicodedata import normalize
 
 import pytest
 
 import nerscore
-from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, entities, problems, ranked, refused, rows
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
+from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, entities, problems, ranked, refused, rows, zipped
 
 
 def each_row(change):
@@ -53,6 +43,8 @@ COLUMNS = {
     "aligned-spaces": lambda data: data.replace(b"\t", b"    "),
     "spaces-and-trailing-tabs": each_row(lambda row: row.replace(b"\t", b" ") + b"\t"),
     "spaces-around-fields": lambda data: data.replace(b"\t", b" \t "),
+    "no-break-spaces-after-tags": each_row(lambda row: row + "\xa0".encode()),
+    "index-as-float": each_row(lambda row: re.sub(rb"^(\d)\t", rb"\1.0\t", row)),
     "quotes": each_row(in_quotes),
     "quotes-and-spaces": each_row(lambda row: in_quotes(row).replace(b"\t", b" ")),
     "quotes-but-not-on-numbers": each_row(lambda row: re.sub(rb'^"(\d)"', rb"\1", in_quotes(row))),
@@ -172,3 +164,37 @@ def test_what_is_not_one_text_file_is_refused(data, words):
 
 def test_a_missing_file_is_refused(tmp_path):
     assert "cannot be opened" in str(problems(entities, tmp_path / "absent")[0])
+
+
+@pytest.mark.parametrize(
+    "path", ["../run", "a/../../run", "/tmp/run", "..\\run", "C:\\run", "\\\\host\\a\\run", "../.run"]
+)
+def test_a_zip_path_that_leads_outside_is_refused(path):
+    assert "outside" in refused(CONLL, zipped({path: CONLL}))
+    assert "outside" in refused(CONLL, zipped({"run": CONLL, path: b""}))
+
+
+@pytest.mark.parametrize("path", ["./run", "a/../run", "run..tsv", "a:b/run", "a\\run"])
+def test_a_zip_path_that_stays_inside(path):
+    assert ranked(CONLL, zipped({"/": b"", path: CONLL})) == (3, 0, 0)
+
+
+@pytest.mark.parametrize("format", ["conll", "tags"])
+@pytest.mark.parametrize("copies", [1, 300])
+def test_doubled_line_ends(format, copies):
+    gold = nerscore.read_gold(b"\n".join([CONLL] * copies))
+    clean = nerscore.write(gold, format)
+    doubled = clean.replace(b"\n", b"\n\n")
+    assert_twins(clean, doubled, gold)
+    assert_twins(clean, doubled.replace(b"\n\n\n\n", b"\n\n\n"), gold)
+    assert nerscore.signature(nerscore.read_gold(doubled)) == nerscore.signature(gold)
+
+
+def test_sentences_of_one_token_stay_apart_despite_extra_blank_lines():
+    clean = rows(";".join(["a I-X"] * 30))
+    spaced = clean.replace(b"\n\n", b"\n\n\n", 2)
+    assert ranked(spaced, clean) == ranked(clean, spaced) == (30, 0, 0)
+
+
+def test_a_hash_token_may_have_a_space_after_its_tag():
+    assert entities("#\tB-X\xa0\na\tO\n".encode()) == [(0, 1, "X", 0)]

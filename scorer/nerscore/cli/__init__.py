@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from nerscore.limits import TOO_LITTLE_MEMORY
 from nerscore.problems import Refusal
 from nerscore.version import SCORER_VERSION
 
@@ -31,10 +32,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.command.run(options)
         sys.stdout.flush()
-    except Refusal as refusal:
+    except (Refusal, MemoryError) as error:
         from nerscore.cli.output import tell
 
-        tell("error", refusal.problems)
+        tell("error", error.problems if isinstance(error, Refusal) else [TOO_LITTLE_MEMORY])
         return 1
     except argparse.ArgumentError as error:
         options.parser.error(str(error))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from nerscore.cli.options import add_file_options, add_scheme, scheme_of, source_of
+from nerscore.cli.options import STANDARD_INPUT, add_file_options, add_scheme, scheme_of, source_of
 from nerscore.cli.output import tell
 from nerscore.problems import counted, visible
 
@@ -29,7 +29,8 @@ def run(options: Namespace) -> None:
         f"{counted(corpus.sentence_count, 'sentence')}, {counted(corpus.token_count, 'token')}, "
         f"{counted(len(corpus.spans), 'entity', 'entities')}"
     )
-    print(f"{visible(options.run)} is a valid {corpus.scheme.name} run: {sizes}.")
+    name = STANDARD_INPUT if options.run == "-" else visible(options.run)
+    print(f"{name} is a valid {corpus.scheme.name} run: {sizes}.")
     if options.against:
         print(f"It fits {visible(options.against)}.")
     else:

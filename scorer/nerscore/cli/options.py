@@ -71,7 +71,7 @@ def add_joined_file(parser: ArgumentParser) -> None:
 
 
 def _encoding(name: str) -> str:
-    from nerscore.reading.source import is_encoding
+    from nerscore.reading.decoding import is_encoding
 
     if not is_encoding(name):
         raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, latin-1 or cp1250")

@@ -13,9 +13,9 @@ from nerscore.formats.layout import (
     splits_on_spaces,
 )
 from nerscore.formats.request import Request
-from nerscore.formats.rows import row_problem, token_rows, unfit_rows
+from nerscore.formats.rows import line_spacing, row_problem, token_rows, unfit_rows
 from nerscore.formats.sample import next_line, sampled_lines
-from nerscore.formats.tag_columns import choose_tags
+from nerscore.formats.tag_columns import choose_tags, holds_sparse_tags
 from nerscore.formats.untagged import why_untagged
 from nerscore.labels.draft import Draft
 from nerscore.labels.grammar import is_tag
@@ -35,7 +35,9 @@ def read(data: bytes, request: Request) -> Draft:
     header = _header(data, rows, on_spaces, request)
     rows = [row for row in rows if row != header]
     layout = layout_of(rows, request)
-    grid, breaks, marks = token_rows(split(data, on_spaces=on_spaces), layout, header)
+    grid = split(data, on_spaces=on_spaces)
+    spacing = line_spacing(grid, request)
+    grid, breaks, marks = token_rows(grid, layout, header, spacing)
     if not len(grid.line):
         raise refusal(request.name, None, "the file has no tokens, only comments or headings")
     if request.role != "text" and (
@@ -49,6 +51,8 @@ def read(data: bytes, request: Request) -> Draft:
         grid = grid.take(np.delete(np.arange(len(grid.line)), unfit))
         breaks, marks = NO_INTS, NO_INTS
     draft = Draft(request.name, _text(grid, layout, breaks, marks, request), problems=problems)
+    if spacing > 1 and request.against is None:
+        draft.warn("a blank line follows every row, so only the wider gaps are read as sentence breaks")
     if layout.indexed and not layout.tag_count:
         draft.scheme = GERMEVAL
     if layout.tag_count:
@@ -68,18 +72,25 @@ def _header(data: bytes, rows: list[list[str]], on_spaces: bool, request: Reques
 def _text(grid: Grid, layout: Layout, breaks: Ints, marks: Ints, request: Request) -> Text:
     size = len(grid.line)
     if layout.indexed and size and not ((breaks > 0) & (breaks < size)).any() and request.against is None:
-        # Without blank lines, the index tells where sentences start.
-        index = grid.column(0)
-        breaks = index.find(index[0])
+        breaks = _breaks_by_index(grid.column(0))
     starts = np.sort(np.concatenate([[0], breaks, [size]]), kind="stable")
-    further = layout.further_columns if request.against is None else []
+    kept = layout.further_columns if request.against is None else []
+    further = [_padded(grid, column, layout.tag_count) for column in kept]
     return Text(
         sentence_starts=starts[changes(starts)],
         tokens=_padded(grid, int(layout.indexed), layout.tag_count) if layout.has_tokens else None,
         lines=grid.line,
         document_marks=marks,
-        columns=tuple(_padded(grid, column, layout.tag_count) for column in further),
+        columns=tuple(column for column in further if not holds_sparse_tags(column)),
     )
+
+
+def _breaks_by_index(index: Strings) -> Ints:
+    """Without blank lines, a sentence starts where the token's number restarts or the sentence's changes."""
+    changed = index.take(slice(1, None)).differing(index.take(slice(-1))) + 1
+    restarts = index.find(index[0])
+    numbers_sentences = 0 < 2 * len(changed) < len(index) and restarts[-1] < changed[0]
+    return changed if numbers_sentences else restarts
 
 
 def _padded(grid: Grid, column: int, tag_count: int) -> Strings:

@@ -1,11 +1,11 @@
 """JSON Lines: a sentence per line, with `tokens` and either `ner_tags` or `spans`."""
 
 import json
+import re
 from array import array
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from nerscore.arrays import Ints, distinct, offsets
 from nerscore.formats.layout import DOCSTART
 from nerscore.formats.request import Request
 from nerscore.labels.draft import NO_LEVEL, Draft
+from nerscore.labels.grammar import cleaned
 from nerscore.labels.tags import Tags
-from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, listed, quoted
+from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, listed, quoted, refusal
 from nerscore.schemes.germeval import GERMEVAL, LEVELS
 from nerscore.spans import Spans
 from nerscore.strings import Strings
@@ -22,6 +23,7 @@ from nerscore.text import Text
 
 TAG_KEYS = ("ner_tags", "nested_ner_tags")
 _SHAPE = 'Write one object per line, such as {"tokens": ["Jan", "sings"], "ner_tags": ["B-PER", "O"]}'
+_PREDICTION = re.compile("pred(?!icate)|output|hypothes|guess", re.IGNORECASE)
 # Levels given by name are kept apart from numbered ones until it is known where those start.
 _NAMED = 1000
 
@@ -31,6 +33,8 @@ class _BadLine(Exception):
 
 
 def read(data: bytes, request: Request) -> Draft:
+    if re.match(rb"\s*\[", data):
+        raise refusal(request.name, None, f"the file is one JSON array, not JSON Lines. {_SHAPE}")
     reader = _Reader(request)
     problems: list[Problem] = []
     for line, raw in enumerate(BytesIO(data), 1):
@@ -119,9 +123,7 @@ class _Reader:
             )
         if keys[:1] in ([], ["spans"]):
             raise _BadLine(f'the line has no "tokens". {_SHAPE}')
-        if self.request.role == "run" and (
-            guesses := [k for k in record if "pred" in k and type(record[k]) is list]
-        ):
+        if self.request.role == "run" and (guesses := _other_predictions(record, keys)):
             raise _BadLine(
                 f'the line has {quoted(guesses[0])} beside "{labels[0]}", and either could be the run. '
                 f'Put the prediction in "{labels[0]}" and remove the other'
@@ -150,7 +152,7 @@ class _Reader:
                     f"the span from {start} to {end} does not fit a sentence of {counted(length, 'token')}. "
                     'Offsets count tokens from 0, not characters, and "end" is the first token after the span'
                 )
-            code = self.labels.setdefault(normalize("NFC", label.strip(" ")), len(self.labels))
+            code = self.labels.setdefault(cleaned(label), len(self.labels))
             self.spans.extend((self.token_count + start, self.token_count + end, code, _level(level)))
 
     def _levels(self, draft: Draft, levels: Ints) -> Ints:
@@ -162,6 +164,19 @@ class _Reader:
         if from_one and given.max() == 1 and scheme and scheme.structure == "two-level":
             draft.warn('every span has level 1, which is read as outer. Write "outer" or "inner" to be sure')
         return np.where(levels >= _NAMED, levels - _NAMED, levels - (numbered & from_one))
+
+
+def _other_predictions(record: dict[str, Any], keys: list[str]) -> list[str]:
+    """Keys such as "predictions" that hold other labels than those that are read. Scores are no labels."""
+    return [
+        key
+        for key, values in record.items()
+        if key not in keys
+        and _PREDICTION.search(key)
+        and isinstance(values, list)
+        and any(isinstance(value, str | int | dict) for value in values)
+        and all(values != record[read] for read in keys)
+    ]
 
 
 def _level(level: object) -> int:

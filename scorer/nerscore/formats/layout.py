@@ -53,7 +53,7 @@ def token_lines(lines: list[str]) -> list[str]:
 def fields_of(line: str, on_spaces: bool) -> list[str]:
     if on_spaces:
         return re.split("[ \t]+", line.rstrip(" \t").lstrip(" "))
-    return [field.strip(" ") for field in line.rstrip(" \t").split("\t")]
+    return [field.strip(" \xa0") for field in line.rstrip(" \t").split("\t")]
 
 
 def is_quoted(rows: list[list[str]]) -> bool:
@@ -100,7 +100,8 @@ def layout_of(rows: list[list[str]], request: Request) -> Layout:
     if labelled and _has_tags_only(rows, request):
         return Layout(width, False, False, width, ())
     # In '1 O O' the 1 is a token: an index would leave none.
-    indexed = width > 1 + labelled and counts_up(rows) and not (labelled and width == 3 and holds_tags[1])
+    has_room = width > 1 + labelled and not (labelled and width == 3 and holds_tags[1])
+    indexed = has_room and (counts_up(rows) or _numbers_sentences(rows))
     tag_count = int(labelled)
     while labelled and width - tag_count > 1 + indexed and holds_tags[width - tag_count - 1]:
         tag_count += 1
@@ -119,13 +120,31 @@ def _has_tags_only(rows: list[list[str]], request: Request) -> bool:
     has_levels = request.scheme is None or request.scheme.structure == "two-level"
     # GermEval has no bare prefixes, so a lone I or S is a token.
     return (
-        has_levels and width == 2 and most(lambda row: is_tag_like(row[0]) and row[0] not in PREFIXES, rows)
+        has_levels
+        and width in (2, 4)
+        and most(lambda row: all(is_tag_like(tag) and tag not in PREFIXES for tag in row[:-1]), rows)
     )
+
+
+def is_index(field: str) -> bool:
+    """pandas writes '1.0' in a column that has gaps."""
+    return bool(re.fullmatch(r"[0-9]{1,12}(\.0)?", field))
 
 
 def counts_up(rows: list[list[str]]) -> bool:
     """Whether the first column counts up: a column of years does not."""
-    numbers = [int(row[0]) for row in rows if re.fullmatch("[0-9]{1,12}", row[0])]
-    if 2 * len(numbers) <= len(rows):
-        return False
-    return most(lambda pair: pair[1] in (0, 1, pair[0] + 1), list(pairwise([-1, *numbers])))
+    return most(lambda pair: pair[1] in (0, 1, pair[0] + 1), list(pairwise([-1, *_first_numbers(rows)])))
+
+
+def _numbers_sentences(rows: list[list[str]]) -> bool:
+    """Whether the first column holds the sentence's number in each of its rows."""
+    numbers = _first_numbers(rows)
+    return (
+        len(numbers) == len(rows) and numbers == sorted(numbers) and 1 < len(set(numbers)) <= len(rows) // 2
+    )
+
+
+def _first_numbers(rows: list[list[str]]) -> list[int]:
+    """None at all unless most rows start with one."""
+    numbers = [int(float(row[0])) for row in rows if is_index(row[0])]
+    return numbers if 2 * len(numbers) > len(rows) else []

@@ -47,6 +47,8 @@ def _last_word(line: str) -> str:
 def _is_json(lines: list[str]) -> bool:
     if most(lambda line: "{" in line and re.match(r"""[\s\[]*\{\s*["'][^\t"']*+["']\s*:""", line), lines):
         return True
+    if len(lines) == 1 and re.match(r'\[\["[^"]+", ?"', lines[0]):
+        return True
     # An indented array or object: its reader says what to write instead.
     return len(lines) > 1 and lines[0].strip() in ("[", "{") and bool(re.match(r'\s+[{"\[]', lines[1]))
 

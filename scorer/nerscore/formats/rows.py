@@ -7,17 +7,32 @@ import numpy as np
 
 from nerscore.arrays import NO_INTS, Bools, Ints, ranges
 from nerscore.formats.grid import Grid
-from nerscore.formats.layout import (
-    Layout,
-    is_docstart,
-)
+from nerscore.formats.layout import Layout, is_docstart, is_index
 from nerscore.formats.request import Request
-from nerscore.labels.grammar import is_tag, is_tag_like
+from nerscore.labels.grammar import cleaned, is_tag, is_tag_like
 from nerscore.problems import Problem, counted, quoted
 from nerscore.strings import Strings
 
+# A gold with fewer rows than this may have sentences of one token each.
+_FEWEST_SPACED = 5
 
-def token_rows(grid: Grid, layout: Layout, header: list[str] | None) -> tuple[Grid, Ints, Ints]:
+
+def line_spacing(grid: Grid, request: Request) -> int:
+    """2 if a blank line follows every row and wider gaps part the sentences; otherwise 1."""
+    if (np.diff(grid.line[:_FEWEST_SPACED]) == 1).any():
+        return 1
+    steps = np.diff(grid.line)
+    wide = np.count_nonzero(steps > 2)
+    if not wide or (steps == 1).any():
+        return 1
+    if request.against is not None:
+        return 1 if request.against.sentence_count == request.against.token_count else 2
+    # Printing lines that have their line ends already doubles each one. Stray blank lines would not.
+    is_doubled = len(grid.line) >= _FEWEST_SPACED and 3 * wide <= len(steps) and not (steps % 2).any()
+    return 2 if is_doubled else 1
+
+
+def token_rows(grid: Grid, layout: Layout, header: list[str] | None, spacing: int) -> tuple[Grid, Ints, Ints]:
     """The rows that are tokens, and the offsets among them of sentence breaks and -DOCSTART- rows."""
     opening = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(grid.first))
     hashed = np.flatnonzero(opening == ord("#"))
@@ -28,7 +43,7 @@ def token_rows(grid: Grid, layout: Layout, header: list[str] | None) -> tuple[Gr
         kept[kept.argmax()] = False
     docstarts = _docstarts(grid, layout, opening)
     kept[docstarts] = False
-    after_blank = np.flatnonzero(grid.line[1:] - grid.line[:-1] > 1) + 1
+    after_blank = np.flatnonzero(grid.line[1:] - grid.line[:-1] > spacing) + 1
     dropped = np.flatnonzero(~kept)
     marks = docstarts - dropped.searchsorted(docstarts)
     breaks = np.concatenate([after_blank - dropped.searchsorted(after_blank), marks])
@@ -42,13 +57,15 @@ def unfit_rows(grid: Grid, layout: Layout, request: Request) -> Ints:
         return uneven
     rows = grid.take(uneven)
     if request.role == "text":
-        return uneven[~_holds(rows.column(0), str.isdigit)] if layout.indexed else NO_INTS
+        return uneven[~_holds(rows.column(0), is_index)] if layout.indexed else NO_INTS
     if layout.tag_count > 1 or not layout.has_tokens:
         return uneven
     last = rows.column(-1)
     unfit = (rows.width < 2 + layout.indexed) | ~_holds(
         last, lambda tag: tag == "O" or (is_tag(tag) and len(tag) > 1)
     )
+    # '# text = die U-Bahn' ends in a valid tag, and would pass for a token with further columns.
+    unfit |= (rows.width > layout.width) & (rows.column(0).first_bytes() == ord("#"))
     inner_start = rows.first + 1 + layout.indexed
     inner_end = np.maximum(rows.first + rows.width - 1, inner_start)
     has_tag = _holds(grid.fields.take(ranges(inner_start, inner_end)), is_tag_like)
@@ -59,7 +76,9 @@ def unfit_rows(grid: Grid, layout: Layout, request: Request) -> Ints:
 def row_problem(grid: Grid, row: int, layout: Layout, request: Request) -> Problem:
     fields, width = grid.row(row), int(grid.width[row])
     shape = f"{quoted(' '.join(fields))} has {counted(width, 'column')} where other rows have {layout.width}"
-    if re.search(r" (O|[BI]-\S+)$", fields[-1]):
+    if fields[0].startswith("#") and width > layout.width:
+        cause = "it ends in a tag, so it is no comment. Remove it, or give it the columns of a token"
+    elif re.search(r" (O|[BI]-\S+)$", fields[-1]):
         cause = "it has spaces where they have tabs. Put a tab between all columns"
     elif width == layout.width - 1 and not is_tag_like(fields[-1]):
         cause = "its tag is empty or missing. Give every token a tag, 'O' if it is in no entity"
@@ -83,7 +102,7 @@ def _are_comments(hashed: Grid, layout: Layout) -> Bools:
         # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
         fits = hashed.width == layout.width
         last = hashed.column(-1)
-        comments: Bools = ~_holds(last, is_tag) | (
+        comments: Bools = ~_holds(last, lambda field: is_tag(cleaned(field))) | (
             ~fits & (last.end - last.start == 1) & (last.first_bytes() != ord("O"))
         )
         return comments

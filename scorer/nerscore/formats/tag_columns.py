@@ -4,24 +4,32 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+import numpy as np
+
+from nerscore.arrays import among
 from nerscore.formats.grid import Grid
 from nerscore.formats.layout import Layout
 from nerscore.formats.request import Request
+from nerscore.formats.sample import most
 from nerscore.labels.draft import Draft
-from nerscore.labels.inference import mostly
+from nerscore.labels.grammar import is_tag_like
+from nerscore.labels.inference import FEWEST_JUDGED, mostly
 from nerscore.labels.tags import Tags
 from nerscore.problems import Refusal, quoted, refusal
+from nerscore.schemes.cnec import CONTAINERS, TYPES
 from nerscore.schemes.germeval import GERMEVAL
+from nerscore.strings import Strings
 
 # A tag column by its position from the end, -1 being the last.
 Column = Callable[[int], Tags]
 
 _LAST_COLUMN_ONLY = ("conll", "nametag-conll")
+_SAMPLE = 64
 
 
 def choose_tags(draft: Draft, grid: Grid, layout: Layout, header: list[str] | None, request: Request) -> None:
     column: Column = cache(lambda index: Tags.from_strings(grid.column(index)))
-    count = _tag_count(column, layout, request)
+    count = _tag_count(grid, column, layout, request)
     layout = layout._replace(tag_count=count)
     if request.scheme is None and _is_germeval(column, layout, request):
         draft.scheme = GERMEVAL
@@ -44,17 +52,31 @@ def choose_tags(draft: Draft, grid: Grid, layout: Layout, header: list[str] | No
     else:
         _check_last_column(draft, column, layout, request)
         chosen = [-1]
-    if header and request.role == "run" and count > 1:
+    if header and request.role == "run" and count > len(chosen):
         _check_header(draft, header, chosen)
     draft.tags = [column(index) for index in chosen]
 
 
-def _tag_count(column: Column, layout: Layout, request: Request) -> int:
+def holds_sparse_tags(column: Strings) -> bool:
+    """Whether a column holds tags, with '_' or nothing where O belongs."""
+    return most(is_tag_like, _some_long_fields(column))
+
+
+def _some_long_fields(column: Strings) -> list[str]:
+    long = np.flatnonzero(column.end - column.start > 1)
+    return [column[row] for row in long[:: len(long) // _SAMPLE + 1].tolist()]
+
+
+def _tag_count(grid: Grid, column: Column, layout: Layout, request: Request) -> int:
     """An outer level with '_' or nothing for O does not look like tags, but must not be passed over."""
     count, scheme = layout.tag_count, request.scheme or GERMEVAL
     if scheme.structure != "two-level" or layout.width - count - 1 not in layout.further_columns:
         return count
-    return count + any(name in scheme.classes for name in column(-count - 1).class_counts())
+    fields = _some_long_fields(grid.column(-count - 1))
+    return count + (
+        most(lambda field: field in scheme.classes or field[2:] in scheme.classes, fields)
+        or any(name in scheme.classes for name in column(-count - 1).class_counts())
+    )
 
 
 def _is_germeval(column: Column, layout: Layout, request: Request) -> bool:
@@ -72,6 +94,9 @@ def _is_germeval(column: Column, layout: Layout, request: Request) -> bool:
 def _check_last_column(draft: Draft, column: Column, layout: Layout, request: Request) -> None:
     """The column before it may be chunks or the gold. If it is an outer level, the last is the wrong one."""
     before, last = column(-2), column(-1)
+    if _are_cnec_depths(before, last):
+        message = "the tag columns look like CNEC's depths, and only the last would be read"
+        raise _refusal(draft, f"{message}. Join each row's tags with '|', outermost first, as in 'B-P|B-pf'")
     shares_classes = bool(before.class_counts().keys() & last.class_counts().keys())
     if not shares_classes and not (layout.indexed and len(before.at) and not len(last.at)):
         return
@@ -85,6 +110,19 @@ def _check_last_column(draft: Draft, column: Column, layout: Layout, request: Re
         )
     if unsure:
         draft.warn("rows end in several tag columns. Only the last is read")
+
+
+def _are_cnec_depths(before: Tags, last: Tags) -> bool:
+    """A prediction would mostly repeat the gold beside it, and somewhere reach outside its entities."""
+    if (
+        len(last.at) < FEWEST_JUDGED
+        or not mostly(last.class_counts(), TYPES)
+        or not among(last.at, before.at).all()
+    ):
+        return False
+    around = np.array(before.names, object)[before.code[before.at.searchsorted(last.at)]]
+    repeated = int(np.count_nonzero(around == np.array(last.names, object)[last.code]))
+    return mostly(before.class_counts(), {*TYPES, *CONTAINERS}) and 2 * repeated < len(last.at)
 
 
 def _check_header(draft: Draft, header: list[str], chosen: list[int]) -> None:

@@ -13,6 +13,7 @@ from nerscore.formats.layout import fields_of, is_header, is_quoted
 from nerscore.formats.request import Request
 from nerscore.formats.sample import sampled_lines
 from nerscore.labels.draft import NO_LEVEL, Draft
+from nerscore.labels.grammar import cleaned
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, quoted, refusal
 from nerscore.reading.likeness import unlike
 from nerscore.spans import Spans
@@ -81,7 +82,7 @@ def _rows(data: bytes, request: Request) -> tuple[Ints, Strings, dict[str, int],
             )
             problems.append(Problem(request.name, line, message))
             continue
-        numbers.extend((line, ids[0], len(ids), labels.setdefault(match[2].strip(" "), len(labels))))
+        numbers.extend((line, ids[0], len(ids), labels.setdefault(cleaned(match[2]), len(labels))))
         texts += match[3].strip(" \t").encode() + b"\0"
     return np.array(numbers, np.int64).reshape(-1, 4), Strings.from_joined(bytes(texts)), labels, problems
 

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from html import escape
 from xml.parsers import expat
 
 import numpy as np
@@ -35,17 +36,15 @@ def read_nametag(data: bytes, request: Request) -> Draft:
     return Draft(request.name, text, spans=Spans.of(reader.labels, start, end, label, NO_LEVEL), scheme=CNEC2)
 
 
-def escaped(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
 class _Reader:
     elements: tuple[str, ...]
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.depth = 0
+        # The open <ne> elements, and the open elements of any kind.
+        self.depth = self.open_elements = 0
         self.parser = expat.ParserCreate("utf-8")
+        self.parser.buffer_text = True
 
     def parse(self, data: bytes) -> None:
         if (position := data.find(b"<!ENTITY")) >= 0:
@@ -81,10 +80,11 @@ class _Reader:
         raise NotImplementedError
 
     def _start(self, element: str, attributes: dict[str, str]) -> None:
+        self.depth += element == "ne"
+        self.open_elements += 1
+        if max(self.depth, self.open_elements - self.depth) > MOST_DEPTH:
+            raise self.refusal(TOO_DEEP)
         if element == "ne":
-            self.depth += 1
-            if self.depth > MOST_DEPTH:
-                raise self.refusal(TOO_DEEP)
             if not attributes.get("type", "").strip():
                 raise self.refusal('an <ne> has no type. Write it as in <ne type="pf">')
         elif element not in self.elements and element != _ROOT:
@@ -96,6 +96,7 @@ class _Reader:
 
     def _end(self, element: str) -> None:
         self.depth -= element == "ne"
+        self.open_elements -= 1
         self.end(element)
 
 
@@ -112,21 +113,23 @@ class _CnecReader(_Reader):
     def start(self, element: str, label: str) -> None:
         if re.search(r"[\s<>]", label):
             raise self.refusal(f"the type {quoted(label)} holds a space or a bracket. Write it as one word")
+        if self.brackets.endswith(b"\n") and self.parser.CurrentLineNumber > self.line:
+            # A comment had lines of its own.
+            self._write("\n" * (self.parser.CurrentLineNumber - self.line))
         self._write(f"<{label} " if element == "ne" else " ")
 
     def end(self, element: str) -> None:
         self._write(">" if element == "ne" else " ")
 
     def characters(self, text: str) -> None:
-        if text == "\n" and self.depth:
-            raise self.refusal(
-                "an <ne> does not end in its line. Keep each sentence on one line, with its </ne>"
-            )
-        self._write(escaped(text).replace("\n", " "))
+        if self.depth and "\n" in text:
+            message = "an <ne> does not end in its line. Keep each sentence on one line, with its </ne>"
+            raise refusal(self.name, self.line, message)
+        self._write(escape(text, quote=False))
 
     def _write(self, text: str) -> None:
-        self.brackets += b"\n" * (self.parser.CurrentLineNumber - self.line) + text.encode()
-        self.line = self.parser.CurrentLineNumber
+        self.brackets += text.encode()
+        self.line += text.count("\n")
 
 
 class _NameTagReader(_Reader):
@@ -168,6 +171,7 @@ class _NameTagReader(_Reader):
         if self.in_token:
             self.tokens += text.encode()
         elif not text.isspace():
-            raise self.refusal(
-                f"the text {quoted(text.strip())} is outside a token. Put each word in <token>"
-            )
+            # The parser hands text over when it reaches the next tag.
+            line = self.parser.CurrentLineNumber - text.lstrip().count("\n")
+            message = f"the text {quoted(text.strip())} is outside a token. Put each word in <token>"
+            raise refusal(self.name, max(line, 1), message)

@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from nerscore.labels.draft import Draft
-from nerscore.schemes.cnec import CNEC1, CNEC2
+from nerscore.schemes.cnec import CNEC1, CNEC2, CONTAINERS, TYPES
 from nerscore.schemes.conll import CONLL
 from nerscore.schemes.germeval import GERMEVAL
 from nerscore.schemes.scheme import Scheme
+
+# Fewer sentences or entities than this prove nothing about a file.
+FEWEST_JUDGED = 20
 
 _ONLY_IN_1 = set(CNEC1.classes) - set(CNEC2.classes)
 # The other types that cnec1 does not score occur in the later 1.x files too, so they prove nothing.
@@ -20,8 +23,7 @@ def inferred_scheme(draft: Draft) -> Scheme:
         counts.update(tags.class_counts())
     if draft.scheme is GERMEVAL or len(draft.tags) == 2:
         return GERMEVAL
-    types = {name for name in CNEC1.classes + CNEC2.classes if len(name) == 2}
-    if _count(counts, types) and (draft.scheme is CNEC2 or mostly(counts, {*types, *CNEC2.classes})):
+    if _count(counts, TYPES) and (draft.scheme is CNEC2 or mostly(counts, {*TYPES, *CONTAINERS})):
         return CNEC1 if _count(counts, _ONLY_IN_1) > _count(counts, _ONLY_IN_2) else CNEC2
     if _nests(draft) and mostly(counts, GERMEVAL.classes):
         return GERMEVAL

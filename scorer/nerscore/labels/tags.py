@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
 from nerscore.arrays import Ints
-from nerscore.labels.grammar import OUTSIDE, parsed
+from nerscore.labels.grammar import OUTSIDE, cleaned, parsed
 from nerscore.limits import MOST_CLASSES
 from nerscore.strings import Strings
 
@@ -59,7 +58,7 @@ class Tags(NamedTuple):
     @classmethod
     def _coded(cls, strings: Strings, at: Ints) -> "Tags":
         names, code = strings.take(at).coded()
-        return cls(names, at, code).renamed(lambda name: normalize("NFC", name.strip(" \t\xa0")))
+        return cls(names, at, code).renamed(cleaned)
 
     def _is_past_the_limit(self) -> bool:
         return (

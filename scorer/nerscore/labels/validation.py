@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from nerscore.arrays import Ints, changes
+from nerscore.labels.advice import why_malformed, why_unknown
 from nerscore.labels.draft import Draft
-from nerscore.labels.grammar import OUTSIDE, is_class_name, parsed, why_malformed, why_unknown
+from nerscore.labels.grammar import OUTSIDE, has_prefix, is_class_name, parsed
 from nerscore.limits import LONGEST_CLASS, MOST_CLASSES, MOST_DEPTH, TOO_DEEP, TOO_MANY_CLASSES
 from nerscore.problems import MOST_PROBLEMS, Problem, quoted
 from nerscore.schemes.scheme import Scheme
@@ -22,18 +23,18 @@ def label_problems(draft: Draft, scheme: Scheme) -> list[Problem]:
     for tags in draft.tags:
         classes.update(tags.class_counts())
         bare = "B" in tags.names or "I" in tags.names
-        faults = [_tag_fault(name, scheme, bare, len(draft.tags)) for name in tags.names]
+        faults = [_tag_fault(name, scheme, classes, bare, len(draft.tags)) for name in tags.names]
         problems += _located(draft, faults, tags.at, tags.code)
     if draft.spans is not None:
         classes.update(draft.spans.classes)
-        faults = [_class_fault(name, scheme) for name in draft.spans.classes]
+        faults = [_class_fault(name, scheme, classes) for name in draft.spans.classes]
         problems += _located(draft, faults, draft.spans.start, draft.spans.label)
     if len(classes) > MOST_CLASSES:
         return [Problem(draft.name, None, TOO_MANY_CLASSES)]
     return list(dict.fromkeys(problems))
 
 
-def _tag_fault(tag: str, scheme: Scheme, bare: bool, columns: int) -> Fault:
+def _tag_fault(tag: str, scheme: Scheme, classes: set[str], bare: bool, columns: int) -> Fault:
     parts = parsed(tag)
     # A lone S or M is a tag only beside bare B or I; otherwise it is a class without its prefix.
     if parts is None or (len(tag) == 1 and not bare):
@@ -50,17 +51,18 @@ def _tag_fault(tag: str, scheme: Scheme, bare: bool, columns: int) -> Fault:
             return lambda: (
                 f"{quoted(tag)}: the {scheme.name} scheme has only B-, I- and O. Write {quoted(fixed)}"
             )
-        if prefix != OUTSIDE and (fault := _class_fault(name, scheme)):
+        if prefix != OUTSIDE and (fault := _class_fault(name, scheme, classes)):
             return fault
     return None
 
 
-def _class_fault(name: str, scheme: Scheme) -> Fault:
+def _class_fault(name: str, scheme: Scheme, classes: set[str]) -> Fault:
+    """`classes` are those of the file."""
     if not is_class_name(name):
         return lambda: (
             f"{quoted(name)} is not a class. Use 1 to {LONGEST_CLASS} visible characters, without '|'"
         )
-    if name[:2] in ("B-", "I-") and name not in scheme.classes:
+    if has_prefix(name, classes) and name not in scheme.classes:
         return lambda: f"the class {quoted(name)} starts with a tag's prefix. Write {quoted(name[2:])}"
     if scheme.classes and scheme.structure != "nested" and name not in scheme.classes:
         return lambda: why_unknown(name, scheme.classes, scheme.name)

@@ -7,13 +7,13 @@ import numpy as np
 
 from nerscore.arrays import Bools, distinct
 from nerscore.formats.grid import Grid, split
-from nerscore.formats.layout import splits_on_spaces
-from nerscore.formats.sample import sampled_lines
+from nerscore.formats.layout import fields_of, token_lines
+from nerscore.formats.sample import most, sampled_lines
 from nerscore.labels.draft import Draft
 from nerscore.labels.tags import Tags
 from nerscore.metrics.counts import Counts
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, refusal
-from nerscore.reading.source import with_lf
+from nerscore.reading.decoding import as_lines
 from nerscore.text import Text
 
 _BOUNDARY = "-X-"
@@ -23,7 +23,7 @@ def drafts(
     data: bytes, name: str, delimiter: re.Pattern[bytes] | None, levels: int, skipped: Callable[[Grid], Bools]
 ) -> tuple[Draft, Draft]:
     """The gold and the run, from the last columns: `levels` of the gold's, then as many of the run's."""
-    grid = _grid(with_lf(data), delimiter)
+    grid = _grid(as_lines(data, name, "Save the file as UTF-8"), delimiter, 2 * levels)
     after_blank = np.flatnonzero(np.diff(grid.line) > 1) + 1
     kept = ~skipped(grid)
     boundaries = grid.column(0).find(_BOUNDARY)
@@ -51,9 +51,11 @@ def right_justified(name: str, width: int) -> str:
     return " " * (width - len(name.encode())) + name
 
 
-def _grid(data: bytes, delimiter: re.Pattern[bytes] | None) -> Grid:
+def _grid(data: bytes, delimiter: re.Pattern[bytes] | None, tags: int) -> Grid:
     if delimiter is None:
-        return split(data, on_spaces=splits_on_spaces(sampled_lines(data)))
+        # Joining files with `paste` leaves spaces between some columns and tabs between others.
+        endings = [fields_of(line, on_spaces=False)[-tags:] for line in token_lines(sampled_lines(data))]
+        return split(data, on_spaces=most(lambda fields: " " in "".join(fields), endings))
     if delimiter.pattern not in (b"\t", rb"\t"):
         # Line by line, since a pattern such as \s+ would take the line ends too.
         data = b"\n".join(delimiter.sub(b"\t", line) for line in data.split(b"\n"))

@@ -8,7 +8,8 @@ from nerscore.formats.request import Request
 from nerscore.labels.draft import Draft
 from nerscore.labels.inference import inferred_scheme
 from nerscore.problems import Refusal
-from nerscore.reading.roles import as_run, drafted, read_gold, read_run, read_text
+from nerscore.reading.drafting import drafted
+from nerscore.reading.roles import as_run, read_gold, read_run, read_text
 from nerscore.reading.source import Source
 from nerscore.schemes.conll import CONLL
 from nerscore.schemes.scheme import Scheme

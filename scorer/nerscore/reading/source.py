@@ -1,11 +1,9 @@
-"""From a path or bytes to UTF-8 text with LF line ends."""
+"""From a path or bytes to a file's content, out of any gzip or zip."""
 
+import ntpath
 import os
-from codecs import BOM_UTF8, lookup
 from io import BytesIO
 from typing import IO
-
-import numpy as np
 
 from nerscore.limits import MOST_BYTES
 from nerscore.problems import Refusal, listed, quoted, refusal
@@ -23,7 +21,6 @@ _OTHER_KINDS = {
     b"\x28\xb5\x2f\xfd": "a zstd archive",
     b"{\\rtf": "rich text",
 }
-_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _PLAIN_TEXT = "Save it as plain text; it may be gzipped or zipped"
 
 
@@ -48,46 +45,6 @@ def unpacked(source: Source, name: str) -> bytes:
             name, None, f"the file is {kinds[0] if kinds else 'an archive in an archive'}. {_PLAIN_TEXT}"
         )
     return data
-
-
-def as_utf8(data: bytes, name: str, encoding: str | None, option: str) -> bytes:
-    """`option` is the command's option that names this file's encoding."""
-    advice = f"Save the file as UTF-8, or name its encoding with {option} or in the upload's encoding field"
-    if encoding and not is_encoding(encoding):
-        message = f"{quoted(encoding)} is not a known encoding. Name one such as utf-8, latin-1 or cp1250"
-        raise refusal(name, None, message)
-    try:
-        text = data.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(encoding or "utf-8", "replace")
-        line = with_lf(before.encode(errors="replace")).count(b"\n") + 1
-        fault = f"the byte 0x{error.object[error.start]:02X} is not valid {encoding or 'UTF-8'}"
-        raise refusal(name, line, f"{fault}. {advice}: latin-1, cp1250 or utf-16, say") from None
-    data = with_lf(text.encode(errors="replace") if encoding else data)
-    if (position := data.find(0)) >= 0:
-        message = f"the file holds a NUL byte, so it is UTF-16 or no text at all. {advice}: utf-16-le, say"
-        raise refusal(name, data.count(b"\n", 0, position) + 1, message)
-    return data
-
-
-def is_encoding(name: str) -> bool:
-    """Python's codecs also include escapes and transforms, which no text file is saved in."""
-    try:
-        return bool("a".encode(name)) and lookup(name).name not in _NOT_FOR_FILES
-    except (LookupError, ValueError):
-        return False
-
-
-def with_lf(data: bytes) -> bytes:
-    """Also without a byte order mark."""
-    data = data.removeprefix(BOM_UTF8)
-    if b"\r" not in data:
-        return data
-    raw = np.frombuffer(data, np.uint8)
-    if not ((raw[:-1] == ord("\r")) & (raw[1:] != ord("\n"))).any():
-        return data.replace(b"\r", b"")
-    # CR CR LF is what Python's csv module writes on Windows.
-    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _from_disk(path: str | os.PathLike[str], name: str) -> bytes:
@@ -120,6 +77,9 @@ def _from_zip(data: bytes, name: str) -> bytes:
 
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
+            if escaping := next(filter(_leads_outside, archive.namelist()), None):
+                message = f"the path {quoted(escaping)} leads outside the zip"
+                raise refusal(name, None, f"{message}. Pack the file again from its own folder")
             members = [member for member in archive.infolist() if _is_candidate(member.filename)]
             names = [member.filename for member in members]
             if "[Content_Types].xml" in names or "mimetype" in names:
@@ -141,6 +101,12 @@ def _from_zip(data: bytes, name: str) -> bytes:
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
         message = "the zip is damaged, cut short or has a password. Pack it again, without a password"
         raise refusal(name, None, message) from None
+
+
+def _leads_outside(path: str) -> bool:
+    """By the rules of Windows, which know both slashes and drives. A lone '/' is the zip's own root."""
+    has_drive = path[1:3] in (":/", ":\\")
+    return path != "/" and (has_drive or ntpath.normpath(path).partition("\\")[0] in ("", ".."))
 
 
 def _is_candidate(path: str) -> bool:

@@ -35,6 +35,8 @@ _TYPES_1 = (
     "ah at az g_ gc gh gl gp gq gr gs gt gu i_ ia ic if io mn mr mt o_ oa oc oe om op or "
     "p_ pb pc pd pf pm pp ps td tf th ti tm ty"
 )
+# The two-letter types of either release.
+TYPES = frozenset(f"{_TYPES_1} {_TYPES_2}".split())
 
 
 def flat_view(corpus: "Corpus") -> Spans:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 from unicodedata import normalize
 
-from nerscore.labels.grammar import is_class_name
+from nerscore.labels.grammar import has_prefix, is_class_name
 from nerscore.limits import LONGEST_CLASS, MOST_CLASSES
 from nerscore.metrics.metric import Metric
 from nerscore.problems import listed
@@ -44,7 +44,7 @@ class Scheme:
             )
         if not 0 < len(names) <= MOST_CLASSES:
             raise ValueError(f"A class list needs between 1 and {MOST_CLASSES:,} classes.")
-        if unfit := [name for name in names if not is_class_name(name) or name[:2] in ("B-", "I-")]:
+        if unfit := [name for name in names if not is_class_name(name) or has_prefix(name, names)]:
             raise ValueError(
                 f"Not a class name: {listed(unfit)}. A name has 1 to {LONGEST_CLASS} visible characters, "
                 "no '|', and no B- or I- in front."

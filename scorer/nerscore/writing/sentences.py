@@ -3,29 +3,34 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
+from html import escape
 from itertools import pairwise
 
 from nerscore.corpus import Corpus
 from nerscore.formats.jsonl import TAG_KEYS
-from nerscore.formats.xml import escaped
 from nerscore.writing.columns import tag_columns
 from nerscore.writing.fitting import fitted_spans, one_word
 
+_escaped = partial(escape, quote=False)
+
 
 def brackets(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
-    for sentence in _marked_up(corpus, list(map(escaped, tokens)), lambda name: f"<{one_word(name)} ", ">"):
+    for sentence in _marked_up(corpus, list(map(_escaped, tokens)), lambda name: f"<{one_word(name)} ", ">"):
         yield re.sub(r"(<[^ <>]+) (?=<)", r"\1", sentence) + "\n"
 
 
 def cnec_xml(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
     yield "<doc>\n"
-    for sentence in _marked_up(corpus, list(map(escaped, tokens)), lambda name: _ne(one_word(name)), "</ne>"):
+    for sentence in _marked_up(
+        corpus, list(map(_escaped, tokens)), lambda name: _ne(one_word(name)), "</ne>"
+    ):
         yield f"{sentence}\n"
     yield "</doc>\n"
 
 
 def nametag_xml(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
-    words = [f"<token>{escaped(token)}</token>" for token in tokens]
+    words = [f"<token>{_escaped(token)}</token>" for token in tokens]
     return (f"<sentence>{sentence}</sentence>\n" for sentence in _marked_up(corpus, words, _ne, "</ne>"))
 
 
@@ -57,4 +62,4 @@ def _marked_up(
 
 
 def _ne(name: str) -> str:
-    return '<ne type="{}">'.format(escaped(name).replace('"', "&quot;"))
+    return f'<ne type="{escape(name)}">'
