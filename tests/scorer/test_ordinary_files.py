@@ -186,6 +186,7 @@ def test_doubled_line_ends(format, copies):
     clean = nerscore.write(gold, format)
     doubled = clean.replace(b"\n", b"\n\n")
     assert_twins(clean, doubled, gold)
+    assert_twins(clean, doubled.replace(b"\n", b"\n\n"), gold)
     assert_twins(clean, doubled.replace(b"\n\n\n\n", b"\n\n\n"), gold)
     assert nerscore.signature(nerscore.read_gold(doubled)) == nerscore.signature(gold)
 

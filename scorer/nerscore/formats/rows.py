@@ -18,18 +18,19 @@ _FEWEST_SPACED = 5
 
 
 def line_spacing(grid: Grid, request: Request) -> int:
-    """2 if a blank line follows every row and wider gaps part the sentences; otherwise 1."""
+    """The lines from one row of a sentence to the next: more than 1 if blank lines follow every row."""
     if (np.diff(grid.line[:_FEWEST_SPACED]) == 1).any():
         return 1
     steps = np.diff(grid.line)
-    wide = np.count_nonzero(steps > 2)
-    if not wide or (steps == 1).any():
+    spacing = int(steps.min()) if len(steps) else 1
+    wide = np.count_nonzero(steps > spacing)
+    if not wide:
         return 1
     if request.against is not None:
-        return 1 if request.against.sentence_count == request.against.token_count else 2
-    # Printing lines that have their line ends already doubles each one. Stray blank lines would not.
-    is_doubled = len(grid.line) >= _FEWEST_SPACED and 3 * wide <= len(steps) and not (steps % 2).any()
-    return 2 if is_doubled else 1
+        return 1 if request.against.sentence_count == request.against.token_count else spacing
+    # Printing lines that have their line ends already doubles every gap. Stray blank lines would not.
+    is_regular = len(grid.line) >= _FEWEST_SPACED and 3 * wide <= len(steps) and not (steps % spacing).any()
+    return spacing if is_regular else 1
 
 
 def token_rows(grid: Grid, layout: Layout, header: list[str] | None, spacing: int) -> tuple[Grid, Ints, Ints]:
