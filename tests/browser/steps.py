@@ -62,7 +62,7 @@ def submit_run(page, content, status="Scored", name=""):
     choose_file(page, "File", content)
     page.get_by_label("Name of the run").fill(name)
     click(page, "Submit the run")
-    expect(page.locator("#status")).to_have_text(status)
+    expect(page.locator("#status")).to_contain_text(status)
 
 
 def board(page):

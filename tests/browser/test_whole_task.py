@@ -13,7 +13,7 @@ from tests.browser.steps import click, follow
 from tests.live.site import Site, wait_until
 from tests.texts import GOLD, OTHER_GOLD, run_missing
 
-WEEK = timedelta(weeks=1)
+DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 
 
 def manage(organizer, *links):
@@ -67,7 +67,7 @@ def test_a_whole_task(browse, tmp_path):
         assert steps.board(visitor) == [["1", "Full", "100.00"]]
 
         # The blind test
-        site.move_clock(8 * WEEK)
+        site.move_clock(8 * WEEK + DAY)
         follow(full, "Data")
         text = steps.download(full, "Test: text to label")[1]
         assert (b"Tovi" in text, b"B-" in text) == (True, False)
@@ -80,7 +80,7 @@ def test_a_whole_task(browse, tmp_path):
         expect(visitor.get_by_text("This phase is blind")).to_be_visible()
 
         # The deadline, with an extension for one team
-        site.move_clock(WEEK)
+        site.move_clock(WEEK + DAY)
         follow(sparse, "Submit")
         expect(sparse.get_by_text("No phase is open")).to_be_visible()
         manage(organizer, "Test", "Extensions")

@@ -24,7 +24,6 @@ class UserAdmin(admin.ModelAdmin[User]):
     list_filter = ["may_create_tasks", "is_superuser", "is_active"]
     search_fields = ["username", "email"]
     fields = ["username", "email", "may_create_tasks", "is_superuser", "is_active"]
-    readonly_fields = ["username", "email"]
     actions = ["allow_tasks", "make_reset_links"]
 
     @admin.action(description="Allow the selected users to create tasks", permissions=["change"])
@@ -38,6 +37,13 @@ class UserAdmin(admin.ModelAdmin[User]):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    # An administrator cannot demote or delete their own account, so the site always keeps one.
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return ["username", "email", *(["is_superuser", "is_active"] if obj == request.user else [])]
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return obj != request.user and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.is_staff = obj.is_superuser  # there is one kind of administrator

@@ -21,6 +21,9 @@ def reset_path(user: User) -> str:
 def delete_account(user: User) -> None:
     """Remove the person. The runs and results of their teams stay."""
     user.runs.update(file_name="")
+    for membership in user.memberships.select_related("team"):  # nobody may be left to revoke the link
+        membership.team.invitation = ""
+        membership.team.save(update_fields=["invitation"])
     Mail.objects.filter(to=user.email).delete()
     LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)

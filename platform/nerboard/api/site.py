@@ -3,6 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
+from ninja.errors import ValidationError
 
 from nerboard.api import results, runs, tasks
 from nerboard.api.callers import Token, visitor
@@ -24,6 +25,12 @@ def _answer_with(error_class: type[Exception], status: int, fallback: str = "") 
     @api.exception_handler(error_class)
     def answer(request: HttpRequest, error: Exception) -> HttpResponse:
         return api.create_response(request, {"detail": str(error) or fallback}, status=status)
+
+
+@api.exception_handler(ValidationError)
+def _name_the_fields(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    detail = " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors)
+    return api.create_response(request, {"detail": detail}, status=422)
 
 
 _answer_with(Http404, 404, "Not found.")

@@ -25,10 +25,16 @@ def visible_tasks(user: User | AnonymousUser) -> QuerySet[Task]:
 
 def phases_on_same_text(phase: Phase) -> list[Phase]:
     """The task's other phases whose gold shares much of its text with this one's."""
-    # A published ranking may rest on an earlier version than the live board does.
-    own = phase.golds.all() if phase.published_at else [phase.gold_id or 0, phase.next_gold_id or 0]
+    own = [phase.gold_id or 0, phase.next_gold_id or 0]
+    if phase.published_at:  # a published ranking may rest on an earlier version than the live board does
+        own += phase.revisions.values_list("gold", flat=True)
     others = Phase.objects.filter(Q(gold__same_text__in=own) | Q(next_gold__same_text__in=own))
     return list(others.exclude(pk=phase.pk).distinct().with_state())
+
+
+def embargoed_by(phase: Phase) -> Phase | None:
+    """A blind phase on the same text that has yet to open. Until then no team may see that text."""
+    return next((each for each in phases_on_same_text(phase) if each.is_blind and not each.has_opened), None)
 
 
 @dataclass(frozen=True)
@@ -89,24 +95,39 @@ class Sight:
         return self.viewer.organizes or self.blinded_by is None
 
     @property
+    def unranked_by(self) -> Phase | None:
+        """The phase that keeps this gold's ranking from the public until its results are published."""
+        unpublished = (phase for phase in self._sharing_gold if phase.published_at is None)
+        return next((phase for phase in unpublished if phase.visibility != Phase.Visibility.PUBLIC), None)
+
+    @property
     def board(self) -> bool:
         """Every team's counting run, with its headline figures and rank."""
-        phase = self.phase
-        is_public = phase.published_at is not None or phase.visibility == Phase.Visibility.PUBLIC
-        return self.viewer.organizes or (is_public and self.blinded_by is None)
+        return self.viewer.organizes or self.unranked_by is None
 
     @property
     def detail(self) -> bool:
         """Per-class counts and the like, of the scores that are visible. They let a team probe the gold."""
         if self.viewer.organizes:
             return True
-        allowed = self.phase.is_over or all(each.detail or each.is_over for each in self._sharing_gold)
-        return allowed and self.blinded_by is None
+        guarding = [each for each in self._sharing_gold if not each.detail and not each.is_over]
+        if self.phase.is_over:  # a phase without end must not hide the final results' detail for ever
+            guarding = [each for each in guarding if each.deadline]
+        if self.blinded_by:
+            return False
+        return not guarding or (self.phase.gold is not None and self.phase.gold.released_at is not None)
 
     @property
     def text(self) -> bool:
         """The unlabelled test file."""
-        return self.viewer.organizes or (self.viewer.may_download and self.phase.has_opened)
+        if self.viewer.organizes:
+            return True
+        return self.viewer.may_download and self.phase.has_opened and embargoed_by(self.phase) is None
+
+    @cached_property
+    def anonymous(self) -> bool:
+        # The same file on a named board would give an alias away by its figures.
+        return any(phase.anonymous for phase in self._sharing_gold)
 
     def labels(self, gold: Gold) -> bool:
         """The gold file, and any view that shows its labels."""
@@ -121,7 +142,7 @@ class Sight:
 
     def knows(self, team_id: int | None) -> bool:
         """A team's name, and all that could give it away: run names, times and the system description."""
-        return not self.phase.anonymous or self.viewer.organizes or self.viewer.belongs_to(team_id)
+        return self.viewer.organizes or not self.anonymous or self.viewer.belongs_to(team_id)
 
     def alias(self, alias_seed: str) -> str:
         """A team's name on an anonymous board. It differs by phase, so boards cannot be joined."""

@@ -1,13 +1,12 @@
 """Creating and deleting tasks, tracks and phases."""
 
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.text import slugify
 
 import nerscore
@@ -57,17 +56,20 @@ def add_phase(task: Task, name: str, **rules: Any) -> Phase:
     return task.phases.create(slug=free_slug(name, task.phases.all()), name=name, **rules)
 
 
-def add_usual_phases(task: Task) -> list[Phase]:
-    """Development for eight weeks, a blind test for one, then post-evaluation without end."""
-    zone = ZoneInfo(ANYWHERE_ON_EARTH)
-    midnight = datetime.combine(timezone.now().astimezone(zone).date(), time(), zone)
-    test_opens, test_ends = midnight + timedelta(weeks=8), midnight + timedelta(weeks=9)
-    minute = timedelta(minutes=1)
+def add_usual_phases(task: Task, first_day: date, last_day: date) -> list[Phase]:
+    """Development from now, a blind test on these days, then post-evaluation without end."""
+    zone, second = ZoneInfo(ANYWHERE_ON_EARTH), timedelta(seconds=1)
+    opens, ends = (datetime.combine(day, time(), zone) for day in (first_day, last_day + timedelta(days=1)))
     return [
-        add_phase(task, "Development", deadline=test_opens - minute, **OPEN_RULES),
-        add_phase(task, "Test", opens_at=test_opens, deadline=test_ends - minute, **BLIND_RULES),
-        add_phase(task, "Post-evaluation", opens_at=test_ends + timedelta(weeks=1), **OPEN_RULES),
+        add_phase(task, "Development", deadline=opens - second, **OPEN_RULES),
+        add_phase(task, "Test", opens_at=opens, deadline=ends - second, **BLIND_RULES),
+        add_phase(task, "Post-evaluation", opens_at=ends + timedelta(weeks=1), detail=True, **OPEN_RULES),
     ]
+
+
+def split_into_closed_and_open(task: Task) -> None:
+    task.tracks.update(slug="closed", name="Closed", description="Only the task's own data may be used.")
+    task.tracks.create(slug="open", name="Open", description="Any further data or model may be used.")
 
 
 def free_slug(name: str, siblings: QuerySet[Phase] | QuerySet[Track]) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 import nerscore
 from nerboard import storage
@@ -26,7 +26,8 @@ def add_dataset(task: Task, kind: str, incoming: Incoming, actor: User | None) -
         ]
     replaced = list(task.datasets.filter(kind=kind)) if kind in Dataset.LABELLED else []
     with stored(task, incoming, corpus) as fields, transaction.atomic():
-        dataset = task.datasets.create(kind=kind, **fields)
+        unchecked = corpus is None and kind == Dataset.Kind.OTHER
+        dataset = task.datasets.create(kind=kind, unchecked=unchecked, **fields)
         for overlap in overlaps:
             overlap.dataset = dataset
         Overlap.objects.bulk_create(overlaps)
@@ -60,18 +61,26 @@ def remove_dataset(dataset: Dataset, actor: User | None) -> None:
 
 
 @transaction.atomic
-def offer_despite_overlap(dataset: Dataset, actor: User) -> None:
-    if dataset.overlaps.filter(waived=False).update(waived=True):
-        dataset.task.log(actor, f"Offered {dataset} although it overlaps hidden gold")
+def offer_anyway(dataset: Dataset, actor: User) -> None:
+    dataset.overlaps.update(waived=True)
+    Dataset.objects.filter(pk=dataset.pk).update(unchecked=False)
+    dataset.task.log(actor, f"Offered {dataset}, which was held back")
 
 
 def hidden_overlaps(task: Task) -> QuerySet[Overlap]:
-    """Overlaps with a gold that is hidden: neither released nor replaced by a version that is."""
-    released = Gold.objects.filter(
-        phase=OuterRef("gold__phase"), version__gte=OuterRef("gold__version"), released_at__isnull=False
-    )
-    return Overlap.objects.filter(~Exists(released), dataset__task=task)
+    """Overlaps with a gold that is neither released nor replaced."""
+    overlaps = Overlap.objects.filter(dataset__task=task, gold__released_at=None)
+    return overlaps.filter(gold__version__gte=F("gold__phase__gold__version"))
 
 
 def offered_datasets(task: Task) -> QuerySet[Dataset]:
-    return task.datasets.exclude(pk__in=hidden_overlaps(task).filter(waived=False).values("dataset"))
+    held_back = hidden_overlaps(task).filter(waived=False).values("dataset")
+    return task.datasets.filter(unchecked=False).exclude(pk__in=held_back)
+
+
+def public_classes(task: Task) -> list[str]:
+    """The classes that teams may be told of. Without a fixed list, those of the data that they get."""
+    if task.scheme.classes:
+        return list(task.scheme.classes)
+    labelled = offered_datasets(task).filter(kind__in=Dataset.LABELLED)
+    return sorted({name for dataset in labelled for name in (dataset.statistics or {})["classes"]})

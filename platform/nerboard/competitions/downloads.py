@@ -50,13 +50,13 @@ def _of_phase(viewer: Viewer, phase: Phase) -> list[Download]:
     sight, found = viewer.sight(phase), []
     golds = {gold.pk: gold for gold in phase.golds.all()}
     if phase.gold_id and sight.text:
-        gold = golds[phase.gold_id]
+        gold, extension = golds[phase.gold_id], "tsv" if viewer.task.scheme_name == "germeval" else "txt"
         found.append(
             Download(
                 key=f"text-{phase.slug}",
                 kind="text",
                 title=f"{phase}: text to label",
-                file_name=f"{viewer.task.slug}-{phase.slug}-unlabelled.txt",
+                file_name=f"{viewer.task.slug}-{phase.slug}-unlabelled.{extension}",
                 content=partial(unlabelled_text, gold),
                 statistics={name: gold.statistics[name] for name in ("sentences", "tokens")},
             )

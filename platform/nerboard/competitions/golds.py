@@ -1,5 +1,7 @@
 """Adding, copying and releasing gold. `runs.rescoring` moves a board to a new version."""
 
+from functools import partial
+
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
@@ -30,21 +32,40 @@ def add_gold(phase: Phase, incoming: Incoming, actor: User | None, note: str = "
         for dataset in task.datasets.exclude(arrays="")
         if (overlap := overlap_of(Sentences(dataset.corpus()), sentences, dataset=dataset))
     ]
+    current = Gold.objects.filter(phase=phase, shown_since__isnull=False).last()
+    text_columns = _same_columns(current, corpus) if current else []
     with stored(task, incoming, corpus) as fields, transaction.atomic():
         phase = Phase.objects.locked(phase.pk)
         version = (phase.golds.aggregate(last=Max("version"))["last"] or 0) + 1
-        gold = phase.golds.create(version=version, note=note, warnings=list(corpus.warnings), **fields)
+        gold = phase.golds.create(
+            version=version, note=note, warnings=list(corpus.warnings), text_columns=text_columns, **fields
+        )
         gold.same_text.set(same_text)
         for overlap in overlaps:
             overlap.gold = gold
+            # A correction does not undo the decision to offer a download that overlaps about as much.
+            decided = Overlap.objects.filter(dataset=overlap.dataset, gold=phase.gold_id or 0, waived=True)
+            overlap.waived |= decided.filter(sentences__gte=overlap.sentences / 2).exists()
         Overlap.objects.bulk_create(overlaps)
         if phase.gold is None:
             show_gold(phase, gold)
-        elif len(corpus.columns) == len(phase.gold.corpus().columns):
-            phase.golds.filter(pk=gold.pk).update(text_columns=phase.gold.text_columns)
         task.log(actor, f"Uploaded {gold} of {phase}, SHA-256 {gold.sha256[:12]}")
     gold.refresh_from_db()
     return gold
+
+
+def _same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
+    """The new version's columns that hold what the organizer ticked, wherever they now stand."""
+    ticked = [set(current.corpus().column(index)) for index in current.text_columns]
+    columns = [set(corpus.column(index)) for index in range(len(corpus.columns))]
+
+    def likeness(values: set[str], index: int) -> float:
+        return len(values & columns[index]) / len(values | columns[index])
+
+    best = [max(range(len(columns)), key=partial(likeness, values)) for values in ticked if columns]
+    return sorted(
+        {index for values, index in zip(ticked, best, strict=False) if likeness(values, index) > 0.5}
+    )
 
 
 def copy_gold(source: Gold, phase: Phase, actor: User | None) -> Gold:
@@ -80,7 +101,10 @@ def release_gold(phase: Phase, actor: User) -> None:
     for each in [phase, *phases_on_same_text(phase)]:
         if each.is_blind:
             raise NotAllowed(f"This gold is blind until the results of {each} are published.")
+        if each != phase and each.deadline and not each.is_over:
+            raise NotAllowed(f"{each} uses this gold too, and its deadline has not passed.")
     if phase.golds.filter(pk=phase.gold.pk, released_at=None).update(released_at=timezone.now()):
+        phase.gold.overlaps.update(waived=True)
         phase.task.log(actor, f"Released {phase.gold} of {phase} to the teams")
 
 

@@ -55,7 +55,7 @@ def join(team: Team, user: User) -> None:
 def remove_member(membership: Membership, actor: User) -> None:
     team = membership.team
     _lock(team.task)
-    if team.runs.exists():
+    if team.runs.charged().exists():
         raise NotAllowed("The team has submitted a run, so only an organizer can change its members.")
     move_member(membership, None, actor)
 

@@ -11,6 +11,7 @@ import nerscore
 from nerboard import storage
 from nerboard.competitions.models import Task
 from nerboard.errors import NotAllowed
+from nerscore.problems import refusal
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,11 @@ class Incoming:
         return cls(path.name, path.read_bytes(), encoding)
 
     def read_labelled(self, task: Task) -> nerscore.Corpus:
-        return nerscore.read_gold(
-            self.content, scheme=task.scheme, encoding=self.encoding or None, name=self.name
-        )
+        encoding = self.encoding or None
+        corpus = nerscore.read_gold(self.content, scheme=task.scheme, encoding=encoding, name=self.name)
+        if not len(corpus.spans):
+            raise refusal(self.name, None, "the file has no entities. Upload the one with the labels.")
+        return corpus
 
 
 @contextmanager

@@ -21,7 +21,9 @@ class SiteCommand(BaseCommand):
         try:
             return super().execute(*args, **options)
         except ValidationError as error:
-            raise CommandError(" ".join(error.messages)) from None
+            raise CommandError(
+                " ".join(f"{name}: {texts[0]}" for name, texts in error.message_dict.items())
+            ) from None
         except (NotAllowed, BackupError, nerscore.Refusal, Http404, OSError) as error:
             raise CommandError(str(error)) from None
 

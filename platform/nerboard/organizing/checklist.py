@@ -6,7 +6,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from nerboard.accounts.models import User
-from nerboard.competitions.datasets import hidden_overlaps
+from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Task
 from nerboard.errors import NotAllowed
 from nerboard.training.baselines import current_baselines
@@ -25,7 +25,7 @@ def checklist(task: Task) -> list[Step]:
         return reverse(name, args=[task.slug, *arguments])
 
     phases = list(task.phases.all())
-    held_back = hidden_overlaps(task).filter(waived=False).values_list("dataset__file_name", flat=True)
+    held_back = task.datasets.exclude(pk__in=offered_datasets(task))
     return [
         Step("Add a phase", bool(phases), url("manage-phases"), required=True),
         *(
@@ -42,8 +42,8 @@ def checklist(task: Task) -> list[Step]:
             "Upload training data", task.datasets.filter(kind=Dataset.Kind.TRAIN).exists(), url("manage-data")
         ),
         *(
-            Step(f"Decide on {name}, which overlaps hidden gold", False, url("manage-data"))
-            for name in sorted(set(held_back))
+            Step(f"Decide on {dataset}, which is held back from teams", False, url("manage-data"))
+            for dataset in held_back
         ),
         Step("Train a baseline", bool(current_baselines(task)), url("manage-data") + "#baselines"),
     ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 import nerscore
+from nerscore.problems import visible
 
 
 class Entity(NamedTuple):
@@ -36,6 +37,14 @@ class Change:
     @property
     def breaks_alignment(self) -> bool:
         return not self.before or not self.after or len(self.before.tokens) != len(self.after.tokens)
+
+    @property
+    def retyped(self) -> list[tuple[str, str]]:
+        """The tokens that were replaced one for one, with invisible characters written out."""
+        if self.before is None or self.after is None or self.breaks_alignment:
+            return []
+        pairs = zip(self.before.tokens, self.after.tokens, strict=True)
+        return [(visible(old), visible(new)) for old, new in pairs if old != new]
 
     @property
     def removed(self) -> list[Entity]:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from django.http import Http404
 
 import nerscore
-from nerboard.competitions.access import Sight, Viewer
+from nerboard.competitions.access import Sight, Viewer, phases_on_same_text
 from nerboard.competitions.models import Gold, Phase, Task, Track
 from nerboard.results.entries import Entry, Role, figure_of, live_entries, ranked
 from nerboard.results.models import Revision
@@ -161,8 +161,11 @@ def shown_revision(sight: Sight, name: str = "") -> Revision | None:
 
 def main_phase(phases: Sequence[Phase]) -> Phase:
     """The latest phase to have opened. Endless post-evaluation does not displace the final ranking."""
-    opened = [phase for phase in phases if phase.has_opened]
-    return ([phase for phase in opened if phase.deadline] or opened or phases[:1])[-1]
+    opened = [phase for phase in phases if phase.has_opened] or phases[:1]
+    if len(opened) > 1 and opened[-1].deadline is None:
+        same_text = phases_on_same_text(opened[-1])
+        opened = [phase for phase in opened if phase.deadline and phase in same_text] or opened
+    return opened[-1]
 
 
 def _named(options: Sequence[Named], slug: str, kind: str) -> Named:

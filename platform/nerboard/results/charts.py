@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from nerboard.results.breakdowns import Part
@@ -45,6 +46,7 @@ def scores_over_time(reports: Sequence[Report], metric_title: str) -> Figure | N
             lines[report.run.phase.name, report.run.track.name].append(report)
     if not lines:
         return None
+    times = [report.run.received_at for line in lines.values() for report in line]
     several_tracks = len({track for _, track in lines}) > 1
     data = [
         {
@@ -61,8 +63,14 @@ def scores_over_time(reports: Sequence[Report], metric_title: str) -> Figure | N
     layout = {
         "height": 300,
         "showlegend": True,
-        "xaxis": {"type": "date", "title": {"text": "Received (UTC)"}},
+        "xaxis": {"type": "date", "title": {"text": "Received (UTC)"}, "range": _padded(times)},
         "yaxis": {"title": {"text": metric_title}},
         "legend": {"orientation": "h", "y": 1.16},
     }
     return {"data": data, "layout": layout}
+
+
+def _padded(times: Sequence[datetime]) -> list[str]:
+    """Without a margin, a single run would get ticks in milliseconds."""
+    margin = max((max(times) - min(times)) / 20, timedelta(minutes=5))
+    return [f"{end:%Y-%m-%d %H:%M:%S}" for end in (min(times) - margin, max(times) + margin)]

@@ -12,11 +12,13 @@ from nerboard.accounts.models import User
 from nerboard.competitions.models import Phase, Team
 from nerboard.errors import NotAllowed
 from nerboard.jobs.kinds import chore
+from nerboard.jobs.models import Job
 from nerboard.jobs.work import mail
 from nerboard.pages.zones import written
 from nerboard.results.entries import live_entries
 from nerboard.results.models import Revision
-from nerboard.runs.rescoring import is_rescoring
+from nerboard.runs.rescoring import RESCORE, is_rescoring
+from nerboard.runs.scoring import SCORE
 
 # A run received just before the deadline may still be on its way into the database.
 IN_FLIGHT = timedelta(seconds=10)
@@ -38,6 +40,13 @@ def waiting_for(phase: Phase) -> str:
     if phase.runs.pending().exists():
         return "the last runs to be scored"
     return ""
+
+
+def failures(phase: Phase) -> int:
+    """Runs that would count, had the site not failed to score them."""
+    failed = Job.objects.filter(state=Job.State.FAILED, kind__in=[SCORE.name, RESCORE.name])
+    runs = phase.runs.filter(pk__in=failed.values("subject"), withdrawn_at=None, disqualified_for="")
+    return runs.filter(team__kind=Team.Kind.PARTICIPANT).count()
 
 
 def draft_revision(phase: Phase) -> Revision:
@@ -115,9 +124,10 @@ def _store(revision: Revision, label: str, organizer: User | None) -> Revision:
 
 @chore
 def publish_what_is_due() -> None:
+    """Only an organizer, who is told of them, may publish without the runs that failed."""
     due = Phase.objects.filter(published_at=None, publish_at__lte=timezone.now())
     for phase_id in [phase.pk for phase in due if not waiting_for(phase)]:
         with transaction.atomic():
             phase = Phase.objects.locked(phase_id)
-            if due.filter(pk=phase_id).exists() and not waiting_for(phase):
+            if due.filter(pk=phase_id).exists() and not waiting_for(phase) and not failures(phase):
                 _store(draft_revision(phase), "Final results", None)

@@ -58,6 +58,10 @@ class Report:
         return self.run.status == Run.Status.SCORED and bool(self.problems)
 
     @property
+    def is_late(self) -> bool:
+        return self.sight.viewer.organizes and self.run.is_late_for(self.sight.phase)
+
+    @property
     def may_change(self) -> bool:
         viewer = self.sight.viewer
         is_open = self.sight.phase.state_for(viewer.team) == Phase.State.OPEN
@@ -81,7 +85,7 @@ def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
     return _report(run, sight, score)
 
 
-def reports_on(viewer: Viewer, runs: Sequence[Run]) -> list[Report]:
+def reports_on(viewer: Viewer, runs: Sequence[Run], revision_name: str = "") -> list[Report]:
     """For runs of the viewer's own team, or any for an organizer. Queries grow with phases, not runs."""
     reports: dict[int, Report] = {}
     for phase in viewer.task.phases.with_state():
@@ -89,7 +93,7 @@ def reports_on(viewer: Viewer, runs: Sequence[Run]) -> list[Report]:
         if not own:
             continue
         sight = viewer.sight(phase)
-        revision = shown_revision(sight)
+        revision = shown_revision(sight, revision_name)
         versions = revision or phase
         scores = Score.objects.filter(
             run__in=own, gold_id=versions.gold_id or 0, scorer_version=versions.scorer_version

@@ -3,9 +3,11 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from nerboard.accounts.models import User
+from nerboard.competitions.access import embargoed_by
 from nerboard.competitions.models import Phase, Team, Track
 from nerboard.competitions.uploads import Incoming, stored
 from nerboard.errors import NotAllowed
@@ -44,6 +46,7 @@ def accept_run(
             name=name,
             submitted_by=user,
             received_at=received_at,
+            by_organizers=by_organizers,
             **fields,
         )
         SCORE.enqueue([run.pk], team.task_id)
@@ -58,6 +61,8 @@ def require_may_submit(team: Team, phase: Phase, now: datetime) -> None:
     if not team.has_accepted_terms:
         raise NotAllowed("Your team has to accept the task's terms before it can submit.")
     require_open(team, phase, now)
+    if blind := embargoed_by(phase):
+        raise NotAllowed(f"{phase} uses the test set of {blind}, so it takes no runs before that opens.")
     allowance(team, phase, now).require_room()
 
 
@@ -72,5 +77,6 @@ def require_open(team: Team, phase: Phase, now: datetime) -> None:
 
 
 def open_phases(team: Team) -> list[Phase]:
-    phases = team.task.phases.exclude(gold=None).with_state()
-    return [phase for phase in phases if phase.state_for(team) == Phase.State.OPEN]
+    """The nearest deadline first: a team with an extension means that phase, not the one after it."""
+    phases = team.task.phases.exclude(gold=None).order_by(F("deadline").asc(nulls_last=True), "-opens_at")
+    return [phase for phase in phases.with_state() if phase.state_for(team) == Phase.State.OPEN]

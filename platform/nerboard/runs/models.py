@@ -50,6 +50,7 @@ class Run(Upload):
     predictions = models.CharField(
         max_length=64, blank=True, help_text="A hash of the spans, in whatever format."
     )
+    by_organizers = models.BooleanField(default=False)
     chosen = models.BooleanField(default=False)
     withdrawn_at = models.DateTimeField(null=True)
     disqualified_for = models.CharField(max_length=240, blank=True)
@@ -73,6 +74,11 @@ class Run(Upload):
     @property
     def is_standing(self) -> bool:
         return self.status == self.Status.SCORED and self.withdrawn_at is None and not self.disqualified_for
+
+    def is_late_for(self, phase: Phase) -> bool:
+        """It met the deadline of its day, which an organizer has since moved or taken back."""
+        deadline = phase.deadline_for(self.team)
+        return deadline is not None and self.received_at > deadline and not self.by_organizers
 
     def read(self, gold: Gold) -> nerscore.Corpus:
         """Parse the upload. The reader gets no labels, so its messages are safe in a blind phase."""

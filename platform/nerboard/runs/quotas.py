@@ -39,7 +39,7 @@ class Allowance:
 def allowance(team: Team, phase: Phase, now: datetime) -> Allowance:
     """A day is a calendar day in the phase's time zone. All tracks share one quota."""
     today = now.astimezone(phase.zone).date()
-    runs = team.runs.filter(phase=phase)
+    runs = team.runs.filter(phase=phase, by_organizers=False)
     used = runs.charged().aggregate(
         total=Count("pk"),
         today=Count("pk", filter=Q(received_at__gte=datetime.combine(today, time(), phase.zone))),

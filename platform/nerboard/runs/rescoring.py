@@ -18,11 +18,13 @@ from nerboard.runs.scoring import measure
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
 
 
-def phases_with_same_file(phase: Phase) -> list[Phase]:
-    """A fix reaches these too, so that a post-evaluation phase stays comparable."""
+def phases_to_fix_too(fix: Gold) -> list[Phase]:
+    """Those with the file that this one corrects. Another text replaces a gold only in its own phase."""
+    phase = fix.phase
     if phase.gold is None:
         return []
-    return list(phase.task.phases.filter(gold__sha256=phase.gold.sha256).exclude(pk=phase.pk))
+    same_file = phase.task.phases.filter(gold__sha256=phase.gold.sha256, gold__same_text=fix)
+    return list(same_file.exclude(pk=phase.pk))
 
 
 def apply_gold(gold: Gold, actor: User | None, also: list[Phase]) -> None:
@@ -52,6 +54,14 @@ def runs_to_rescore(phase: Phase) -> QuerySet[Run]:
     return phase.runs.filter(status=Run.Status.SCORED).exclude(pk__in=done)
 
 
+def flagged_runs(phase: Phase) -> QuerySet[Run]:
+    """Runs that would count, but have no score on the live board's gold."""
+    flags = Score.objects.filter(
+        gold=phase.gold_id or 0, scorer_version=phase.scorer_version, headline__isnull=True
+    )
+    return phase.runs.standing().filter(pk__in=flags.values("run")).order_by("pk")
+
+
 def _target_scores(phase: Phase) -> QuerySet[Score]:
     gold_id = phase.next_gold_id or phase.gold_id or 0
     return Score.objects.filter(gold_id=gold_id, scorer_version=nerscore.SCORER_VERSION)
@@ -63,8 +73,16 @@ def _catch_up(phase: Phase) -> None:
     if missing.exists():
         queued = Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED).values("subject")
         RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), phase.task_id)
-    elif is_rescoring(phase) and (gold := phase.next_gold or phase.gold):
+    # A queued run is first scored on both versions, or a change of text would reject it, not flag it.
+    elif (
+        is_rescoring(phase) and not phase.runs.pending().exists() and (gold := phase.next_gold or phase.gold)
+    ):
+        was_aligned = set(
+            Score.objects.filter(gold=phase.gold, headline__isnull=False).values_list("run", flat=True)
+        )
         show_gold(phase, gold)
+        for team in {run.team for run in flagged_runs(phase).select_related("team") if run.pk in was_aligned}:
+            mail(team.addresses(), "runs_flagged", phase=phase, team=team)
         phase.task.log(None, f"The board of {phase} now uses {gold} and scorer {phase.scorer_version}")
 
 

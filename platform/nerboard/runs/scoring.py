@@ -9,12 +9,14 @@ import numpy as np
 
 import nerscore
 from nerboard import storage
+from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.models import Gold, Phase
 from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Metrics, Run, Score
+from nerscore.problems import listed
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,10 @@ def measure(run: Run, gold: Gold) -> Measured:
     result = nerscore.score(gold.corpus(), corpus)
     score.metrics = result.to_json()["metrics"]
     score.headline = _headline(score.metrics)
-    score.signature, score.warnings = result.signature, list(result.score_warnings)
+    score.signature, score.warnings = (
+        result.signature,
+        [each for each in result.score_warnings if each not in gold.warnings],
+    )
     score.arrays = storage.store(run.task_id, corpus.to_bytes())
     return score, corpus
 
@@ -50,6 +55,16 @@ def _headline(metrics: Metrics) -> Metrics:
         name: {key: value for key, value in figures.items() if not isinstance(value, dict)}
         for name, figures in metrics.items()
     }
+
+
+def _unfamiliar_classes(run: Run, corpus: nerscore.Corpus) -> list[str]:
+    """The gold's classes are secret, but the training data's are not, so even a blind team can be warned."""
+    known = [] if corpus.scheme.classes else public_classes(run.task)
+    if not known or not (unknown := sorted(set(corpus.classes) - set(known))):
+        return []
+    return [
+        f"The run uses classes that the training data lacks: {listed(unknown)}. That has {listed(known)}."
+    ]
 
 
 def _hash_of_spans(corpus: nerscore.Corpus) -> str:
@@ -83,7 +98,10 @@ def _store(run: Run, measured: list[Measured]) -> None:
     aligned = [corpus for _, corpus in measured if corpus is not None]
     if aligned:
         Score.objects.bulk_create(score for score, _ in measured)
-        run.status, run.warnings = Run.Status.SCORED, list(aligned[0].warnings)
+        run.status, run.warnings = (
+            Run.Status.SCORED,
+            [*aligned[0].warnings, *_unfamiliar_classes(run, aligned[0])],
+        )
         run.predictions = _hash_of_spans(aligned[0])
     else:
         run.status, run.problems = Run.Status.REJECTED, measured[0][0].problems

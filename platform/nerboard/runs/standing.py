@@ -1,4 +1,4 @@
-"""Choosing, withdrawing, disqualifying and restoring runs."""
+"""Changing whether a run counts."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,11 +8,12 @@ from nerboard.competitions.models import Phase
 from nerboard.errors import NotAllowed
 from nerboard.runs.accepting import require_open
 from nerboard.runs.models import Run
+from nerboard.runs.scoring import SCORE
 
 
 @transaction.atomic
-def choose(run: Run, user: User) -> None:
-    phase = _open_phase_of(run)
+def choose(run: Run, user: User, by_organizers: bool = False) -> None:
+    phase = Phase.objects.locked(run.phase_id) if by_organizers else _open_phase_of(run)
     if phase.counting != Phase.Counting.CHOSEN:
         raise NotAllowed(f"In {phase}, teams do not choose which run counts.")
     siblings = run.team.runs.filter(phase=phase, track=run.track)
@@ -47,3 +48,15 @@ def restore(run: Run, reason: str, organizer: User) -> None:
     Phase.objects.locked(run.phase_id)
     Run.objects.filter(pk=run.pk).update(disqualified_for="")
     run.task.log(organizer, f"Restored {run} of team {run.team}: {reason}")
+
+
+@transaction.atomic
+def score_again(run: Run, organizer: User) -> None:
+    """For a file that was rejected through a fault of the gold. It keeps its time of receipt."""
+    Phase.objects.locked(run.phase_id)
+    if not Run.objects.filter(pk=run.pk, status=Run.Status.REJECTED).update(
+        status=Run.Status.QUEUED, problems=[]
+    ):
+        raise NotAllowed("Only a rejected run can be scored again.")
+    SCORE.enqueue([run.pk], run.task_id)
+    run.task.log(organizer, f"Had the rejected {run} of team {run.team} scored again")

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from nerboard import storage
 from nerboard.competitions.access import Viewer
+from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.views.guards import back, page, task_view, team_of, team_view, user_of, user_view
 from nerboard.errors import NotAllowed
@@ -31,7 +32,7 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return page(request, viewer, "runs/submit.html")
     phases, opened = list(task.phases.all()), open_phases(team)
     phase = next(
-        (each for each in opened if each.slug == request.GET.get("phase")), opened[-1] if opened else None
+        (each for each in opened if each.slug == request.GET.get("phase")), opened[0] if opened else None
     )
     # The page names its phase, so a file sent just after the deadline never slips into the next one.
     form = bound(
@@ -61,6 +62,7 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         opened=opened,
         sight=viewer.sight(phase),
         obstacle=obstacle,
+        classes=public_classes(task),
         deadline=phase.deadline_for(team),
         allowance=allowance(team, phase, now),
         api_url=request.build_absolute_uri(reverse("api:submit_run", args=[task.slug])),

@@ -7,13 +7,14 @@ from pathlib import Path
 from django.db import transaction
 
 import nerbaselines
-import nerscore
 from nerboard.accounts.models import User
+from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
 from nerboard.training.models import Baseline
 from nerboard.training.work import BASELINE
+from nerscore.problems import refusal
 
 DEFAULT_RECIPE = "fast"
 OPTIONS = {Dataset.Kind.DEV.value: "--dev", Dataset.Kind.GAZETTEER.value: "--gazetteer"}
@@ -30,18 +31,24 @@ def checked_gazetteer(incoming: Incoming) -> Incoming:
             read_gazetteer(Path(folder) / "gazetteer")
     except (UnicodeError, LookupError):
         message = "A gazetteer is plain text, not packed. Save it as UTF-8, or name its encoding."
-        raise nerscore.Refusal([nerscore.Problem(incoming.name, None, message)]) from None
+        raise refusal(incoming.name, None, message) from None
     except nerbaselines.BaselineError as error:
-        raise nerscore.Refusal([nerscore.Problem(incoming.name, None, str(error))]) from None
+        raise refusal(incoming.name, None, str(error)) from None
     return Incoming(incoming.name, content)
 
 
 @transaction.atomic
-def start_baseline(task: Task, recipe: str, language: str, actor: User | None) -> Baseline:
+def start_baseline(
+    task: Task, recipe: str, language: str, actor: User | None, on_any_data: bool = False
+) -> Baseline:
     Task.objects.select_for_update(no_key=True).get(pk=task.pk)
     train = task.datasets.filter(kind=Dataset.Kind.TRAIN).first()
     if train is None:
         raise NotAllowed("A baseline needs training data. Upload it first.")
+    if not on_any_data and train not in offered_datasets(task):
+        raise NotAllowed(
+            "The training data holds much of a hidden gold, so a baseline's score would mean nothing."
+        )
     if not nerbaselines.RECIPES[recipe].available:
         raise NotAllowed(f"The {recipe} recipe needs nerboard's encoder extra, which this site lacks.")
     if task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
@@ -57,7 +64,7 @@ def _command(train: Dataset, recipe: str, language: str) -> str:
     words = ["nerbaselines", "train", f"./{train}", "--model", "baseline.model", "--recipe", recipe]
     words += ["--scheme", train.task.scheme_name, *(["--language", language] if language else [])]
     words += ["--encoding", train.encoding] if train.encoding else []
-    for dataset in train.task.datasets.filter(kind__in=OPTIONS):
+    for dataset in offered_datasets(train.task).filter(kind__in=OPTIONS):
         words += [OPTIONS[dataset.kind], f"./{dataset}"]
     return shlex.join(words)
 

@@ -7,9 +7,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from django.db.models import Q
+
 from nerbaselines import BaselineError
 from nerboard import storage
 from nerboard.children import kill_child, start_child
+from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Gold, Team
 from nerboard.competitions.teams import house_team
 from nerboard.competitions.uploads import Incoming
@@ -59,7 +62,8 @@ def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
     if baseline.model:
         (folder / "model").write_bytes(storage.load(baseline.model))
         return
-    datasets = list(baseline.task.datasets.all())
+    task = baseline.task
+    datasets = list(task.datasets.filter(Q(kind=Dataset.Kind.TRAIN) | Q(pk__in=offered_datasets(task))))
     labelled = [dataset for dataset in datasets if dataset.kind in Dataset.LABELLED]
     if not any(dataset.kind == Dataset.Kind.TRAIN for dataset in labelled):
         raise BaselineError("The training data was removed before the training began.")

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 from django.utils import timezone
 
@@ -92,3 +95,42 @@ def test_a_gazetteer_in_another_encoding_needs_its_name(world):
 def test_the_splits_of_real_corpora_do_not_pass_for_one_text(corpora, splits):
     one, other = (Sentences(nerscore.read_gold(corpora / name)) for name in splits)
     assert not one.is_same_text_as(other)
+
+
+def test_a_file_that_cannot_be_checked_against_the_gold_is_held_back(world):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("train.tsv", OTHER_GOLD)
+        archive.writestr("test.tsv", GOLD)
+    assert "could not check it" in add_file(world, packed.getvalue(), "other").text
+    assert offered(world, world.team("A")) == ["text-test"]
+
+
+def test_a_correction_keeps_an_offered_download_and_a_replaced_gold_holds_none_back(world):
+    team = world.team("A")
+    add_file(world, GOLD, "dev")
+    client_of(world.organizer).post(world.url(f"manage/data/{world.task.datasets.get().pk}/"), {"offer": ""})
+    world.fix_gold(run_missing(1))
+    assert len(offered(world, team)) == 2
+    add_file(world, GOLD, "train")
+    assert len(offered(world, team)) == 2
+    world.fix_gold(OTHER_GOLD)
+    assert len(offered(world, team)) == 3
+
+
+def test_gold_is_not_released_through_one_phase_before_the_deadline_of_another(world):
+    world.set(deadline=timezone.now() + DAY)
+    with pytest.raises(NotAllowed, match="deadline has not passed"):
+        release_gold(world.add_phase("Post-evaluation"), world.organizer)
+
+
+def test_a_correction_keeps_the_ticked_columns_by_what_they_hold():
+    world = World(gold=b"Tovi\ttovi\tNNP\tB-PER\nrows\trow\tVBZ\tO\n", scheme="conll")
+    client_of(world.organizer).post(world.url("manage/phases/test/test-file/"), {"column": ["1"]})
+    assert world.fix_gold(b"Tovi\tNNP\thint\tB-LOC\nrows\tVBZ\tnone\tO\n").text_columns == [0]
+
+
+def test_a_blind_team_is_warned_of_classes_that_the_training_data_lacks():
+    world = World(gold=b"Tovi\tB-PER\nrows\tO\n", scheme="conll", visibility="blind")
+    add_file(world, b"Ansa\tB-PER\nsleeps\tO\n")
+    assert "'PERSON'" in world.submit(world.team("A"), b"Tovi\tB-PERSON\nrows\tO\n").warnings[0]

@@ -1,9 +1,10 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
 from nerboard.competitions.models import Task
-from tests.platform.world import client_of, new_user, upload, work_off
+from tests.platform.world import DAY, client_of, new_user, upload, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
 
 FORM = {
@@ -13,6 +14,7 @@ FORM = {
     "visibility": "public",
     "registration": "open",
 }
+DAYS = dict.fromkeys(["first_day", "last_day"], timezone.now().date() + 30 * DAY)
 PHASE = {"name": "Test", "visibility": "blind", "counting": "last", "opens_at": "2030-01-01T00:00"}
 
 
@@ -38,11 +40,16 @@ def test_one_page_leads_to_an_open_task_with_a_quota_and_the_golds_statistics(or
 
 def test_the_full_plan_has_a_blind_test_whose_gold_post_evaluation_shares(organizer):
     organizer.post(
-        "/tasks/new/", FORM | {"plan": "usual", "gold": upload(GOLD), "dev_gold": upload(OTHER_GOLD)}
+        "/tasks/new/",
+        FORM
+        | DAYS
+        | {"plan": "usual", "two_tracks": "on", "gold": upload(GOLD), "dev_gold": upload(OTHER_GOLD)},
     )
     development, test, post = Task.objects.get(published=False).phases.all()
     assert [phase.state for phase in (development, test, post)] == ["open", "upcoming", "upcoming"]
     assert (test.visibility, test.total_quota, post.deadline) == ("blind", 3, None)
+    assert test.deadline - test.opens_at == DAY - timedelta(seconds=1)
+    assert [track.slug for track in test.task.tracks.all()] == ["closed", "open"]
     assert development.gold.sha256 != test.gold.sha256 == post.gold.sha256
 
 
@@ -64,6 +71,8 @@ def test_a_task_stays_a_draft_while_its_open_phase_lacks_gold(organizer):
         ({"gold": GOLD, "encoding": "klingon"}, "klingon"),
         ({"ranking_metric": "structured"}, "no such metric"),
         ({"scheme_name": "cnec2", "classes": "pf"}, "fixed"),
+        ({"gold": b"1\tnichts\tO\tO\n"}, "no entities"),
+        ({"plan": "usual", "first_day": "2020-01-01", "last_day": "2020-01-02"}, "after today"),
         ({"slug": "new"}, "taken by the site"),
         ({"title": "New"}, "taken by the site"),
     ],
@@ -86,8 +95,8 @@ def test_a_task_has_its_own_classes_and_ranking_metric(organizer):
 @pytest.mark.parametrize(
     ("zone", "in_utc"),
     [
-        ("Etc/GMT+12", datetime(2030, 7, 2, 11, 59, tzinfo=UTC)),
-        ("Europe/Prague", datetime(2030, 7, 1, 21, 59, tzinfo=UTC)),
+        ("Etc/GMT+12", datetime(2030, 7, 2, 11, 59, 59, tzinfo=UTC)),
+        ("Europe/Prague", datetime(2030, 7, 1, 21, 59, 59, tzinfo=UTC)),
     ],
 )
 def test_a_deadline_is_entered_and_shown_in_its_named_zone(world, zone, in_utc):
@@ -141,3 +150,24 @@ def test_the_dashboard_flags_the_same_predictions_from_different_teams(world):
     work_off()
     groups = client_of(world.organizer).get(world.url("manage/")).context["identical"]
     assert [[run.team.name for run in group] for group in groups] == [["A", "B"]]
+
+
+def test_an_old_tab_does_not_undo_a_co_organizers_change(world):
+    client, url = client_of(world.organizer), world.url("manage/phases/test/rules/")
+    seen = client.get(url).context["form"]["seen"].value()
+    fields = PHASE | {"time_zone": "UTC", "visibility": "public", "seen": seen}
+    world.set(visibility="blind")
+    assert "Someone changed these settings" in client.post(url, fields).text
+    assert world.phase.visibility == "blind"
+    assert (
+        client.post(url, fields | {"seen": client.get(url).context["form"]["seen"].value()}).status_code
+        == 302
+    )
+
+
+def test_runs_that_an_earlier_deadline_makes_late_are_pointed_out(world):
+    run = world.submit(world.team("A"), GOLD)
+    world.close()
+    client = client_of(world.organizer)
+    assert client.get(world.url("manage/phases/test/results/")).context["late"] == [run]
+    assert ">Late<" in client.get(world.url("manage/runs/")).text

@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from nerboard.competitions.models import Task, Team
 from nerboard.errors import NotAllowed
+from nerboard.jobs.kinds import retry
+from nerboard.jobs.models import Job
 from nerboard.organizing.structure import extend_deadline
 from nerboard.results import publishing
 from nerboard.runs.standing import disqualify
@@ -110,3 +112,23 @@ def test_a_revision_is_refused_if_it_is_not_what_was_previewed(contest):
 def test_a_phase_without_deadline_cannot_be_published(contest):
     with pytest.raises(NotAllowed, match="deadline"):
         publishing.publish(contest.phase, contest.organizer)
+
+
+def test_a_set_time_waits_for_a_run_that_the_site_failed_to_score(contest):
+    run = contest.submit(contest.team("Unlucky"), GOLD, score=False)
+    Job.objects.filter(kind="score").update(state="failed")
+    contest.task.runs.filter(pk=run.pk).update(status="failed")
+    contest.close()
+    contest.set(publish_at=timezone.now())
+    work_off()
+    assert contest.phase.published_at is None
+    retry(Job.objects.get(kind="score"))
+    work_off()
+    assert (1, "Unlucky") in contest.ranking()
+
+
+def test_a_time_that_has_passed_does_not_publish(contest):
+    contest.close()
+    url = contest.url("manage/phases/test/results/")
+    assert "has passed" in client_of(contest.organizer).post(url, {"publish_at": "2020-01-01T00:00"}).text
+    assert contest.phase.publish_at is None

@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from nerboard.competitions.models import Task
+from nerboard.errors import NotAllowed
 from nerboard.organizing.structure import extend_deadline
 from tests.platform.world import DAY, World, client_of
 from tests.texts import GOLD, OTHER_GOLD, SENTENCES, germeval, run_missing
@@ -64,11 +65,10 @@ def test_detail_waits_until_the_last_extension_has_ended(world):
     ids=["the same file", "other labels", "a part of it", "another text"],
 )
 def test_no_phase_shows_scores_on_a_gold_that_another_keeps_blind(gold, hidden):
-    world = World(visibility="blind", opens_at=timezone.now() + DAY)
+    world = World(visibility="blind")
     team = world.team("A")
     run = world.submit(team, gold, world.add_phase("Public", gold))
     assert (metrics(run, team.user) is None) == hidden
-    world.set(opens_at=timezone.now() - 2 * DAY)
     world.publish()
     assert metrics(run, team.user)["strict"]["f1"] == 100
 
@@ -105,3 +105,46 @@ def test_a_draft_exists_only_for_its_organizers(world):
     for path in (world.url(), world.api(), world.api("/leaderboard")):
         assert [client_of(user).get(path).status_code for user in (None, world.organizer)] == [404, 200]
     assert world.url() not in client_of().get("/").text
+
+
+def test_no_phase_hands_out_the_text_of_a_blind_one_that_has_yet_to_open():
+    world = World(visibility="blind", opens_at=timezone.now() + DAY)
+    team, early = world.team("A"), world.add_phase("Early")
+    assert client_of(team.user).get(world.url("data/text-early/")).status_code == 404
+    with pytest.raises(NotAllowed, match="before that opens"):
+        world.submit(team, GOLD, early)
+
+
+@pytest.mark.parametrize("rules", [{"visibility": "own"}, {"anonymous": True}])
+def test_a_public_phase_on_the_same_gold_names_no_more_than_the_stricter_one(rules):
+    world = World(**rules)
+    world.submit(world.team("A"), GOLD, world.add_phase("Public"))
+    assert "A" not in [team for _, team in world.ranking(phase="public")]
+
+
+def test_a_finished_phases_detail_waits_for_the_same_golds_deadline_but_not_for_ever(world):
+    run = world.submit(world.team("A"), GOLD)
+    world.close()
+    world.add_phase("Post-evaluation")
+    assert "classes" in metrics(run, None)["strict"]
+    world.add_phase("Second round", deadline=timezone.now() + DAY)
+    assert "classes" not in metrics(run, None)["strict"]
+
+
+def test_a_gold_that_was_replaced_keeps_no_published_board_hidden(world):
+    world.add_phase("Blind", visibility="blind")
+    world.fix_gold(OTHER_GOLD)
+    world.submit(world.team("A"), OTHER_GOLD)
+    world.publish()
+    assert world.ranking(phase="test") == [(1, "A")]
+
+
+def test_loosening_a_phase_that_has_runs_needs_a_confirmation():
+    world = World(visibility="blind")
+    world.submit(world.team("A"), GOLD)
+    fields = {"name": "Test", "time_zone": "UTC", "opens_at": "2020-01-01T00:00", "counting": "best"}
+    client, url = client_of(world.organizer), world.url("manage/phases/test/rules/")
+    assert "Tick the box" in client.post(url, fields | {"visibility": "public"}).text
+    assert world.ranking() == []
+    client.post(url, fields | {"visibility": "public", "reveal": "on"})
+    assert world.ranking() == [(1, "A")]

@@ -9,7 +9,7 @@ from nerboard import storage
 from nerboard.errors import NotAllowed, OverLimit
 from nerboard.organizing.structure import extend_deadline
 from nerboard.runs.quotas import allowance
-from nerboard.runs.standing import withdraw
+from nerboard.runs.standing import choose, withdraw
 from tests.platform.world import DAY, World, client_of, upload, work_off
 from tests.texts import BAD_RUN, GOLD, f1_missing, run_missing
 
@@ -141,3 +141,23 @@ def test_the_submit_page_shows_what_a_team_needs():
     assert "00:00 AoE" in page
     assert "http://testserver/api/v1/tasks/task/runs?wait=true" in page
     assert "outer tag and inner tag" in page
+
+
+def test_a_team_with_an_extension_is_offered_that_phase_first(world):
+    team = world.team("Late")
+    world.close()
+    world.add_phase("Post-evaluation", opens_at=timezone.now() - DAY / 2)
+    extend_deadline(world.phase, team, timezone.now() + DAY, world.organizer)
+    assert "Submit a run to Test" in client_of(team.user).get(world.url("submit/")).text
+    assert world.board().phase == world.phase
+
+
+def test_an_organizers_upload_costs_no_quota_and_can_be_chosen_for_the_team():
+    world = World(total_quota=2, counting="chosen")
+    team = world.team("A")
+    choose(world.submit(team, run_missing(2)), team.user)
+    world.close()
+    run = world.submit(team, GOLD, user=world.organizer, by_organizers=True)
+    client_of(world.organizer).post(world.url(f"manage/runs/{run.pk}/judge/"), {"choose": ""})
+    assert world.board().rows[0].run_id == run.pk
+    assert allowance(team, world.phase, timezone.now()).left_in_total == 1

@@ -9,7 +9,7 @@ from nerboard.results.movement import latest_moves
 from nerboard.runs import scoring
 from nerboard.runs.models import Score
 from tests.platform.world import client_of, upload, work_off
-from tests.texts import GOLD, SENTENCES, germeval, run_missing
+from tests.texts import GOLD, OTHER_GOLD, SENTENCES, germeval, run_missing
 
 LONGER = germeval([*SENTENCES, "Das Wetter blieb heute trocken"])
 
@@ -58,7 +58,7 @@ def test_a_gold_that_changes_while_a_run_is_being_scored_is_not_missed(contest, 
 
     monkeypatch.setattr(scoring, "measure", measure_then_switch)
     work_off()
-    assert run.scores.get().gold == contest.phase.gold
+    assert run.scores.filter(gold=contest.phase.gold).exists()
     assert (1, "New") in contest.ranking()
 
 
@@ -103,3 +103,31 @@ def test_the_preview_warns_when_runs_would_stop_aligning_and_can_be_discarded(co
     assert contest.phase.golds.count() == 1
     client.post(contest.url("manage/phases/test/gold/1/"), {"discard": ""})
     assert contest.phase.golds.count() == 1
+
+
+def test_a_run_that_is_queued_when_the_text_changes_is_flagged_not_rejected(world, outbox):
+    team = world.team("A")
+    run = world.submit(team, GOLD, score=False)
+    world.fix_gold(LONGER)
+    run.refresh_from_db()
+    assert run.status == "scored"
+    assert "1 earlier run no longer aligns" in client_of().get(world.url("leaderboard/")).text
+    assert [(mail.to, "no longer ranked" in mail.subject) for mail in outbox] == [([team.user.email], True)]
+
+
+def test_a_file_that_a_faulty_gold_rejected_is_scored_again_with_its_own_time(world):
+    run = world.submit(world.team("A"), LONGER)
+    world.close()
+    world.fix_gold(LONGER)
+    client_of(world.organizer).post(world.url(f"manage/runs/{run.pk}/judge/"), {"again": ""})
+    work_off()
+    assert world.board().rows[0].received_at == run.received_at
+
+
+def test_another_text_is_not_offered_to_the_phases_that_had_the_same_file(world):
+    twin = world.add_phase("Twin")
+    client = client_of(world.organizer)
+    preview = client.post(world.url("manage/phases/test/"), {"file": upload(OTHER_GOLD)})
+    client.post(preview.url, {"also": "twin"})
+    work_off()
+    assert (world.phase.gold.version, twin.golds.count()) == (2, 1)

@@ -56,15 +56,32 @@ def test_without_training_data_there_is_a_message_and_no_job():
     assert not world.task.jobs.exists()
 
 
-def test_a_failed_training_says_why_and_leaves_no_run(world):
-    add_dataset(
-        world.task, "train", Incoming("empty.tsv", b"1\tnichts\tO\tO\n2\thier\tO\tO\n"), world.organizer
-    )
+def test_no_baseline_is_trained_on_the_hidden_gold(world):
+    add_dataset(world.task, "train", Incoming("slip.tsv", TEST), world.organizer)
+    assert "holds much of a hidden gold" in train(world)
+    assert not world.task.baselines.exists()
+
+
+def test_cancelling_ends_the_training_and_leaves_nothing(world, monkeypatch):
+    watch = work._watch_child
+
+    def cancel_then_watch(folder, attempt):
+        client_of(world.organizer).post(world.url(f"manage/baselines/{attempt.subject}/cancel/"))
+        watch(folder, attempt)
+
+    monkeypatch.setattr(work, "_watch_child", cancel_then_watch)
     train(world)
+    work_off()
+    assert (world.task.baselines.get().state, world.task.runs.count()) == ("cancelled", 0)
+
+
+def test_a_failed_training_says_why_and_leaves_no_run(world):
+    train(world)
+    world.task.datasets.all().delete()
     work_off()
     baseline = world.task.baselines.get()
     assert (baseline.state, baseline.model) == ("failed", "")
-    assert "entities" in baseline.error
+    assert "training data was removed" in baseline.error
     assert not world.task.runs.exists()
     assert not world.task.teams.exists()
 

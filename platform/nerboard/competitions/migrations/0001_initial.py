@@ -52,6 +52,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("statistics", models.JSONField(null=True)),
+                (
+                    "unchecked",
+                    models.BooleanField(
+                        default=False, help_text="Held back, since it may hide gold, as in a zip."
+                    ),
+                ),
             ],
             options={
                 "ordering": ["pk"],

@@ -69,6 +69,9 @@ class Dataset(Upload):
     kind = models.CharField(max_length=10, choices=Kind)
     arrays = storage.StoredName(blank=True, help_text="Empty if the file holds no labelled text.")
     statistics = models.JSONField(null=True)
+    unchecked = models.BooleanField(
+        default=False, help_text="Held back, since it may hide gold, as in a zip."
+    )
 
     class Meta:
         ordering = ["pk"]

@@ -27,7 +27,7 @@ def team(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "competitions/team.html",
         team=viewer.team,
         memberships=viewer.team.memberships.select_related("user"),
-        fixed=viewer.team.runs.exists(),
+        fixed=viewer.team.runs.charged().exists(),
         link=link,
         invitation_form=InvitationForm(),
     )

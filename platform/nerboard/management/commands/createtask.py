@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 import nerbaselines
 from nerboard.competitions.creation import PRESETS, add_phase, create_task
-from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.datasets import add_dataset, offered_datasets
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Dataset, Phase, Task
 from nerboard.competitions.uploads import Incoming
@@ -52,7 +52,10 @@ class Command(SiteCommand):
         task.save(update_fields=["published"])
         for warning in gold.warnings:
             self.stderr.write(f"Warning: {warning}")
+        for dataset in task.datasets.exclude(pk__in=offered_datasets(task)):
+            self.stderr.write(f"Warning: {dataset} holds much of the gold, so teams cannot download it.")
         counts = "{sentences:,} sentences, {tokens:,} tokens, {entities:,} entities".format(**gold.statistics)
         self.stdout.write(f"Created {task.get_absolute_url()} ({counts}).")
         if Dataset.Kind.TRAIN in files:
-            self.stdout.write(f"The {start_baseline(task, DEFAULT_RECIPE, task.language, None)} is queued.")
+            baseline = start_baseline(task, DEFAULT_RECIPE, task.language, None, on_any_data=True)
+            self.stdout.write(f"The {baseline} is queued.")

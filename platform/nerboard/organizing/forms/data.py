@@ -24,14 +24,20 @@ def problems_on(form: UploadForm) -> Iterator[None]:
 
 
 class GoldForm(UploadForm):
-    note = forms.CharField(label="What was corrected", required=False, max_length=240, validators=[one_line])
+    note = forms.CharField(
+        label="What was corrected",
+        help_text="Everyone who sees the board will see this, so quote no labels.",
+        required=False,
+        max_length=240,
+        validators=[one_line],
+    )
 
     field_order = ["file", "note", "encoding"]
 
 
 class DatasetForm(UploadForm):
     kind = forms.ChoiceField(
-        choices=Dataset.Kind.choices,
+        choices=[("", "Choose…"), *Dataset.Kind.choices],
         help_text="New training or development data replaces the old. A gazetteer has one name per line.",
     )
 

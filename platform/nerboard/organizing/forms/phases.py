@@ -8,6 +8,7 @@ from django.utils import timezone
 from nerboard.competitions.forms import web_link
 from nerboard.competitions.models import Phase, Team
 from nerboard.competitions.models.tasks import one_line
+from nerboard.organizing.forms.changes import refuse_if_stale
 from nerboard.pages.forms import DescribedChoices
 from nerboard.pages.zones import zone_choices
 from nerboard.results.models import Reference
@@ -40,10 +41,22 @@ class ZonedTime(forms.DateTimeField):
         return moment
 
 
+class Deadline(ZonedTime):
+    """Teams read "23:59" as that whole minute."""
+
+    def to_python(self, value: Any) -> datetime | None:
+        moment = super().to_python(value)
+        return moment and moment.replace(second=59)
+
+
 def _use_zone(form: forms.BaseForm, zone: ZoneInfo) -> None:
     for field in form.fields.values():
         if isinstance(field, ZonedTime):
             field.zone, field.show_hidden_initial = zone, False
+
+
+def _secrecy(visibility: str, anonymous: bool) -> tuple[int, bool]:
+    return Phase.Visibility.values.index(visibility), anonymous
 
 
 class PhaseForm(forms.ModelForm[Phase]):
@@ -51,8 +64,11 @@ class PhaseForm(forms.ModelForm[Phase]):
         choices=zone_choices, help_text="Of the two times below, and of the daily quota."
     )
     opens_at = ZonedTime(label="Opening")
-    deadline = ZonedTime(required=False, help_text="Leave empty for a phase without end.")
+    deadline = Deadline(required=False, help_text="Leave empty for a phase without end.")
     visibility = forms.ChoiceField(choices=VISIBILITY_CHOICES, widget=DescribedChoices)
+    reveal = forms.BooleanField(
+        label="Allow this change to reveal scores or names that are hidden now", required=False
+    )
 
     class Meta:
         model = Phase
@@ -80,8 +96,12 @@ class PhaseForm(forms.ModelForm[Phase]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.published_at:
-            for name in ("time_zone", "opens_at", "deadline", "visibility"):
+            for name in ("time_zone", "opens_at", "deadline", "visibility", "counting"):
                 del self.fields[name]
+        refuse_if_stale(self)
+        self.secrecy = _secrecy(self.instance.visibility, self.instance.anonymous)
+        if not (any(self.secrecy) and self.instance.pk and self.instance.runs.exists()):
+            del self.fields["reveal"]
         chosen = self.data.get("time_zone")
         _use_zone(self, ZoneInfo(chosen) if chosen in dict(zone_choices()) else self.instance.zone)
 
@@ -89,11 +109,18 @@ class PhaseForm(forms.ModelForm[Phase]):
         data = self.cleaned_data
         if data.get("deadline") and data.get("opens_at") and data["deadline"] <= data["opens_at"]:
             self.add_error("deadline", "The deadline has to come after the opening.")
+        secrecy = _secrecy(data.get("visibility", self.instance.visibility), data.get("anonymous", False))
+        if data.get("reveal") is False and any(
+            new < old for new, old in zip(secrecy, self.secrecy, strict=True)
+        ):
+            self.add_error(
+                "reveal", "This change shows scores or names that are hidden now. Tick the box to confirm."
+            )
         return data
 
 
 class ExtensionForm(forms.Form):
-    until = ZonedTime(label="New deadline")
+    until = Deadline(label="New deadline")
 
     field_order = ["team", "until"]
 
@@ -114,6 +141,12 @@ class ScheduleForm(forms.ModelForm[Phase]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _use_zone(self, self.instance.zone)
+
+    def clean_publish_at(self) -> datetime:
+        moment: datetime = self.cleaned_data["publish_at"]
+        if moment <= timezone.now():
+            raise forms.ValidationError("That time has passed. To publish now, use the button.")
+        return moment
 
 
 class RevisionForm(forms.Form):

@@ -15,7 +15,7 @@ class OrganizerRunForm(RunForm):
             task.teams.filter(kind=Team.Kind.PARTICIPANT, status=Team.Status.APPROVED),
             required=False,
             empty_label="No team: a trial that no board shows",
-            help_text="A run for a team counts like its own, even after the deadline or beyond the quota.",
+            help_text="It ignores deadline and quota. If the team has chosen a run, that one still counts.",
         )
         self.order_fields(["file", "team", "phase", "track"])
 

@@ -1,20 +1,31 @@
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.db import transaction
+from django.utils import timezone
 from django.utils.text import slugify
 
 import nerscore
 from nerboard.accounts.models import User
-from nerboard.competitions.creation import OPEN_RULES, PRESETS, add_phase, add_usual_phases, create_task
+from nerboard.competitions.creation import (
+    OPEN_RULES,
+    PRESETS,
+    add_phase,
+    add_usual_phases,
+    create_task,
+    split_into_closed_and_open,
+)
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.forms import UploadForm
 from nerboard.competitions.golds import add_gold, copy_gold
 from nerboard.competitions.models import Announcement, Dataset, Phase, Task, Track
 from nerboard.competitions.uploads import Incoming
+from nerboard.organizing.forms.changes import refuse_if_stale
 from nerboard.organizing.forms.phases import DETAIL_HELP, VISIBILITY_CHOICES
 from nerboard.pages.forms import DescribedChoices, DropZone, LinesField
 
+TEN_YEARS = timedelta(days=3653)
 CLASSES_HELP = "One per line. Leave empty for the scheme's own classes."
 
 
@@ -33,6 +44,16 @@ def _metric_choices(scheme: nerscore.Scheme) -> list[tuple[str, str]]:
 
 def _optional_file(label: str, help_text: str) -> forms.FileField:
     return forms.FileField(label=label, help_text=help_text, required=False, max_length=255, widget=DropZone)
+
+
+def _day(label: str, weeks_ahead: int) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        help_text="Anywhere on Earth.",
+        required=False,
+        initial=lambda: timezone.now().date() + timedelta(weeks=weeks_ahead),
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
 
 
 class NewTaskForm(forms.ModelForm[Task]):
@@ -61,11 +82,14 @@ class NewTaskForm(forms.ModelForm[Task]):
             ),
             (
                 "usual",
-                "A full shared task\nDevelopment now, a blind test in eight weeks, then post-evaluation.",
+                "A full shared task\nDevelopment now, a blind test, then post-evaluation.",
             ),
         ],
         widget=DescribedChoices,
     )
+    first_day = _day("First day of the test", weeks_ahead=8)
+    last_day = _day("Last day of the test", weeks_ahead=9)
+    two_tracks = forms.BooleanField(label="A closed and an open track", required=False)
     visibility = forms.ChoiceField(choices=VISIBILITY_CHOICES, initial="public", widget=DescribedChoices)
     detail = forms.BooleanField(label="Show detail while open", required=False, help_text=DETAIL_HELP)
     gold = _optional_file("Test gold", "Stays private. Teams get its text without the labels.")
@@ -107,6 +131,9 @@ class NewTaskForm(forms.ModelForm[Task]):
     def clean(self) -> dict[str, Any]:
         """Every file is read before anything is created, so a bad one leaves no half-made task."""
         data = self.cleaned_data
+        first, last, today = data.get("first_day"), data.get("last_day"), timezone.now().date()
+        if data.get("plan") == "usual" and not (first and last and today < first <= last < today + TEN_YEARS):
+            self.add_error("first_day", "The test has to start after today, and cannot end before it starts.")
         if not {"scheme_name", "classes", "encoding"} <= data.keys():
             return data
         task = Task(scheme_name=data["scheme_name"], classes=data["classes"])
@@ -123,8 +150,10 @@ class NewTaskForm(forms.ModelForm[Task]):
         data, files = self.cleaned_data, self.files_read
         with transaction.atomic():
             task = create_task(self.instance, organizer)
+            if data["two_tracks"]:
+                split_into_closed_and_open(task)
             if data["plan"] == "usual":
-                development, test, *later = add_usual_phases(task)
+                development, test, *later = add_usual_phases(task, data["first_day"], data["last_day"])
             else:
                 rules = {"visibility": data["visibility"], "detail": data["detail"], **OPEN_RULES}
                 development, test, later = None, add_phase(task, "Test", **rules), list[Phase]()
@@ -172,6 +201,7 @@ class SettingsForm(forms.ModelForm[Task]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        refuse_if_stale(self)
         task = self.instance
         self.fields["ranking_metric"] = forms.ChoiceField(choices=_metric_choices(task.scheme))
         if (

@@ -53,7 +53,7 @@ def dataset(request: HttpRequest, viewer: Viewer, dataset_id: int) -> FileRespon
     if request.method != "POST":
         return attachment(storage.load(found.file), found.file_name)
     if "offer" in request.POST:
-        datasets.offer_despite_overlap(found, user_of(viewer))
+        datasets.offer_anyway(found, user_of(viewer))
         return back(request, viewer, f"Teams can now download {found}.")
     datasets.remove_dataset(found, viewer.user)
     return back(request, viewer, f"{found} is removed.")

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from nerboard import storage
 from nerboard.competitions import golds
-from nerboard.competitions.access import Viewer, phases_on_same_text
+from nerboard.competitions.access import Viewer, embargoed_by, phases_on_same_text
 from nerboard.competitions.datasets import hidden_overlaps
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.models import Gold
@@ -15,6 +15,7 @@ from nerboard.organizing.forms.data import GoldForm, problems_on
 from nerboard.organizing.gold_changes import changes
 from nerboard.pages.forms import bound
 from nerboard.runs import rescoring
+from nerboard.runs.models import Run
 from nerboard.training.baselines import tag_again
 
 CHANGES_SHOWN = 200
@@ -31,7 +32,7 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         with problems_on(form):
             gold = golds.add_gold(phase, form.incoming(), viewer.user, form.cleaned_data.get("note", ""))
             return _after_upload(request, viewer, gold)
-    is_rescoring = rescoring.is_rescoring(phase)
+    is_rescoring, same_text = rescoring.is_rescoring(phase), phases_on_same_text(phase)
     return page(
         request,
         viewer,
@@ -40,12 +41,13 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         form=form,
         versions=phase.golds.reverse(),
         others=viewer.task.phases.exclude(pk=phase.pk).exclude(gold=None),
-        same_text=phases_on_same_text(phase),
+        same_text=same_text,
+        released_in=[each for each in same_text if each.gold and each.gold.released_at],
+        embargoed_by=embargoed_by(phase),
         overlaps=hidden_overlaps(viewer.task).filter(gold=phase.gold).select_related("dataset"),
         is_rescoring=is_rescoring,
         runs_left=rescoring.runs_to_rescore(phase).count() if is_rescoring else 0,
-        flagged=phase.gold
-        and phase.gold.scores.filter(scorer_version=phase.scorer_version, headline__isnull=True),
+        flagged=rescoring.flagged_runs(phase).values_list("pk", flat=True),
     )
 
 
@@ -74,7 +76,7 @@ def _version(viewer: Viewer, phase_slug: str, version: int) -> Gold:
 def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version: int) -> HttpResponse:
     gold = _version(viewer, phase_slug, version)
     phase = gold.phase
-    twins = rescoring.phases_with_same_file(phase)
+    twins = rescoring.phases_to_fix_too(gold)
     if request.method == "POST":
         if "discard" in request.POST:
             golds.discard_preview(gold, user_of(viewer))
@@ -95,6 +97,7 @@ def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version:
         earlier=earlier,
         is_preview=gold.shown_since is None and gold != phase.next_gold,
         twins=twins,
+        rejected=phase.runs.filter(status=Run.Status.REJECTED).count(),
         changes=found[:CHANGES_SHOWN],
         changed=len(found),
         added=sum(len(change.added) for change in found),

@@ -36,6 +36,7 @@ def edit_phase(request: HttpRequest, viewer: Viewer, phase_slug: str = "") -> Ht
             task.log(viewer.user, f"Added phase {form.save()}")
         elif changes := save_changes(form):
             task.log(viewer.user, f"Changed phase {phase}: {changes}")
+            task.phases.filter(deadline=None).update(publish_at=None)
     messages.success(request, f"{edited} is saved.")
     return redirect("edit-phase" if phase else "manage-phase", task.slug, edited.slug)
 

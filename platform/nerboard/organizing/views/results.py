@@ -14,6 +14,7 @@ from nerboard.results import publishing
 from nerboard.results.boards import stored_entries
 from nerboard.results.movement import moves
 from nerboard.runs.models import Run
+from nerboard.runs.rescoring import flagged_runs
 
 
 @organizer_view
@@ -33,10 +34,19 @@ def results(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRespon
         phase=phase,
         form=form,
         waiting_for=publishing.waiting_for(phase),
-        failed=phase.runs.filter(status=Run.Status.FAILED).count(),
+        failed=publishing.failures(phase),
+        late=_late_runs(phase),
+        flagged=flagged_runs(phase).count(),
         revisions=phase.revisions.select_related("gold").defer("entries").reverse(),
         **_preview(viewer, phase),
     )
+
+
+def _late_runs(phase: Phase) -> list[Run]:
+    if phase.deadline is None:
+        return []
+    after_deadline = phase.runs.standing().filter(received_at__gt=phase.deadline).select_related("team")
+    return [run for run in after_deadline if run.is_late_for(phase)]
 
 
 def _preview(viewer: Viewer, phase: Phase) -> dict[str, object]:

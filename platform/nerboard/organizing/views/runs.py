@@ -10,6 +10,7 @@ from nerboard.competitions.views.guards import back, organizer_view, page, user_
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.runs import OrganizerRunForm, ReasonForm
 from nerboard.pages.forms import bound
+from nerboard.results.boards import LIVE
 from nerboard.results.reports import reports_on
 from nerboard.runs import standing
 from nerboard.runs.models import Run
@@ -26,7 +27,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if (team := request.GET.get("team", "")).isdecimal() and len(team) < 19:
         listed = listed.filter(team_id=int(team))
     shown = Paginator(listed, RUNS_PER_PAGE).get_page(request.GET.get("page"))
-    reports = reports_on(viewer, list(shown))
+    reports = reports_on(viewer, list(shown), LIVE)
     return page(
         request, viewer, "organizing/runs.html", shown=shown, reports=reports, statuses=Run.Status.values
     )
@@ -45,6 +46,12 @@ def upload_run(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @organizer_view
 def judge_run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
     run, form = get_object_or_404(viewer.task.runs, pk=run_id), ReasonForm(request.POST)
+    if "again" in request.POST:
+        standing.score_again(run, user_of(viewer))
+        return back(request, viewer)
+    if "choose" in request.POST:
+        standing.choose(run, user_of(viewer), by_organizers=True)
+        return back(request, viewer, f"Run {run_id} now counts for team {run.team}.")
     if not form.is_valid():
         raise NotAllowed("Give a reason, in one line.")
     if "restore" in request.POST:

@@ -8,7 +8,7 @@ from nerboard.results import movement
 from nerboard.results.boards import Board, find_board
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.results import send_results
-from nerboard.runs.rescoring import is_rescoring
+from nerboard.runs.rescoring import flagged_runs, is_rescoring
 
 
 def requested_board(request: HttpRequest, viewer: Viewer) -> Board:
@@ -32,6 +32,7 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not viewer.task.phases.exists():
         return page(request, viewer, "results/leaderboard.html")
     board = requested_board(request, viewer)
+    changed = movement.what_changed(board)
     metric = board.task.metrics[board.metric]
     others = [each for each in board.metrics if each != metric]
     parts = ["precision", "recall"] if metric.tags is None else []
@@ -57,7 +58,8 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         medians=[board.median(metric.name, part) for part in parts]
         + [board.median(each.name) for each in others],
         formats=FORMATS.values(),
-        what_changed=movement.what_changed(board),
+        flagged=flagged_runs(board.phase).count() if changed and not board.revision else 0,
+        what_changed=changed,
         is_rescoring=board.revision is None and is_rescoring(board.phase),
         is_pending=board.revision is None and board.sight.board and board.phase.runs.pending().exists(),
     )

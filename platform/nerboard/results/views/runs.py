@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -21,6 +22,7 @@ def run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
     report = report_on(viewer, found, revision)
     board = board_of(report.sight, found.track, revision=revision)
     row = board.row_of(run_id) if report.score else None
+    report = replace(report, counts=row is not None and report.private)
     figures = _figures(report, request.GET.get("metric", ""), board.ranking_metric) if report.metrics else {}
     return page(
         request, viewer, "results/run.html", report=report, run=found, board=board, row=row, **figures

@@ -58,6 +58,7 @@ class Migration(migrations.Migration):
                         blank=True, help_text="A hash of the spans, in whatever format.", max_length=64
                     ),
                 ),
+                ("by_organizers", models.BooleanField(default=False)),
                 ("chosen", models.BooleanField(default=False)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
                 ("disqualified_for", models.CharField(blank=True, max_length=240)),
