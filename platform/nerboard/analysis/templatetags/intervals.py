@@ -4,7 +4,7 @@ from django import template
 
 from nerboard.analysis.current import current
 from nerboard.analysis.studies import sees_detail
-from nerboard.results.boards import Board, Row
+from nerboard.results.boards import Board
 
 register = template.Library()
 
@@ -18,8 +18,3 @@ def intervals_of(board: Board, is_changing: bool) -> dict[int, str]:
     intervals = state.ready.get("intervals", {}).get("metrics", {}).get(board.metric, [])
     pairs = zip(state.score_ids, intervals, strict=False)
     return {score_id: f"{ends[0]:.2f}–{ends[1]:.2f}" for score_id, ends in pairs if ends}
-
-
-@register.filter
-def of_row(intervals: dict[int, str], row: Row) -> str:
-    return intervals.get(row.score_id or 0, "–")
