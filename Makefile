@@ -3,16 +3,23 @@ VENV ?= .venv
 PORT ?= 8000
 BIN = $(VENV)/bin
 
-.PHONY: run test test-installing lint requirements
+.PHONY: run test test-installing test-encoder lint requirements
 
 run: $(VENV)/installed
 	exec $(BIN)/nerboard serve --demo --port $(PORT)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 test-installing: $(VENV)/installed-dev
 	$(BIN)/pytest tests/installing/test_installing.py
+
+# PyTorch is large, so it gets an environment of its own.
+test-encoder:
+	$(PYTHON) -m venv $(VENV)-encoder
+	$(VENV)-encoder/bin/pip install --quiet --no-compile -c requirements-dev.txt -e '.[encoder]' torch==2.13.0 \
+		hypothesis pytest pytest-django
+	$(VENV)-encoder/bin/pytest tests/baselines/encoder/test_encoder.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

@@ -42,8 +42,8 @@ def fill(slug: str, run_count: int) -> None:
         score.save()
 
 
-def fix_gold(slug: str) -> None:
+def fix_gold(slug: str, old: bytes, new: bytes) -> None:
     phase = Phase.objects.get(task__slug=slug)
     assert phase.gold is not None
-    fixed = load(phase.gold.file).replace(b"B-OTH\t", b"B-ORG\t", 1)
+    fixed = load(phase.gold.file).replace(old, new, 1)
     apply_gold(add_gold(phase, Incoming("fixed.tsv", fixed), None), None, also=[])

@@ -49,7 +49,8 @@ def pending(site: Site, token: str) -> bool:
 def settle(site: Site) -> None:
     """Wait for the analyses that the last change queues, so that the next measure has an idle site."""
     time.sleep(10)
-    wait_until(lambda: site.python("print(Job.objects.count())") == "0", seconds=1800)
+    while site.python("print(Job.objects.count())") != "0":
+        time.sleep(5)
 
 
 def single_upload(site: Site, script: Callable[[], object]) -> tuple[float, Rows]:
@@ -99,17 +100,21 @@ def burst(site: Site, script_seconds: float) -> Rows:
 
 def rescoring(site: Site, script_seconds: float) -> Rows:
     token = inside(site, f"add_teams({SLUG!r}, 150); fill({SLUG!r}, 1000)").split()[0]
-    settle(site)
-    inside(site, f"fix_gold({SLUG!r})")
-    start = time.perf_counter()
-    meanwhile = seconds_of(partial(site.submit, SLUG, token, REAL_RUNS[0].read_bytes()))
-    assert not pending(site, token)
-    while "Gold version 2" not in site.get(BOARD).text:
-        time.sleep(0.5)
-    return [
-        ["Rescoring 1,000 runs after a gold fix", time.perf_counter() - start, 30 * script_seconds],
-        ["A new upload meanwhile, to its score", meanwhile, None],
-    ]
+    fixes = {"labels": (b"B-OTH\t", b"B-ORG\t"), "tokens": (b"\tJugendburg\t", b"\tJugend-Burg\t")}
+    rows: Rows = []
+    for version, (kind, (old, new)) in enumerate(fixes.items(), 2):
+        settle(site)
+        inside(site, f"fix_gold({SLUG!r}, {old!r}, {new!r})")
+        start = time.perf_counter()
+        meanwhile = seconds_of(partial(site.submit, SLUG, token, REAL_RUNS[0].read_bytes()))
+        assert not pending(site, token)
+        while site.get(API + "/leaderboard").json()["gold_version"] != version:
+            time.sleep(0.5)
+        rows += [
+            [f"Rescoring 1,000 runs after a fix of {kind}", time.perf_counter() - start, 30 * script_seconds],
+            ["A new upload meanwhile, to its score", meanwhile, None],
+        ]
+    return rows
 
 
 def pages(site: Site) -> Table:

@@ -81,7 +81,7 @@ class Sight:
         # Secrecy belongs to the gold, so the strictest phase on a text sets the rule for all of them.
         return [self.phase, *phases_on_same_text(self.phase)]
 
-    @property
+    @cached_property
     def blinded_by(self) -> Phase | None:
         return next((phase for phase in self._sharing_gold if phase.is_blind), None)
 
@@ -94,18 +94,18 @@ class Sight:
     def own_scores(self) -> bool:
         return self.viewer.organizes or self.blinded_by is None
 
-    @property
+    @cached_property
     def unranked_by(self) -> Phase | None:
         """The phase that keeps this gold's ranking from the public until its results are published."""
         unpublished = (phase for phase in self._sharing_gold if phase.published_at is None)
         return next((phase for phase in unpublished if phase.visibility != Phase.Visibility.PUBLIC), None)
 
-    @property
+    @cached_property
     def board(self) -> bool:
         """Every team's counting run, with its headline figures and rank."""
         return self.viewer.organizes or self.unranked_by is None
 
-    @property
+    @cached_property
     def detail(self) -> bool:
         """Per-class counts and the like, of the scores that are visible. They let a team probe the gold."""
         if self.viewer.organizes:

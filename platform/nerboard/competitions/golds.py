@@ -1,6 +1,6 @@
 """Adding, copying and releasing gold. `runs.rescoring` moves a board to a new version."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from django.db import transaction
 from django.db.models import Max
@@ -12,6 +12,7 @@ from nerboard.accounts.models import User
 from nerboard.competitions.access import phases_on_same_text
 from nerboard.competitions.datasets import overlap_of
 from nerboard.competitions.models import Gold, Overlap, Phase
+from nerboard.competitions.models.data import stored_text
 from nerboard.competitions.shared_text import Sentences
 from nerboard.competitions.uploads import Incoming, stored
 from nerboard.errors import NotAllowed
@@ -109,4 +110,9 @@ def release_gold(phase: Phase, actor: User) -> None:
 
 
 def unlabelled_text(gold: Gold) -> bytes:
-    return nerscore.write_text(gold.corpus().without_labels(), gold.text_columns)
+    return _unlabelled_text(gold.arrays, tuple(gold.text_columns))
+
+
+@lru_cache(maxsize=4)  # every team asks for it in the minute that a phase opens
+def _unlabelled_text(arrays: str, columns: tuple[int, ...]) -> bytes:
+    return nerscore.write_text(stored_text(arrays), columns)

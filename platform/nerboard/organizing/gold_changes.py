@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -60,6 +61,7 @@ def _only_in(sentence: Sentence | None, other: Sentence | None) -> list[Entity]:
     return sorted(entity for entity in sentence.entities if entity[:4] not in others) if sentence else []
 
 
+@lru_cache(maxsize=2)
 def changes(old: nerscore.Corpus, new: nerscore.Corpus) -> list[Change]:
     before, after = _sentences(old), _sentences(new)
     pairs: list[tuple[Sentence | None, Sentence | None]] = []

@@ -22,7 +22,7 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def figure(value: Any) -> str:
-    return f"{value:.2f}" if isinstance(value, int | float) else "–"
+    return f"{value:.2f}" if isinstance(value, (int, float)) else "–"
 
 
 @register.filter

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from django.db.models import prefetch_related_objects
 from django.http import Http404
 
 import nerscore
 from nerboard.competitions.access import Sight, Viewer, phases_on_same_text
 from nerboard.competitions.models import Gold, Phase, Task, Track
+from nerboard.results.counting import figure_key
 from nerboard.results.entries import Entry, Role, figure_of, live_entries, ranked
 from nerboard.results.models import Revision
 from nerboard.runs.models import Metrics
@@ -20,8 +22,7 @@ LIVE = "live"
 Named = TypeVar("Named", Phase, Track)
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """An entry as one viewer may see it. Ids of hidden teams are for lookups and are never shown."""
 
     rank: int | None
@@ -96,14 +97,20 @@ class Board:
     def row_of(self, run_id: int) -> Row | None:
         return next((row for row in self.rows if row.run_id == run_id), None)
 
+    def column(self, metric: str, figure: str = "") -> list[float | None]:
+        """One value per row. `figure` is "precision" or "recall"; by default what the metric ranks by."""
+        key = figure or figure_key(self.task.metrics[metric])
+        return [row.metrics[metric].get(key) if metric in row.metrics else None for row in self.rows]
+
     def median(self, metric: str, figure: str = "") -> float | None:
-        """Of the participants. `figure` is "precision" or "recall"; by default what the metric ranks by."""
-        participants = [row for row in self.rows if row.role == Role.PARTICIPANT and self.sight.board]
-        values = [
-            row.metrics.get(metric, {}).get(figure) if figure else row.figure(metric) for row in participants
-        ]
-        present = [value for value in values if value is not None]
-        return statistics.median(present) if present else None
+        """Of the participants."""
+        values = zip(self.column(metric, figure), self._is_participant, strict=True)
+        present = [value for value, counts in values if counts and value is not None]
+        return statistics.median(present) if present and self.sight.board else None
+
+    @cached_property
+    def _is_participant(self) -> list[bool]:
+        return [row.role == Role.PARTICIPANT for row in self.rows]
 
 
 def stored_entries(revision: Revision) -> list[Entry]:
@@ -133,7 +140,8 @@ def find_board(
 ) -> Board:
     """The board with these names. What is left out takes its default; what is unknown is not found."""
     task = viewer.task
-    phases, tracks = list(task.phases.with_state()), list(task.tracks.all())
+    prefetch_related_objects([task], "phases", "tracks")
+    phases, tracks = list(task.phases.all()), list(task.tracks.all())
     found_phase = _named(phases, phase, "phase") if phase or not phases else main_phase(phases)
     found_track = _named(tracks, track, "track") if track else tracks[0]
     if metric and metric not in task.metrics:

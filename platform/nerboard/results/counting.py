@@ -1,7 +1,7 @@
 """Which run counts for each team and track."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from django.db.models import FloatField, QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
+import nerscore
 from nerboard.competitions.models import Phase, Task, Team
 from nerboard.runs.models import Run, Score
 
@@ -21,6 +22,11 @@ class CountingRun(NamedTuple):
     score_id: int
     metrics: Any
     received_at: str
+
+
+def figure_key(metric: nerscore.Metric) -> str:
+    """Which of a metric's figures it ranks by."""
+    return "f1" if metric.tags is None else "accuracy"
 
 
 def comparable(value: float | None) -> float:
@@ -39,16 +45,26 @@ def standing_scores(phase: Phase, gold_id: int | None = None, scorer_version: st
 
 
 def live_counting_runs(phase: Phase) -> Sequence[CountingRun]:
-    """Worked out once for each state of the phase. Runs and scores change only with its stamp."""
-    return _remembered(phase, (phase.stamp, phase.gold_id, phase.counting, phase.task.ranking_metric))
+    return remembered(phase, standing_scores)
+
+
+def remembered(
+    phase: Phase, select: Callable[..., QuerySet[Score]], *arguments: Hashable
+) -> Sequence[CountingRun]:
+    """The counting runs among `select(phase, *arguments)`, worked out once for each state of the phase.
+
+    A phase's runs and scores change only together with its stamp.
+    """
+    return _counting_runs(
+        phase, select, arguments, (phase.stamp, phase.gold_id, phase.counting, phase.task.ranking_metric)
+    )
 
 
 @lru_cache(maxsize=32)
-def _remembered(phase: Phase, state: tuple[object, ...]) -> Sequence[CountingRun]:
-    return counting_runs(phase, standing_scores(phase))
-
-
-def counting_runs(phase: Phase, scores: QuerySet[Score]) -> Sequence[CountingRun]:
+def _counting_runs(
+    phase: Phase, select: Callable[..., QuerySet[Score]], arguments: tuple[Hashable, ...], state: Hashable
+) -> Sequence[CountingRun]:
+    scores = select(phase, *arguments)
     merit = _merit(phase.task) if phase.counting == Phase.Counting.BEST else []
     by_team = defaultdict(list)
     oldest_first = scores.order_by("run__received_at", "run_id")
@@ -70,7 +86,7 @@ def _merit(task: Task) -> list[Cast]:
     metrics = [task.metrics[task.ranking_metric]]
     if not metrics[0].takes_flat_runs:
         metrics.append(next(metric for metric in task.scheme.metrics if metric.takes_flat_runs))
-    keys = [f"headline__{metric.name}__{'accuracy' if metric.tags else 'f1'}" for metric in metrics]
+    keys = [f"headline__{metric.name}__{figure_key(metric)}" for metric in metrics]
     return [Cast(KT(key), FloatField()) for key in keys]
 
 

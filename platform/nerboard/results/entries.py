@@ -1,8 +1,9 @@
 """The lines of a ranking. An entry is the whole truth; `boards` shows a viewer their part of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
+from operator import itemgetter
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -20,8 +21,7 @@ class Role(StrEnum):
     REFERENCE = "reference"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """Plain JSON values only: a revision stores its entries as they are."""
 
     track_id: int
@@ -64,7 +64,7 @@ def entries_of(phase: Phase, counting: Iterable[CountingRun]) -> list[Entry]:
 
 
 def _reference_entries(phase: Phase) -> list[Entry]:
-    track_ids = list(phase.task.tracks.values_list("pk", flat=True))
+    track_ids = [track.pk for track in phase.task.tracks.all()]
     return [
         Entry(track_id, Role.REFERENCE.value, reference.name, reference.headline, url=reference.url)
         for reference in phase.references.all()
@@ -76,16 +76,14 @@ def _reference_entries(phase: Phase) -> list[Entry]:
 def ranked(entries: Iterable[Entry], metric: str) -> list[tuple[int | None, Entry]]:
     """One track's entries, best first. Ties share a rank, and the ranks after them are skipped."""
 
-    def value(entry: Entry) -> float:
-        return comparable(figure_of(entry.metrics, metric))
-
+    valued = [(-comparable(figure_of(entry.metrics, metric)), entry.run_id or 0, entry) for entry in entries]
     result: list[tuple[int | None, Entry]] = []
     ranks: dict[float, int] = {}
     ahead = 0
-    for entry in sorted(entries, key=lambda entry: (-value(entry), entry.run_id or 0)):
+    for value, _, entry in sorted(valued, key=itemgetter(0, 1)):
         if entry.role == Role.PARTICIPANT and metric in entry.metrics:
             ahead += 1
-            result.append((ranks.setdefault(value(entry), ahead), entry))
+            result.append((ranks.setdefault(value, ahead), entry))
         else:
             result.append((None, entry))
     return result

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from nerboard.competitions.access import Sight
-from nerboard.competitions.models import Gold, Track
+from nerboard.competitions.models import Gold, Phase, Track
 from nerboard.results.boards import Board, Row, row_for, stored_entries
-from nerboard.results.counting import counting_runs, standing_scores
+from nerboard.results.counting import remembered, standing_scores
 from nerboard.results.entries import Entry, entries_of, figure_of, ranked
 from nerboard.runs.models import Score
 
@@ -84,13 +86,15 @@ def latest_moves(board: Board) -> list[Move]:
     gold = previous_gold(board)
     assert gold is not None
     # Both rankings use the runs that existed before the fix, so every move is the fix's own doing.
-    old_scores = Score.objects.filter(gold=gold)
-    versions = old_scores.order_by("pk").values_list("scorer_version", flat=True)
-    still_aligned = standing_scores(phase).filter(run__in=old_scores.values("run"))
-    if not still_aligned.exists():
+    later = remembered(phase, _scored_on_both, gold.pk)
+    if not later:
         return []  # another text, whose old scores may be another phase's secret
-    earlier, later = (
-        (entries_of(phase, counting_runs(phase, scores)), metric)
-        for scores in (standing_scores(phase, gold.pk, versions.last() or ""), still_aligned)
+    versions = gold.scores.order_by("pk").values_list("scorer_version", flat=True)
+    earlier = remembered(phase, standing_scores, gold.pk, versions.last())
+    return moves(
+        board.sight, board.track, (entries_of(phase, earlier), metric), (entries_of(phase, later), metric)
     )
-    return moves(board.sight, board.track, earlier, later)
+
+
+def _scored_on_both(phase: Phase, old_gold_id: int) -> QuerySet[Score]:
+    return standing_scores(phase).filter(run__in=Score.objects.filter(gold=old_gold_id).values("run"))

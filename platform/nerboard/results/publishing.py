@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
@@ -57,7 +56,7 @@ def draft_revision(phase: Phase) -> Revision:
         gold_id=phase.gold_id or 0,
         scorer_version=phase.scorer_version,
         ranking_metric=phase.task.ranking_metric,
-        entries=[asdict(entry) for entry in live_entries(phase)],
+        entries=[entry._asdict() for entry in live_entries(phase)],
     )
 
 

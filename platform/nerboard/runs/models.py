@@ -59,7 +59,12 @@ class Run(Upload):
 
     class Meta:
         ordering = ["-received_at", "-pk"]
-        indexes = [models.Index(fields=["phase", "team", "received_at"])]
+        indexes = [
+            models.Index(fields=["phase", "team", "received_at"]),
+            models.Index(fields=["phase", "status"]),
+            models.Index(fields=["task", "received_at", "id"]),
+            models.Index(fields=["task", "predictions", "team"]),
+        ]
 
     def __str__(self) -> str:
         return f"run {self.pk}"
@@ -82,8 +87,9 @@ class Run(Upload):
 
     def read(self, gold: Gold) -> nerscore.Corpus:
         """Parse the upload. The reader gets no labels, so its messages are safe in a blind phase."""
-        text = gold.corpus().without_labels()
-        return nerscore.read_run(storage.load(self.file), text, encoding=self.encoding or None, name="run")
+        return nerscore.read_run(
+            storage.load(self.file), gold.text(), encoding=self.encoding or None, name="run"
+        )
 
 
 class Score(models.Model):
@@ -102,6 +108,9 @@ class Score(models.Model):
     metrics = models.JSONField(null=True)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["gold"], condition=models.Q(headline__isnull=True), name="flagged_scores")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["run", "gold", "scorer_version"], name="one_score_per_versions")
         ]

@@ -13,7 +13,7 @@ from nerboard.jobs.kinds import JobKind, chore
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Run, Score
-from nerboard.runs.scoring import measure
+from nerboard.runs.scoring import measure, score_of
 
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
 
@@ -59,7 +59,7 @@ def flagged_runs(phase: Phase) -> QuerySet[Run]:
     flags = Score.objects.filter(
         gold=phase.gold_id or 0, scorer_version=phase.scorer_version, headline__isnull=True
     )
-    return phase.runs.standing().filter(pk__in=flags.values("run")).order_by("pk")
+    return Run.objects.standing().filter(pk__in=flags.values("run")).order_by("pk")
 
 
 def _target_scores(phase: Phase) -> QuerySet[Score]:
@@ -98,7 +98,14 @@ def _rescore(attempt: Attempt) -> None:
     run = Run.objects.select_related("phase__gold", "phase__next_gold").get(pk=attempt.subject)
     gold = run.phase.next_gold or run.phase.gold
     assert gold is not None
-    score, _ = measure(run, gold)
+    readings = (
+        run.scores.filter(scorer_version=nerscore.SCORER_VERSION).exclude(arrays="").select_related("gold")
+    )
+    # A fix of labels alone leaves the run's reading as it was.
+    if earlier := next((each for each in readings.defer("metrics") if gold.has_text_of(each.gold)), None):
+        score = score_of(run, gold, earlier.corpus(), earlier.arrays)
+    else:
+        score, _ = measure(run, gold)
     with attempt.finishing():
         Phase.objects.locked(run.phase_id)
         Score.objects.bulk_create([score], ignore_conflicts=True)

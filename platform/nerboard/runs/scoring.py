@@ -29,21 +29,28 @@ class GoldChanged(Exception):
 
 def measure(run: Run, gold: Gold) -> Measured:
     """An unsaved score, and the run as it was read, unless it was refused."""
-    score = Score(run=run, gold=gold, scorer_version=nerscore.SCORER_VERSION)
     try:
         corpus = run.read(gold)
     except nerscore.Refusal as refusal:
-        score.problems = problems_of(refusal)
-        return score, None
+        problems = problems_of(refusal)
+        return Score(run=run, gold=gold, scorer_version=nerscore.SCORER_VERSION, problems=problems), None
+    return score_of(run, gold, corpus), corpus
+
+
+def score_of(run: Run, gold: Gold, corpus: nerscore.Corpus, arrays: str = "") -> Score:
+    """`arrays` names the stored corpus, if it is stored already."""
     result = nerscore.score(gold.corpus(), corpus)
-    score.metrics = result.to_json()["metrics"]
-    score.headline = _headline(score.metrics)
-    score.signature, score.warnings = (
-        result.signature,
-        [each for each in result.score_warnings if each not in gold.warnings],
+    metrics = result.to_json()["metrics"]
+    return Score(
+        run=run,
+        gold=gold,
+        scorer_version=nerscore.SCORER_VERSION,
+        metrics=metrics,
+        headline=_headline(metrics),
+        signature=result.signature,
+        warnings=[each for each in result.score_warnings if each not in gold.warnings],
+        arrays=arrays or storage.store(run.task_id, corpus.to_bytes()),
     )
-    score.arrays = storage.store(run.task_id, corpus.to_bytes())
-    return score, corpus
 
 
 def problems_of(refusal: nerscore.Refusal) -> list[dict[str, Any]]:

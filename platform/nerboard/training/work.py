@@ -56,7 +56,7 @@ def _golds_to_tag(baseline: Baseline) -> list[Gold]:
 
 
 def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
-    texts = {gold.pk: gold.corpus().without_labels() for gold in golds}
+    texts = {gold.pk: gold.text() for gold in golds}
     for gold_id, text in texts.items():
         (folder / f"{gold_id}.text").write_bytes(text.to_bytes())
     if baseline.model:

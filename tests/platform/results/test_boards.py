@@ -135,6 +135,7 @@ def test_no_list_needs_more_queries_for_more_teams_and_runs(world):
             world.submit(own, GOLD)
         counts = {}
         for path in paths:
+            client.get(path)  # the first reader of a changed board may queue its analysis
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(path).status_code == 200
             counts[path] = len(queries)

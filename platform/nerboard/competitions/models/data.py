@@ -1,3 +1,4 @@
+import hashlib
 from functools import lru_cache
 
 from django.db import models
@@ -13,6 +14,16 @@ from nerboard.competitions.models.tasks import Task
 def stored_corpus(name: str) -> nerscore.Corpus:
     """Stored files never change, so a process may keep the few that it uses."""
     return nerscore.Corpus.from_bytes(storage.load(name))
+
+
+@lru_cache(maxsize=8)
+def stored_text(name: str) -> nerscore.Corpus:
+    return stored_corpus(name).without_labels()
+
+
+@lru_cache(maxsize=64)
+def _text_digest(name: str) -> bytes:
+    return hashlib.sha256(stored_text(name).to_bytes()).digest()
 
 
 class Upload(models.Model):
@@ -49,6 +60,13 @@ class Gold(Upload):
 
     def __str__(self) -> str:
         return f"gold version {self.version}"
+
+    def text(self) -> nerscore.Corpus:
+        """The corpus without its labels."""
+        return stored_text(self.arrays)
+
+    def has_text_of(self, other: "Gold") -> bool:
+        return _text_digest(self.arrays) == _text_digest(other.arrays)
 
     def corpus(self) -> nerscore.Corpus:
         return stored_corpus(self.arrays)

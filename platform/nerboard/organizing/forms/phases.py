@@ -11,6 +11,7 @@ from nerboard.competitions.models.tasks import one_line
 from nerboard.organizing.forms.changes import refuse_if_stale
 from nerboard.pages.forms import DescribedChoices
 from nerboard.pages.zones import zone_choices
+from nerboard.results.counting import figure_key
 from nerboard.results.models import Reference
 
 VISIBILITY_CHOICES = [
@@ -181,7 +182,7 @@ class ReferenceForm(forms.ModelForm[Reference]):
     def clean(self) -> dict[str, Any]:
         typed = {name: self.cleaned_data.get(f"figure-{name}") for name in self.metrics}
         self.instance.headline = {
-            name: {"accuracy" if name == "accuracy" else "f1": value}
+            name: {figure_key(self.metrics[name]): value}
             for name, value in typed.items()
             if value is not None
         }

@@ -67,7 +67,7 @@ def _identical_runs(task: Task) -> list[list[Run]]:
         .values("first")
     )
     found = task.runs.filter(pk__in=first_of_each_team).select_related("team").order_by("predictions", "pk")
-    return [list(group) for _, group in groupby(found[: 4 * SHOWN_AT_MOST], lambda run: run.predictions)]
+    return [list(group) for _, group in groupby(found[:SHOWN_AT_MOST], lambda run: run.predictions)]
 
 
 @require_POST

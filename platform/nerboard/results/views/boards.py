@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.http import FileResponse, HttpRequest, HttpResponse
 
 from nerboard.competitions.access import Viewer
@@ -29,21 +30,18 @@ def switches(board: Board) -> dict[str, Any]:
 
 @task_view
 def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    if not viewer.task.phases.exists():
+    prefetch_related_objects([viewer.task], "phases")
+    if not viewer.task.phases.all():
         return page(request, viewer, "results/leaderboard.html")
     board = requested_board(request, viewer)
     changed = movement.what_changed(board)
     metric = board.task.metrics[board.metric]
-    others = [each for each in board.metrics if each != metric]
     parts = ["precision", "recall"] if metric.tags is None else []
-    lines = [
-        (
-            row,
-            row.figure(metric.name),
-            [row.metrics.get(metric.name, {}).get(part) for part in parts]
-            + [row.figure(each.name) for each in others],
-        )
-        for row in board.rows
+    others = [each for each in board.metrics if each != metric]
+    columns = [
+        (metric.name, ""),
+        *((metric.name, part) for part in parts),
+        *((each.name, "") for each in others),
     ]
     return page(
         request,
@@ -53,10 +51,8 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         metric=metric,
         heads=[(part.title(), metric.title) for part in parts]
         + [(each.title, each.description) for each in others],
-        lines=lines,
-        median=board.median(metric.name),
-        medians=[board.median(metric.name, part) for part in parts]
-        + [board.median(each.name) for each in others],
+        lines=list(zip(board.rows, *(board.column(*column) for column in columns), strict=True)),
+        medians=[board.median(*column) for column in columns],
         formats=FORMATS.values(),
         flagged=flagged_runs(board.phase).count() if changed and not board.revision else 0,
         what_changed=changed,

@@ -152,6 +152,24 @@ class Migration(migrations.Migration):
             model_name="run",
             index=models.Index(fields=["phase", "team", "received_at"], name="runs_run_phase_i_60208a_idx"),
         ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["phase", "status"], name="runs_run_phase_i_794e2a_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["task", "received_at", "id"], name="runs_run_task_id_c7c78a_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["task", "predictions", "team"], name="runs_run_task_id_029247_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="score",
+            index=models.Index(
+                condition=models.Q(("headline__isnull", True)), fields=["gold"], name="flagged_scores"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="score",
             constraint=models.UniqueConstraint(
