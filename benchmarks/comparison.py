@@ -19,9 +19,10 @@ from benchmarks.scorer_peers import tag_lists
 from benchmarks.timing import best_seconds, hardware, output_of
 from nerscore.comparison import findings
 from nerscore.comparison.contest import Contest
+from nerscore.comparison.resampling import bootstrap
 from nerscore.tables import Cell, Table, render
 
-SEQEVAL = "seqeval scores one run, from lists of tags in memory"
+SEQEVAL = "seqeval scores one run 5 times, from lists of tags in memory"
 
 
 def main() -> None:
@@ -30,7 +31,7 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     print(f"Measured on {hardware()}; numpy {version('numpy')}, seqeval {version('seqeval')}.")
     gold = nerscore.read_gold(GOLD)
-    runs = blended_runs(gold, 100)
+    runs = blended_runs(gold, 200)
     for table in (_statistics(gold, runs, rounds), _commands(runs, max(rounds // 2, 1))):
         print(f"\n## {table.title}\n\n{render(table, 'markdown')}", end="", flush=True)
 
@@ -45,21 +46,37 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
         findings.intervals(shared)
         findings.significance(shared, trials=trials)
 
+    def ranking_metric_alone() -> None:
+        shared = contest(50)
+        bootstrap([score.per_sentence for score in shared.scores("strict").values()])
+        findings.significance(shared, trials=10_000)
+
+    expected, predicted = tag_lists(str(GOLD)), tag_lists(str(REAL_RUNS[0]))
     work: dict[str, tuple[Callable[[], object], str]] = {
-        SEQEVAL: (partial(f1_score, tag_lists(str(GOLD)), tag_lists(str(REAL_RUNS[0]))), ""),
-        "50 systems: intervals, and 1,225 pairs at 10,000 trials": (
+        # As long as the work that it is compared with, so that a busy machine slows both alike.
+        SEQEVAL: (lambda: [f1_score(expected, predicted) for _ in range(5)], ""),
+        "50 systems: strict intervals, and 1,225 pairs at 10,000 trials": (ranking_metric_alone, "under 5"),
+        "50 systems: the same with intervals for all five metrics": (
             partial(intervals_and_tests, 50, 10_000),
             "under 5",
         ),
-        "50 systems: the same at the default 49,000 trials": (partial(intervals_and_tests, 50, None), ""),
-        "100 systems: overlap matrix": (partial(nerscore.overlap, [*runs, gold]), "under 1"),
+        "50 systems: all intervals, and the default 49,000 trials": (
+            partial(intervals_and_tests, 50, None),
+            "",
+        ),
+        "200 systems: all intervals, and 19,900 pairs at 10,000 trials": (
+            partial(intervals_and_tests, 200, 10_000),
+            "",
+        ),
+        "100 systems: overlap matrix": (partial(nerscore.overlap, [*runs[:100], gold]), "under 1"),
         "100 systems: overlap matrix and dendrogram": (lambda: findings.overlap(contest(100)), ""),
         "50 systems: errors by kind, length and class": (lambda: findings.errors(contest(50)), ""),
         "50 systems: vote, oracle and level combinations": (lambda: findings.combinations(contest(50)), ""),
     }
     seconds = best_seconds({name: function for name, (function, _) in work.items()}, rounds)
     rows = [
-        (name, round(1000 * best), best / seconds[SEQEVAL], work[name][1]) for name, best in seconds.items()
+        (name, round(1000 * best), 5 * best / seconds[SEQEVAL], work[name][1])
+        for name, best in seconds.items()
     ]
     return Table("In one process", ("Work", "Time (ms)", "seqeval scorings", "Target"), rows)
 

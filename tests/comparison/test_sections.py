@@ -61,7 +61,9 @@ def test_teams_have_a_counting_run_a_spread_and_descriptions():
     gold, runs = contestants("conll", [0.3, 0.9, 0.6])
     teams = [
         Team(
-            "Elsby", ["a", "b"], description=Description(institution="Elsby College", methods=["CRF", "SVM"])
+            "Elsby",
+            ["a", "b"],
+            description=Description(institution="Elsby\xa0College", methods=["CRF", "SVM"]),
         ),
         Team("Harsk", ["c"], description=Description(methods=["SVM"])),
     ]

@@ -22,6 +22,16 @@ def sees_detail(board: Board) -> bool:
     return board.sight.board and board.sight.detail
 
 
+def is_public(board: Board) -> bool:
+    """Whether a visitor sees this board with detail. After publication, only organizers see the live one."""
+    is_shown = board.revision is not None or board.phase.published_at is None
+    return is_shown and sees_detail(as_visitor(board))
+
+
+def as_visitor(board: Board) -> Board:
+    return Board(board.sight.public, board.track, board.metric, board.revision)
+
+
 def sees_labels(board: Board) -> bool:
     return board.gold is not None and board.sight.labels(board.gold)
 
@@ -122,6 +132,6 @@ def _sources(board: Board) -> list[str]:
         sources.append(f"Gold version {board.gold.version}, scorer {board.scorer_version}.")
     if board.task.synthetic:
         sources.append("The task and its runs are synthetic.")
-    if not (board.sight.public.board and board.sight.public.detail):
+    if not is_public(board):
         sources.append("Confidential: teams and visitors cannot see all of this yet.")
     return sources

@@ -52,7 +52,7 @@ def run(options: Namespace) -> None:
     if options.html:
         from nerscore.comparison.html_report import html_report
 
-        _write(options.html, html_report(study, sections).encode())
+        _write(options.html, html_report(study, sections).encode(errors="replace"))
     if options.kit:
         from nerscore.comparison.paper_kit import paper_kit
 

@@ -9,22 +9,17 @@ from nerscore.comparison.errors import KINDS
 from nerscore.comparison.exhibits import Exhibit, Figure
 from nerscore.comparison.passages import Mark, Passage
 from nerscore.comparison.plotly_specs import plotly_spec
-from nerscore.problems import visible
 from nerscore.tables import Cell
 
 # A figure's table starts folded when it has more rows than this.
 _OPEN_ROWS = 8
 
 
-def text_html(text: str) -> str:
-    return escape(text if text.isprintable() else visible(text))
-
-
 def exhibit_html(exhibit: Exhibit, table: str | None = None, links: str = "") -> str:
     """`table` is HTML to stand in place of the exhibit's table, and `links` is HTML to close it with."""
     title, caption = (
-        f"<h3>{text_html(exhibit.title)}</h3>",
-        f'<p class="caption">{text_html(exhibit.caption)}</p>',
+        f"<h3>{escape(exhibit.title)}</h3>",
+        f'<p class="caption">{escape(exhibit.caption)}</p>',
     )
     table = table_html(exhibit) if table is None else table
     plot = plot_html(exhibit.figure, exhibit.title) if exhibit.figure else ""
@@ -39,7 +34,7 @@ def exhibit_html(exhibit: Exhibit, table: str | None = None, links: str = "") ->
 def plot_html(figure: Figure, title: str) -> str:
     spec = json.dumps(plotly_spec(figure), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     script = f'<script type="application/json">{spec}</script>'
-    return f'<div class="plot" role="figure" aria-label="{text_html(title)}">{script}</div>'
+    return f'<div class="plot" role="figure" aria-label="{escape(title)}">{script}</div>'
 
 
 def table_html(exhibit: Exhibit) -> str:
@@ -60,13 +55,13 @@ def table_html(exhibit: Exhibit) -> str:
     def written(cell: Cell) -> str:
         if isinstance(cell, float):
             return format(cell, fraction)
-        return "–" if cell is None else text_html(cell) if isinstance(cell, str) else f"{cell:,}"
+        return "–" if cell is None else escape(cell) if isinstance(cell, str) else f"{cell:,}"
 
     def rows(cells: Sequence[Sequence[Cell]]) -> str:
         return "".join(template.format(*map(written, row)) for row in cells)
 
     heads = "".join(
-        f'<th scope="col" class="{"text" if text else "number"}">{text_html(head)}</th>'
+        f'<th scope="col" class="{"text" if text else "number"}">{escape(head)}</th>'
         for head, text in zip(exhibit.columns, is_text, strict=True)
     )
     foot = f"<tfoot>{rows(exhibit.summary)}</tfoot>" if exhibit.summary else ""
@@ -81,14 +76,14 @@ def _is_prose(cell: str) -> bool:
 def passage_html(passage: Passage, run_name: str) -> str:
     """A column for each word, with the gold's lanes above it and the run's, mirrored, below."""
     columns = "".join(
-        f"<span>{_bars(passage.gold, token, 'gold')}<b>{text_html(word)} </b>"
+        f"<span>{_bars(passage.gold, token, 'gold')}<b>{escape(word)} </b>"
         f"{_bars(passage.run, token, 'run')}</span>"
         for token, word in enumerate(passage.words, passage.first_token)
     )
     faults = "".join(
         f'<li><span class="kind">{KINDS[fault.kind]}</span>'
         + "".join(
-            f"<span><small>{text_html(side)}</small> {text_html(span)}</span>"
+            f"<span><small>{escape(side)}</small> {escape(span)}</span>"
             for side, span in (("gold", fault.gold), (run_name, fault.run))
             if span
         )
@@ -113,6 +108,6 @@ def _bars(lanes: Sequence[Sequence[Mark]], token: int, side: str) -> str:
             *["first"] * (token == start),
             *["last"] * (token == end - 1),
         ]
-        label = text_html(name) if token == start else ""
+        label = escape(name) if token == start else ""
         bars.append(f'<i class="{" ".join(looks)}" title="{KINDS.get(kind, "Right")}">{label}</i>')
     return "".join(bars if side == "gold" else reversed(bars))

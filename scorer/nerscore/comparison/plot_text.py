@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from nerscore.problems import visible
-
 LONGEST_LABEL = 28
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
 
 
 def plain(text: str) -> str:
     """Text that Plotly shows as it is, in a label, a title or a hover template."""
-    return visible(text).translate(_ENTITIES)
+    return text.translate(_ENTITIES)
 
 
 def shortened(text: str) -> str:

@@ -140,6 +140,7 @@ def test_the_report_waits_for_its_analysis_and_names_its_revision(contest):
     assert "Final results: revision 1" in report
     assert f"{nerscore.score(GOLD, MIDDLING).metrics['strict'].f1:.2f}" in report
     assert "Confidential" not in report
+    assert "Confidential" in contest.text("downloads/report.html?revision=live", "organizer")
 
 
 def test_the_kit_is_made_by_a_job_for_organizers_and_never_served_stale(contest):

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from nerboard.analysis.current import current
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
-from nerboard.analysis.studies import sees_detail, study_of
+from nerboard.analysis.studies import as_visitor, is_public, sees_detail, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.analysis.views.sections import file_stem
 from nerboard.competitions.access import Viewer
@@ -34,9 +34,8 @@ def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return _to_downloads(board)
     kit = kit_state(board, state) if viewer.organizes else ""
     progress = "kit" if kit == "making" else state.progress
-    is_public = sees_detail(_as_public(board))
     return nothing_new(request, progress) or analysis_page(
-        request, board, "downloads", TITLE, state=state, progress=progress, kit=kit, is_public=is_public
+        request, board, "downloads", TITLE, state=state, progress=progress, kit=kit
     )
 
 
@@ -46,8 +45,7 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     if not sees_detail(board):
         raise Http404
     # A report gets passed on, so it says no more than a visitor may know, where a visitor may see it at all.
-    public = _as_public(board)
-    study, state = study_of(public if sees_detail(public) else board, USUAL_SECTIONS)
+    study, state = study_of(as_visitor(board) if is_public(board) else board, USUAL_SECTIONS)
     if not state.is_complete:
         return _to_downloads(board)
     return attachment(
@@ -62,10 +60,6 @@ def kit(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     if content is None:
         return _to_downloads(board)
     return attachment(bytes(content), f"{file_stem(board)}-paper-kit.zip", "application/zip")
-
-
-def _as_public(board: Board) -> Board:
-    return Board(board.sight.public, board.track, board.metric, board.revision)
 
 
 def _to_downloads(board: Board) -> HttpResponse:

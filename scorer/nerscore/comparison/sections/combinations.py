@@ -48,7 +48,7 @@ def _levels(study: Study, members: list[System]) -> Exhibit:
         "their scores are optimistic and have no p-value."
     )
     columns = ["Outer level", "Inner level", *FIGURES.values(), "Gain"]
-    return Exhibit("level-combination", "Best combinations of levels", caption, columns, rows, stub=2)
+    return Exhibit("level-combination", "Best combinations of levels", caption, columns, rows)
 
 
 def _vote(study: Study, members: list[System]) -> Exhibit:
