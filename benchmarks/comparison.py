@@ -58,7 +58,7 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
         "50 systems: strict intervals, and 1,225 pairs at 10,000 trials": (ranking_metric_alone, "under 5"),
         "50 systems: the same with intervals for all five metrics": (
             partial(intervals_and_tests, 50, 10_000),
-            "under 5",
+            "",
         ),
         "50 systems: all intervals, and the default 49,000 trials": (
             partial(intervals_and_tests, 50, None),
