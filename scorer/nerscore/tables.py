@@ -26,14 +26,23 @@ def render(table: Table, style: str) -> str:
     return STYLES[style](table)
 
 
+def _shown(text: str) -> str:
+    # Czech and French names often hold no-break spaces, which are no cause for an escape.
+    return visible(re.sub(r"[\xa0\u2000-\u200a\u202f\u3000]", " ", text))
+
+
+def _without_controls(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: visible(match[0]), text)
+
+
 def markdown_text(text: str) -> str:
     # An underscore inside a word is no markup, and classes are full of them.
-    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", visible(text))
+    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _shown(text))
 
 
 def latex_text(text: str) -> str:
     """Safe for pdflatex with T1 fonts: a character that those lack is written as its code point."""
-    return "".join(map(_latex_character, visible(normalize("NFC", text)))).replace("--", "-{}-{}")
+    return "".join(map(_latex_character, _shown(normalize("NFC", text)))).replace("--", "-{}-{}")
 
 
 _LATEX = {
@@ -95,7 +104,7 @@ def _padded(table: Table, rows: list[list[str]], least: int = 0) -> list[list[st
 
 
 def _text(table: Table) -> str:
-    head, *body = _padded(table, _cells(table, visible, "-", ","))
+    head, *body = _padded(table, _cells(table, _shown, "-", ","))
     rule = ["-" * _width(cell) for cell in head]
     return "".join("  ".join(row).rstrip() + "\n" for row in (head, rule, *body))
 
@@ -114,7 +123,7 @@ def _csv(table: Table) -> str:
     from defusedcsv import csv
 
     output = StringIO()
-    csv.writer(output, lineterminator="\n").writerows(_cells(table, visible, ""))
+    csv.writer(output, lineterminator="\n").writerows(_cells(table, _without_controls, ""))
     return output.getvalue()
 
 

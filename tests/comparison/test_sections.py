@@ -70,7 +70,8 @@ def test_teams_have_a_counting_run_a_spread_and_descriptions():
     shown = exhibits(nerscore.compare(gold, dict(zip("abc", runs, strict=True)), teams=teams))
     worst, best = (nerscore.score(gold, run).metrics["conll"].f1 for run in runs[:2])
     assert shown["spread"].rows == [["Elsby", 2, best, worst, best, best - worst]]
-    assert shown["participants"].rows == [["Elsby", "Elsby College"], ["Harsk", ""]]
+    assert shown["participants"].rows == [["Elsby", "Elsby\xa0College"], ["Harsk", ""]]
+    assert "Elsby College" in shown["participants"].file("latex")
     assert shown["methods"].table[1:3] == (
         ["System", "SVM", "CRF"],
         [["Elsby", "•", "•"], ["Harsk", "•", ""], ["Systems", 2, 1]],

@@ -36,6 +36,17 @@ admin.save()
 """
 
 
+ORDER_A_KIT = """
+import time
+from nerboard.analysis.kits import order_kit
+from nerboard.competitions.access import Viewer
+from nerboard.results.boards import find_board
+while not Kit.objects.exclude(content=None).exists():
+    order_kit(find_board(Viewer(Task.objects.get(slug="german"), organizes=True)))
+    time.sleep(0.5)
+"""
+
+
 def fill(site):
     """Return the token of a team in each task."""
     test, train = map(nerscore.write, CZECH.splits([8, 12], random.Random(1)))
@@ -71,6 +82,7 @@ def record():
             answers = [
                 {"path": path, "token": token, "text": site.get(path, token).text} for path, token in asked
             ]
+            site.python(ORDER_A_KIT)
             site.command("backup", target / "backup.zip")
         data = site.folder / "data"
         with closing(sqlite3.connect(data / "nerboard.sqlite3")) as database:

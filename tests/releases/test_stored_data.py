@@ -9,11 +9,13 @@ from tests.live.site import Site, wait_until
 from tests.releases.record import DATA
 
 OPEN_EVERY_FILE = """
+import io, zipfile
 import nerscore
 from nerboard.training.baselines import tag_again
 for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCORER_VERSION):
     assert nerscore.score(score.gold.corpus(), score.corpus()).to_json()["metrics"] == score.metrics
 assert all(dataset.corpus().token_count for dataset in Dataset.objects.all())
+assert all(zipfile.is_zipfile(io.BytesIO(kit.content)) for kit in Kit.objects.all())
 task = Task.objects.get(slug="czech")
 task.tracks.create(slug="later", name="Later")
 tag_again(task)

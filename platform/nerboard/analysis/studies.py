@@ -8,6 +8,7 @@ from nerboard.analysis.current import Current, current
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset
 from nerboard.results.boards import Board, Row
+from nerboard.results.counting import figure_key
 from nerboard.results.entries import Role
 from nerboard.runs.models import Run, Score
 from nerscore.comparison.sections import findings_for
@@ -76,7 +77,8 @@ def study_of(board: Board, sections: Collection[str]) -> tuple[Study, Current]:
 
 
 def name_of(row: Row) -> str:
-    return row.team if row.role == Role.PARTICIPANT else f"{row.team} ({row.role})"
+    says_so = row.role == Role.BASELINE and Role.BASELINE in row.team
+    return row.team if row.role == Role.PARTICIPANT or says_so else f"{row.team} ({row.role})"
 
 
 def _attempts(board: Board) -> dict[int | None, Attempts | None]:
@@ -89,7 +91,7 @@ def _attempts(board: Board) -> dict[int | None, Attempts | None]:
     if board.revision:
         scores = scores.filter(run__received_at__lte=board.revision.published_at)
     others = defaultdict(list)
-    figure = f"headline__{metric.name}__{'accuracy' if metric.tags else 'f1'}"
+    figure = f"headline__{metric.name}__{figure_key(metric)}"
     for team_id, value in scores.exclude(pk__in=[row.score_id or 0 for row in board.rows]).values_list(
         "run__team", figure
     ):

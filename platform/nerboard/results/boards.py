@@ -73,6 +73,12 @@ class Board:
     def revision_name(self) -> str:
         return str(self.revision.number) if self.revision else LIVE
 
+    @property
+    def file_stem(self) -> str:
+        """Every file made from the board names its revision."""
+        revision = f"revision-{self.revision.number}" if self.revision else LIVE
+        return f"{self.task.slug}-{self.phase.slug}-{self.track.slug}-{revision}"
+
     @cached_property
     def metrics(self) -> list[nerscore.Metric]:
         return list(self.task.metrics.values())

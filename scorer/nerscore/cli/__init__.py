@@ -50,9 +50,8 @@ def _prepare_process(arguments: Sequence[str]) -> None:
     gc.disable()
     # Or the interpreter would search all of NumPy for garbage as it exits.
     atexit.register(gc.freeze)
-    if "compare" not in arguments[:1]:
-        # Nothing else multiplies matrices, and NumPy would start a thread for each core.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # NumPy would start a thread for each core, which takes longer than scoring does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from nerscore.comparison.paging import page_sized
 from nerscore.comparison.sections import USUAL_SECTIONS, chapters
-from nerscore.comparison.study import Study, plainly_spaced
+from nerscore.comparison.study import Study
 from nerscore.tables import latex_text, render
 
 _PREAMBLE = r"""% Compile with: pdflatex results.tex
@@ -34,7 +34,7 @@ def paper_kit(study: Study, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
     from nerscore.comparison.pdf_figures import pdf_figure
 
     files: dict[str, str | bytes] = {}
-    lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(plainly_spaced(study.title))}\par}}\medskip"]
+    lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(study.title)}\par}}\medskip"]
     lines += [rf"{latex_text(source)}\par" for source in study.sources]
     for section, exhibits in chapters(study, sections).items():
         lines += ["", rf"\section{{{section.title}}}"]

@@ -121,15 +121,10 @@ def median_of(values: Iterable[tuple[System, float | None]]) -> float | None:
     return float(median(present)) if present else None
 
 
-def plainly_spaced(text: str) -> str:
-    """Czech and French names often hold no-break spaces, which a table file would spell out as escapes."""
-    return " ".join(text.split())
-
-
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Numbers a name that an earlier system has, or that the tables use for a row of their own."""
     taken, distinct = {name.casefold() for name in (GOLD, VOTE, MEDIAN)}, []
-    for name in map(plainly_spaced, names):
+    for name in (" ".join(each.split()) for each in names):
         candidate, number = name, 1
         while candidate.casefold() in taken:
             number += 1

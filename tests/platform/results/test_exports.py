@@ -54,6 +54,12 @@ def test_the_page_the_api_the_admin_and_the_command_give_one_file(contest, capfd
     assert body(client_of().get(contest.api("/exports/results.csv"))) == export(contest, "csv")
 
 
+def test_a_name_with_a_no_break_space_is_exported_as_written(world):
+    world.submit(world.team("Tým v\xa0Praze"), GOLD)
+    assert rows_of(export(world, "csv"))[0]["team"] == "Tým v\xa0Praze"
+    assert "Tým v Praze" in export(world, "tex").decode()
+
+
 def test_the_archive_streams_every_run_with_a_manifest(contest):
     contest.submit(contest.team("../../etc"), BAD_RUN)
     answer = client_of(contest.organizer).get(contest.url("manage/exports/runs.zip"))

@@ -4,7 +4,7 @@ from django.utils import timezone
 from nerboard.competitions.models import Task
 from nerboard.errors import NotAllowed
 from nerboard.organizing.structure import extend_deadline
-from tests.platform.world import DAY, World, client_of
+from tests.platform.world import DAY, World, client_of, work_off
 from tests.texts import GOLD, OTHER_GOLD, SENTENCES, germeval, run_missing
 
 
@@ -148,3 +148,16 @@ def test_loosening_a_phase_that_has_runs_needs_a_confirmation():
     assert world.ranking() == []
     client.post(url, fields | {"visibility": "public", "reveal": "on"})
     assert world.ranking() == [(1, "A")]
+
+
+def test_an_analysis_page_drawn_for_an_organizer_is_not_handed_to_a_visitor():
+    world = World(anonymous=True, detail=True)
+    world.submit(world.team("Kestrelworks"), GOLD)
+    organizer, url = client_of(world.organizer), world.url("analysis/overlap/")
+    organizer.get(url)
+    work_off()
+    for _ in range(2):
+        assert "Kestrelworks" in organizer.get(url).text
+        assert "Kestrelworks" not in client_of().get(url).text
+    world.task.teams.update(name="Renamed")
+    assert "Renamed" in organizer.get(url).text

@@ -10,7 +10,6 @@ from nerboard.analysis.current import current
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
 from nerboard.analysis.studies import as_visitor, is_public, sees_detail, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
-from nerboard.analysis.views.sections import file_stem
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.views.guards import organizer_view, task_view
@@ -49,7 +48,7 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     if not state.is_complete:
         return _to_downloads(board)
     return attachment(
-        html_report(study).encode(), f"{file_stem(board)}-report.html", "text/html; charset=utf-8"
+        html_report(study).encode(), f"{board.file_stem}-report.html", "text/html; charset=utf-8"
     )
 
 
@@ -59,7 +58,7 @@ def kit(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     content = current_kit(board).values_list("content", flat=True).first()
     if content is None:
         return _to_downloads(board)
-    return attachment(bytes(content), f"{file_stem(board)}-paper-kit.zip", "application/zip")
+    return attachment(bytes(content), f"{board.file_stem}-paper-kit.zip", "application/zip")
 
 
 def _to_downloads(board: Board) -> HttpResponse:

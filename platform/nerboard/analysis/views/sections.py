@@ -1,11 +1,16 @@
 """A page for each section of the comparison, and each of its tables as a file."""
 
+from dataclasses import replace
+from typing import cast
+
+from django.core.cache import caches
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from nerboard.analysis.current import Current, digest, inputs_of
 from nerboard.analysis.studies import sees_section, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
@@ -30,10 +35,9 @@ def section(request: HttpRequest, viewer: Viewer, section: str = "results") -> H
     board, title = chosen_board(request, viewer), SECTIONS[section].title
     if not sees_section(board, section):
         return analysis_page(request, board, "withheld", title)
-    study, state = study_of(board, [section])
+    shown, state = _drawn(board, section)
     if response := nothing_new(request, state.progress):
         return response
-    shown = [_html(board, section, each) for found in chapters(study, [section]).values() for each in found]
     runs = [row for row in board.rows if row.run_id and section == "errors"]
     return analysis_page(
         request, board, "section", title, section=section, exhibits=shown, state=state, runs=runs
@@ -53,12 +57,22 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
         raise Http404
     renderer, content_type = FILE_STYLES[style]
     content = found.file(renderer).encode()
-    return attachment(content, f"{file_stem(board)}-{exhibit}.{style}", f"{content_type}; charset=utf-8")
+    return attachment(content, f"{board.file_stem}-{exhibit}.{style}", f"{content_type}; charset=utf-8")
 
 
-def file_stem(board: Board) -> str:
-    revision = f"revision-{board.revision.number}" if board.revision else "live"
-    return f"{board.task.slug}-{board.phase.slug}-{board.track.slug}-{revision}"
+def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
+    """A finished section is drawn once for each thing that a viewer can be shown."""
+    sight = board.sight
+    rows = [(row.team, row.role, row.own, row.known, row.score_id or row.metrics) for row in board.rows]
+    seen = [sight.detail, sight.viewer.organizes, query_of(board), rows]
+    key = digest([section, board.phase.stamp, inputs_of(board), *seen])
+    if drawn := caches["drawings"].get(key):
+        return cast(tuple[list[SafeString], Current], drawn)
+    study, state = study_of(board, [section])
+    shown = [_html(board, section, each) for found in chapters(study, [section]).values() for each in found]
+    if not state.missing and section != "data":  # teams edit their descriptions at any time
+        caches["drawings"].set(key, (shown, replace(state, ready={})))
+    return shown, state
 
 
 def _html(board: Board, section: str, exhibit: Exhibit) -> SafeString:

@@ -1,18 +1,13 @@
-from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
-from django.utils import timezone
 
-from nerboard.competitions.forms import web_link
 from nerboard.competitions.models import Phase, Team
-from nerboard.competitions.models.tasks import one_line
 from nerboard.organizing.forms.changes import refuse_if_stale
+from nerboard.organizing.forms.times import Deadline, ZonedTime, use_zone
 from nerboard.pages.forms import DescribedChoices
 from nerboard.pages.zones import zone_choices
-from nerboard.results.counting import figure_key
-from nerboard.results.models import Reference
 
 VISIBILITY_CHOICES = [
     ("public", "Public leaderboard\nAnyone sees each team's counting run."),
@@ -22,38 +17,6 @@ VISIBILITY_CHOICES = [
 DETAIL_HELP = (
     "Per-class tables and analyses for everyone who sees the scores. They let a team probe the gold."
 )
-
-
-class ZonedTime(forms.DateTimeField):
-    """A wall-clock time in the zone that its form sets."""
-
-    widget = forms.DateTimeInput({"type": "datetime-local", "class": "short"}, format="%Y-%m-%dT%H:%M")
-    zone = ZoneInfo("UTC")
-
-    def prepare_value(self, value: Any) -> Any:
-        with timezone.override(self.zone):
-            return super().prepare_value(value)
-
-    def to_python(self, value: Any) -> datetime | None:
-        with timezone.override(self.zone):
-            moment = super().to_python(value)
-        if moment and not 2000 <= moment.year <= 2200:
-            raise forms.ValidationError("Check the year.")
-        return moment
-
-
-class Deadline(ZonedTime):
-    """Teams read "23:59" as that whole minute."""
-
-    def to_python(self, value: Any) -> datetime | None:
-        moment = super().to_python(value)
-        return moment and moment.replace(second=59)
-
-
-def _use_zone(form: forms.BaseForm, zone: ZoneInfo) -> None:
-    for field in form.fields.values():
-        if isinstance(field, ZonedTime):
-            field.zone, field.show_hidden_initial = zone, False
 
 
 def _secrecy(visibility: str, anonymous: bool) -> tuple[int, bool]:
@@ -104,7 +67,7 @@ class PhaseForm(forms.ModelForm[Phase]):
         if not (any(self.secrecy) and self.instance.pk and self.instance.runs.exists()):
             del self.fields["reveal"]
         chosen = self.data.get("time_zone")
-        _use_zone(self, ZoneInfo(chosen) if chosen in dict(zone_choices()) else self.instance.zone)
+        use_zone(self, ZoneInfo(chosen) if chosen in dict(zone_choices()) else self.instance.zone)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -129,63 +92,4 @@ class ExtensionForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["team"] = forms.ModelChoiceField(phase.task.teams.filter(kind=Team.Kind.PARTICIPANT))
         self.order_fields(self.field_order)
-        _use_zone(self, phase.zone)
-
-
-class ScheduleForm(forms.ModelForm[Phase]):
-    publish_at = ZonedTime(label="Or publish at")
-
-    class Meta:
-        model = Phase
-        fields = ["publish_at"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _use_zone(self, self.instance.zone)
-
-    def clean_publish_at(self) -> datetime:
-        moment: datetime = self.cleaned_data["publish_at"]
-        if moment <= timezone.now():
-            raise forms.ValidationError("That time has passed. To publish now, use the button.")
-        return moment
-
-
-class RevisionForm(forms.Form):
-    label = forms.CharField(
-        label="Reason for the revision",
-        max_length=160,
-        validators=[one_line],
-        help_text="Everyone will see it.",
-    )
-    previewed = forms.CharField(widget=forms.HiddenInput)
-
-
-class ReferenceForm(forms.ModelForm[Reference]):
-    url = web_link("Link to the paper")
-
-    class Meta:
-        model = Reference
-        fields = ["name", "url", "track"]
-
-    def __init__(self, *args: Any, phase: Phase, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.instance.phase = phase
-        self.metrics = phase.task.metrics
-        self.fields["track"] = forms.ModelChoiceField(
-            phase.task.tracks.all(), required=False, empty_label="All"
-        )
-        for name, metric in self.metrics.items():
-            self.fields[f"figure-{name}"] = forms.FloatField(
-                label=metric.title, required=False, min_value=0, max_value=100
-            )
-
-    def clean(self) -> dict[str, Any]:
-        typed = {name: self.cleaned_data.get(f"figure-{name}") for name in self.metrics}
-        self.instance.headline = {
-            name: {figure_key(self.metrics[name]): value}
-            for name, value in typed.items()
-            if value is not None
-        }
-        if not self.instance.headline and not self.errors:
-            raise forms.ValidationError("Type in at least one figure, as a percentage.")
-        return self.cleaned_data
+        use_zone(self, phase.zone)

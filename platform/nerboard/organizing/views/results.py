@@ -8,7 +8,7 @@ from nerboard.competitions.models import Phase
 from nerboard.competitions.views.guards import back, organizer_view, page, phase_of, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.changes import save_changes
-from nerboard.organizing.forms.phases import ReferenceForm, RevisionForm, ScheduleForm
+from nerboard.organizing.forms.results import ReferenceForm, RevisionForm, ScheduleForm
 from nerboard.pages.forms import bound
 from nerboard.results import publishing
 from nerboard.results.boards import stored_entries

@@ -13,7 +13,8 @@ from nerboard.errors import NotAllowed
 from nerboard.organizing import structure
 from nerboard.organizing.checklist import publish_task
 from nerboard.organizing.forms.changes import save_changes
-from nerboard.organizing.forms.tasks import AnnouncementForm, NewTaskForm, SettingsForm
+from nerboard.organizing.forms.new_task import NewTaskForm
+from nerboard.organizing.forms.tasks import AnnouncementForm, SettingsForm
 from nerboard.pages.forms import bound
 
 

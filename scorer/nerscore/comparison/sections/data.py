@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from nerscore.comparison.exhibits import Exhibit
-from nerscore.comparison.study import Description, Study, plainly_spaced
+from nerscore.comparison.study import Description, Study
 from nerscore.tables import Cell
 
 TICK = "•"
@@ -55,10 +55,7 @@ def _participants(described: Described) -> Exhibit:
     fields = [
         f for f in ("system", "institution", "paper", "code") if any(getattr(d, f) for _, d in described)
     ]
-    rows = [
-        [name, *(plainly_spaced(getattr(description, field)) for field in fields)]
-        for name, description in described
-    ]
+    rows = [[name, *(getattr(description, field) for field in fields)] for name, description in described]
     columns = ["Team", *(field.title() for field in fields)]
     return Exhibit("participants", "Participants", "As the teams describe themselves.", columns, rows)
 
@@ -73,7 +70,7 @@ def _ticks(described: Described, aspect: str) -> Exhibit:
         aspect,
         f"Systems by {aspect}",
         f"The {aspect} that each team reports, the most used first.",
-        ["System", *map(plainly_spaced, items)],
+        ["System", *items],
         [
             [name, *(TICK if item in ticks else "" for item in items)]
             for name, ticks in ticked.items()

@@ -1,0 +1,157 @@
+"""The one page that leads from nothing to an open task."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+import nerscore
+from nerboard.accounts.models import User
+from nerboard.competitions.creation import (
+    OPEN_RULES,
+    PRESETS,
+    add_phase,
+    add_usual_phases,
+    create_task,
+    split_into_closed_and_open,
+)
+from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.forms import UploadForm
+from nerboard.competitions.golds import add_gold, copy_gold
+from nerboard.competitions.models import Dataset, Phase, Task
+from nerboard.competitions.uploads import Incoming
+from nerboard.organizing.forms.phases import DETAIL_HELP, VISIBILITY_CHOICES
+from nerboard.organizing.forms.tasks import CLASSES_HELP, checked_classes, metric_choices
+from nerboard.pages.forms import DescribedChoices, DropZone, LinesField
+
+TEN_YEARS = timedelta(days=3653)
+
+
+def _optional_file(label: str, help_text: str) -> forms.FileField:
+    return forms.FileField(label=label, help_text=help_text, required=False, max_length=255, widget=DropZone)
+
+
+def _day(label: str, weeks_ahead: int) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        help_text="Anywhere on Earth.",
+        required=False,
+        initial=lambda: timezone.now().date() + timedelta(weeks=weeks_ahead),
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+
+
+class NewTaskForm(forms.ModelForm[Task]):
+    FILES = ("gold", "dev_gold", "train", "dev")
+
+    scheme_name = forms.ChoiceField(
+        label="Preset",
+        choices=[(name, f"{preset.title}\n{preset.description}") for name, preset in PRESETS.items()],
+        widget=DescribedChoices,
+    )
+    ranking_metric = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "The preset's own"),
+            *((PRESETS[name].title, metric_choices(nerscore.SCHEMES[name])) for name in PRESETS),
+        ],
+    )
+    classes = LinesField(required=False, help_text=CLASSES_HELP)
+    plan = forms.ChoiceField(
+        label="Phases",
+        initial="single",
+        choices=[
+            (
+                "single",
+                "One phase\nOpens now, without a deadline, ten runs a day. For a course or a benchmark.",
+            ),
+            (
+                "usual",
+                "A full shared task\nDevelopment now, a blind test, then post-evaluation.",
+            ),
+        ],
+        widget=DescribedChoices,
+    )
+    first_day = _day("First day of the test", weeks_ahead=8)
+    last_day = _day("Last day of the test", weeks_ahead=9)
+    two_tracks = forms.BooleanField(label="A closed and an open track", required=False)
+    visibility = forms.ChoiceField(choices=VISIBILITY_CHOICES, initial="public", widget=DescribedChoices)
+    detail = forms.BooleanField(label="Show detail while open", required=False, help_text=DETAIL_HELP)
+    gold = _optional_file("Test gold", "Stays private. Teams get its text without the labels.")
+    dev_gold = _optional_file("Gold of the development phase", "Stays private too.")
+    train = _optional_file("Training data", "For teams to download, and for the baseline.")
+    dev = _optional_file("Development data", "For teams to download, with its labels.")
+    encoding = UploadForm.base_fields["encoding"]
+
+    class Meta:
+        model = Task
+        fields = ["title", "slug", "summary", "scheme_name", "ranking_metric", "classes", "registration"]
+        help_texts = {
+            "slug": "The last part of the task's web address. Leave empty to take it from the title."
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["slug"].required = False
+        self.initial["scheme_name"] = "germeval"
+        self.files_read: dict[str, Incoming] = {}
+
+    def clean_slug(self) -> str:
+        slug = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("title", ""))[:50]
+        if not slug:
+            raise forms.ValidationError("Give the task an address of Latin letters, digits and hyphens.")
+        return str(slug).lower()
+
+    def clean_ranking_metric(self) -> str:
+        scheme = nerscore.SCHEMES.get(self.cleaned_data.get("scheme_name", ""))
+        name: str = self.cleaned_data["ranking_metric"]
+        if scheme and name and name not in dict(metric_choices(scheme)):
+            raise forms.ValidationError("The preset has no such metric.")
+        return name or (scheme.ranking_metric if scheme else "")
+
+    def clean_classes(self) -> list[str]:
+        scheme_name = self.cleaned_data.get("scheme_name")
+        return checked_classes(scheme_name, self.cleaned_data["classes"]) if scheme_name else []
+
+    def clean(self) -> dict[str, Any]:
+        """Every file is read before anything is created, so a bad one leaves no half-made task."""
+        data = self.cleaned_data
+        first, last, today = data.get("first_day"), data.get("last_day"), timezone.now().date()
+        if data.get("plan") == "usual" and not (first and last and today < first <= last < today + TEN_YEARS):
+            self.add_error("first_day", "The test has to start after today, and cannot end before it starts.")
+        if not {"scheme_name", "classes", "encoding"} <= data.keys():
+            return data
+        task = Task(scheme_name=data["scheme_name"], classes=data["classes"])
+        for name in self.FILES:
+            if file := data.get(name):
+                self.files_read[name] = Incoming(file.name, file.read(), data["encoding"])
+                try:
+                    self.files_read[name].read_labelled(task)
+                except nerscore.Refusal as refusal:
+                    self.add_error(name, forms.ValidationError([str(each) for each in refusal.problems]))
+        return data
+
+    def create(self, organizer: User) -> Task:
+        data, files = self.cleaned_data, self.files_read
+        with transaction.atomic():
+            task = create_task(self.instance, organizer)
+            if data["two_tracks"]:
+                split_into_closed_and_open(task)
+            if data["plan"] == "usual":
+                development, test, *later = add_usual_phases(task, data["first_day"], data["last_day"])
+            else:
+                rules = {"visibility": data["visibility"], "detail": data["detail"], **OPEN_RULES}
+                development, test, later = None, add_phase(task, "Test", **rules), list[Phase]()
+        if "gold" in files:
+            gold = add_gold(test, files["gold"], organizer)
+            for phase in later:
+                copy_gold(gold, phase, organizer)
+        if development and "dev_gold" in files:
+            add_gold(development, files["dev_gold"], organizer)
+        for kind in Dataset.LABELLED:
+            if kind in files:
+                add_dataset(task, kind, files[kind], organizer)
+        return task
