@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -124,6 +125,7 @@ def pages(site: Site) -> Table:
     token = site.python(
         "from nerboard.accounts.tokens import *; print(issue_token(User.objects.get(username='admin'), 'b'))"
     )
+    site.get(TASK + "analysis/significance/")  # a large live board is tested only when someone asks
     settle(site)
     visitor, organizer = requests.Session(), requests.Session()
     form = organizer.get(site.url + SIGN_IN).text
@@ -198,6 +200,7 @@ def main() -> None:
     parser.add_argument("--stack", default="embedded", choices=["embedded", "postgresql-redis"])
     stack = parser.parse_args().stack
     with (
+        redirect_stdout(sys.stderr),  # the site's log
         tempfile.TemporaryDirectory() as name,
         site_on(stack, Path(name), settings="nerboard.settings", NERBOARD_LOG_LEVEL="WARNING") as site,
     ):

@@ -33,6 +33,7 @@ services:
   bulk:
     <<: *nerboard
     command: worker --queues bulk
+    deploy: { replicas: 2 }
   train:
     <<: *nerboard
     command: worker --queues train

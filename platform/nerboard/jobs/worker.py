@@ -1,6 +1,7 @@
 """A Celery worker that runs one job at a time, and the heartbeat that shows it is alive."""
 
 import logging
+import os
 import threading
 import time
 import warnings
@@ -14,7 +15,7 @@ from django.utils import timezone
 
 from nerboard.jobs import broker
 from nerboard.jobs.attempts import run_job
-from nerboard.jobs.models import Heartbeat
+from nerboard.jobs.models import Heartbeat, Queue
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,8 @@ SILENT_AFTER = timedelta(seconds=30)
 def work(queues: Sequence[str]) -> None:
     # Celery warns root about pickled messages; it accepts only JSON here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    if Queue.SCORE not in queues:
+        os.nice(5)  # new runs and pages come first
     app = broker.celery_app()
     app.task(name=broker.RUN_JOB)(_run_on_fresh_connection)
     threading.Thread(target=_beat, args=[queues], daemon=True).start()

@@ -16,6 +16,8 @@ from nerboard.serving import preparation
 from nerboard.serving.supervisor import Supervisor
 
 ANY_ADDRESS = "0.0.0.0"
+# Rescoring a whole phase is the one job that a second core halves.
+WORKERS = [Queue.SCORE, Queue.BULK, Queue.BULK, Queue.TRAIN]
 
 
 class Command(BaseCommand):
@@ -44,7 +46,7 @@ class Command(BaseCommand):
 
         commands = [
             ["web", "--bind", f"fd://{listener.fileno()}"],
-            *(["worker", "--queues", queue] for queue in Queue.values),
+            *(["worker", "--queues", queue] for queue in WORKERS),
             ["scheduler"],
         ]
         with contextlib.suppress(KeyboardInterrupt), listener:
