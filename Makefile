@@ -35,6 +35,7 @@ requirements:
 
 $(VENV)/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("nerboard needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@echo "Setting up $(VENV). The first time, this takes about a minute."
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet -r requirements.txt -e .
 	touch $@

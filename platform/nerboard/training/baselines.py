@@ -37,11 +37,9 @@ def checked_gazetteer(incoming: Incoming) -> Incoming:
     return Incoming(incoming.name, content)
 
 
-@transaction.atomic
 def start_baseline(
     task: Task, recipe: str, language: str, actor: User | None, on_any_data: bool = False
 ) -> Baseline:
-    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
     train = task.datasets.filter(kind=Dataset.Kind.TRAIN).first()
     if train is None:
         raise NotAllowed("A baseline needs training data. Upload it first.")
@@ -51,18 +49,24 @@ def start_baseline(
         )
     if not nerbaselines.RECIPES[recipe].available:
         raise NotAllowed(f"The {recipe} recipe needs nerboard's encoder extra, which this site lacks.")
-    if task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
-        raise NotAllowed("This baseline is already being trained.")
     command = _command(train, recipe, language)
-    baseline = task.baselines.create(recipe=recipe, language=language, command=command)
-    BASELINE.enqueue([baseline.pk], task.pk)
-    task.log(actor, f"Started to train the {baseline}")
+    with transaction.atomic():
+        Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+        if task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
+            raise NotAllowed("This baseline is already being trained.")
+        baseline = task.baselines.create(recipe=recipe, language=language, command=command)
+        BASELINE.enqueue([baseline.pk], task.pk)
+        task.log(actor, f"Started to train the {baseline}")
     return baseline
 
 
 def _command(train: Dataset, recipe: str, language: str) -> str:
     words = ["nerbaselines", "train", f"./{train}", "--model", "baseline.model", "--recipe", recipe]
     words += ["--scheme", train.task.scheme_name, *(["--language", language] if language else [])]
+    words += ["--classes", ",".join(train.task.classes)] if train.task.classes else []
+    width = len(train.corpus().columns)
+    if any(len(phase.gold.text_columns) < width for phase in train.task.phases.all() if phase.gold):
+        words += ["--columns", "none"]  # the text that teams get lacks them
     words += ["--encoding", train.encoding] if train.encoding else []
     for dataset in offered_datasets(train.task).filter(kind__in=OPTIONS):
         words += [OPTIONS[dataset.kind], f"./{dataset}"]

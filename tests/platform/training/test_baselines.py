@@ -1,13 +1,17 @@
 import random
+import shlex
+import subprocess
+import sys
 
 import pytest
 
 import nerscore
+from nerboard import storage
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.uploads import Incoming
 from nerboard.demo.german import GERMAN
 from nerboard.training import work
-from tests.platform.world import World, client_of, upload, work_off
+from tests.platform.world import World, body, client_of, upload, work_off
 
 TEST, TRAIN, LATER = map(nerscore.write, GERMAN.splits([30, 60, 20], random.Random(1)))
 
@@ -90,3 +94,16 @@ def test_a_second_click_does_not_train_twice(world):
     train(world)
     assert "already being trained" in train(world)
     assert world.task.jobs.filter(kind="baseline").count() == 1
+
+
+def test_the_command_on_the_data_page_gives_the_sites_run_at_home(world, tmp_path):
+    train(world)
+    work_off()
+    (tmp_path / "train.tsv").write_bytes(TRAIN)
+    (tmp_path / "text.tsv").write_bytes(
+        body(client_of(world.team("A").user).get(world.url("data/text-test/")))
+    )
+    tag = "nerbaselines tag text.tsv --model baseline.model --output run.tsv"
+    for command in (world.task.baselines.get().command, tag):
+        subprocess.run([sys.executable, "-m", *shlex.split(command)], cwd=tmp_path, check=True)
+    assert (tmp_path / "run.tsv").read_bytes() == storage.load(world.task.runs.get().file)
