@@ -12,8 +12,10 @@ OPEN_EVERY_FILE = """
 import io, zipfile
 import nerscore
 from nerboard.training.baselines import tag_again
+from nerscore.comparison.contest import on_text_of
 for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCORER_VERSION):
-    assert nerscore.score(score.gold.corpus(), score.corpus()).to_json()["metrics"] == score.metrics
+    gold = score.gold.corpus()
+    assert nerscore.score(gold, on_text_of(gold, score.corpus())).to_json()["metrics"] == score.metrics
 assert all(dataset.corpus().token_count for dataset in Dataset.objects.all())
 assert all(zipfile.is_zipfile(io.BytesIO(kit.content)) for kit in Kit.objects.all())
 task = Task.objects.get(slug="czech")

@@ -119,5 +119,5 @@ class Score(models.Model):
         return f"score of run {self.run_id}"
 
     def corpus(self) -> nerscore.Corpus:
-        """The run's spans, aligned with the gold."""
+        """The run's spans and tags, without the text: `on_text_of` puts them on the gold's."""
         return nerscore.Corpus.from_bytes(storage.load(self.arrays))

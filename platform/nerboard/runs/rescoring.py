@@ -14,6 +14,7 @@ from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Run, Score
 from nerboard.runs.scoring import measure, score_of
+from nerscore.comparison.contest import on_text_of
 
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
 
@@ -103,7 +104,7 @@ def _rescore(attempt: Attempt) -> None:
     )
     # A fix of labels alone leaves the run's reading as it was.
     if earlier := next((each for each in readings.defer("metrics") if gold.has_text_of(each.gold)), None):
-        score = score_of(run, gold, earlier.corpus(), earlier.arrays)
+        score = score_of(run, gold, on_text_of(gold.corpus(), earlier.corpus()), earlier.arrays)
     else:
         score, _ = measure(run, gold)
     with attempt.finishing():

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import zlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Metrics, Run, Score
 from nerscore.problems import listed
+from nerscore.text import Text
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +51,13 @@ def score_of(run: Run, gold: Gold, corpus: nerscore.Corpus, arrays: str = "") ->
         headline=_headline(metrics),
         signature=result.signature,
         warnings=[each for each in result.score_warnings if each not in gold.warnings],
-        arrays=arrays or storage.store(run.task_id, corpus.to_bytes()),
+        arrays=arrays or storage.store(run.task_id, _without_text(corpus).to_bytes()),
     )
+
+
+def _without_text(corpus: nerscore.Corpus) -> nerscore.Corpus:
+    """The text is the gold's, and would be most of each stored run."""
+    return replace(corpus, text=Text(corpus.sentence_starts))
 
 
 def problems_of(refusal: nerscore.Refusal) -> list[dict[str, Any]]:

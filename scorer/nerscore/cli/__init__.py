@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status 0 when done, 1 when a file is refused, 2 for a wrong call."""
     if arguments is None:
         arguments = sys.argv[1:]
-        _prepare_process(arguments)
+        _prepare_process()
     options = _parser(arguments).parse_args(arguments)
     try:
         options.command.run(options)
@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _prepare_process(arguments: Sequence[str]) -> None:
+def _prepare_process() -> None:
     """For a short-lived process that is ours alone: most of its time would go to starting and ending."""
     gc.disable()
     # Or the interpreter would search all of NumPy for garbage as it exits.
