@@ -123,10 +123,10 @@ def test_a_task_with_many_classes_draws_the_most_frequent():
 def test_no_system_passes_for_another_or_for_a_row_of_the_tables():
     assert distinct_names(["A", "a", "Gold", "Median", "a (2)"]) == [
         "A",
-        "a (2)",
+        "a (3)",
         "Gold (2)",
         "Median (2)",
-        "a (2) (2)",
+        "a (2)",
     ]
 
 
@@ -140,3 +140,44 @@ def test_the_scatters_lines_have_equal_f1_and_its_labels_give_way():
     sides = [label.side for label in layout.labels()[:6] if label.text]
     assert 2 <= len(sides) == len(set(sides))
     assert layout.labels()[6].text == "far"
+
+
+def test_a_run_without_entities_does_not_win_among_flat_runs():
+    gold, runs = contestants("cnec2", [0.9, 0.5])
+    good, bad = (gold.with_spans(flat_view(run)) for run in runs)
+    compared = nerscore.compare(gold, {"empty": gold.with_spans([]), "bad": bad, "good": good})
+    assert [(rank, each.name) for rank, each in compared.places] == [(1, "good"), (2, "bad"), (3, "empty")]
+    assert compared.metric_name == compared.findings["errors"]["metric"] == "conll"
+
+
+def test_a_team_with_only_flat_runs_counts_with_its_best():
+    gold, (nested, *others) = contestants("cnec2", [0.5, 0.2, 0.9])
+    bad, good = (gold.with_spans(flat_view(run)) for run in others)
+    runs = {"nested": nested, "bad": bad, "good": good}
+    compared = nerscore.compare(gold, runs, teams=[Team("Flat", ["bad", "good"])], sections=[])
+    assert compared.systems[1].figure("conll") == nerscore.score(gold, good).metrics["conll"].f1
+
+
+def test_a_length_that_nobody_has_gets_no_score():
+    gold = blank("conll").with_spans([(0, 1, "PER", 0)])
+    shown = exhibits(nerscore.compare(gold, {"right": gold, "long": gold.with_spans([(0, 2, "PER", 0)])}))
+    assert shown["errors-lengths"].rows == [["right", 100, None, None, None], ["long", 0, 0, None, None]]
+    assert shown["errors-lengths"].summary[0] == ["Median", 50, 0, None, None]
+    assert [row[0] for row in shown["run-1-lengths"].rows] == ["1 word"]
+
+
+@pytest.mark.parametrize("metric", ["strict", "outer", "inner"])
+def test_an_entity_is_seen_on_whichever_level_the_training_data_has_it(metric):
+    text = blank("germeval")
+    train = text.with_spans([(0, 1, "LOC", 0), (3, 6, "ORG", 0), (4, 5, "LOC", 1)])
+    gold = text.with_spans([(0, 2, "ORG", 0), (0, 1, "LOC", 1), (4, 5, "LOC", 0)])
+    novelty = exhibits(nerscore.compare(gold, {"A": gold}, metric=metric, train=train))["errors-novelty"]
+    assert novelty.summary[1][1:] == {"strict": [2, 1], "outer": [1, 1], "inner": [1, 0]}[metric]
+
+
+def test_a_vote_of_containers_alone_is_no_flat_run():
+    text = blank("cnec2")
+    gold, a, b = (text.with_spans([(0, 2, "A", 0), (0, 1, name, 1)]) for name in ("gu", "gs", "ah"))
+    vote = nerscore.compare(gold, {"a": a, "b": b}).findings["combinations"]["vote"]
+    assert [vote["structured"][count] for count in ("tp", "fp", "fn")] == [1, 0, 1]
+    assert vote["conll"]["fp"] == 0

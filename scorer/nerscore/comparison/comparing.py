@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from nerscore.comparison import findings
-from nerscore.comparison.contest import Contest, on_text_of
+from nerscore.comparison.contest import Contest, are_flat, on_text_of
 from nerscore.comparison.resampling import SEED
 from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
 from nerscore.comparison.study import GOLD, Attempts, Description, Study, System, distinct_names
@@ -81,7 +81,18 @@ def _ranking_metric(scheme: Scheme, wanted: str | None, results: Sequence[Result
     present = [m.name for m in scheme.metrics if any(m.name in result.metrics for result in results)]
     if wanted and wanted not in present:
         raise ValueError(f"these runs have no metric {wanted!r}. They have {', '.join(present)}")
+    if are_flat([result.run for result in results]):
+        present = [name for name in present if scheme.metric(name).takes_flat_runs]
     return wanted or (scheme.ranking_metric if scheme.ranking_metric in present else present[0])
+
+
+def _merit(result: Result, metric: str) -> list[float]:
+    """Runs that lack the ranking metric come last, in the order of the first metric that takes them."""
+    ranking = result.gold.scheme.metric(metric)
+    names = [metric]
+    if not ranking.takes_flat_runs:
+        names.append(next(each.name for each in result.gold.scheme.metrics if each.takes_flat_runs))
+    return [result.metrics[name].f1 if name in result.metrics else -1 for name in names]
 
 
 def _counting(results: Mapping[str, Result], teams: Iterable[Team], metric: str) -> dict[str, System]:
@@ -91,7 +102,7 @@ def _counting(results: Mapping[str, Result], teams: Iterable[Team], metric: str)
     for name, result in results.items():
         team = team_of.get(name, Team(name, [name]))
         scored = {run: results[run].metrics[metric].f1 for run in team.runs if metric in results[run].metrics}
-        if name == max(team.runs, key=lambda run: scored.get(run, -1)):
+        if name == max(team.runs, key=lambda run: _merit(results[run], metric)):
             description = None if team.description == Description() else team.description
             label = f"{team.name} ({team.role})" if team.role else team.name
             metrics = result.to_json()["metrics"]

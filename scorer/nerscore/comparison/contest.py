@@ -34,11 +34,16 @@ class Contest:
 
     @cached_property
     def span_metric(self) -> Metric:
-        return span_metric(self.gold.scheme, self.metric, flat=all(run.flat for run in self.runs))
+        return span_metric(self.gold.scheme, self.metric, flat=are_flat(self.runs))
 
     @cached_property
     def errors(self) -> dict[int, Errors]:
         return {i: errors_of(each.outcomes) for i, each in self.scores(self.span_metric.name).items()}
+
+
+def are_flat(runs: Sequence[Corpus]) -> bool:
+    """A run without entities is of neither kind, so it does not decide for the others."""
+    return any(run.flat for run in runs) and all(run.flat or not len(run.spans) for run in runs)
 
 
 def span_metric(scheme: Scheme, preferred: str, *, flat: bool) -> Metric:

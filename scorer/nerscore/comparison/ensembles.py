@@ -45,7 +45,10 @@ def vote(gold: Corpus, runs: Sequence[Corpus]) -> Corpus:
         winners = (
             replace(winners, level=depths[chosen].argsort(kind="stable").argsort()).outer_first().nested()
         )
-    return gold.with_spans(winners)
+    voted = gold.with_spans(winners)
+    if voted.flat and not is_flat:  # only the containers P, T and A have won, which look like supertypes
+        return replace(voted, spans=winners.renamed(classes=gold.classes), flat=False)
+    return voted
 
 
 def oracle(scores: Sequence[Score]) -> dict[str, Any]:

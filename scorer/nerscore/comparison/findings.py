@@ -21,7 +21,7 @@ from nerscore.schemes.germeval import LEVELS
 from nerscore.scoring import score
 
 # Raise it when a finding's value or shape changes, so that stored ones are made again.
-FINDINGS_VERSION = 1
+FINDINGS_VERSION = 2
 Finding = dict[str, Any]
 
 

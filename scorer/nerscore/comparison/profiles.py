@@ -25,7 +25,11 @@ class Memory:
 
     def __init__(self, gold: Corpus, training: Sequence[Corpus], metric: Metric) -> None:
         self._tokens = gold.tokens()
-        self._known = {words for each in training for words in _words(each.tokens(), metric.view(each))}
+        self._known: set[str] = set()
+        for each in training:
+            # The metric's view may leave entities out, such as a level, or cut them into single words.
+            tokens = each.tokens()
+            self._known.update(_words(tokens, each.spans), _words(tokens, metric.view(each)))
         self.of_gold = self.knows(metric.view(gold))
 
     def knows(self, spans: Spans) -> Bools:

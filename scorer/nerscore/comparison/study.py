@@ -123,10 +123,13 @@ def median_of(values: Iterable[tuple[System, float | None]]) -> float | None:
 
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Numbers a name that an earlier system has, or that the tables use for a row of their own."""
+    names = [" ".join(each.split()) for each in names]
     taken, distinct = {name.casefold() for name in (GOLD, VOTE, MEDIAN)}, []
-    for name in (" ".join(each.split()) for each in names):
+    # A numbered name must not be another system's own.
+    given = {name.casefold() for name in names}
+    for name in names:
         candidate, number = name, 1
-        while candidate.casefold() in taken:
+        while candidate.casefold() in taken or (number > 1 and candidate.casefold() in given):
             number += 1
             candidate = f"{name} ({number})"
         taken.add(candidate.casefold())

@@ -27,10 +27,15 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
     yield from (_by_class(study, metric, minor=True) for metric in metrics if metric not in major)
 
 
+def occurs(counts: Mapping[str, Any]) -> bool:
+    """Where neither the gold nor the run has an entity, there is no score, not one of 0."""
+    return bool(counts["tp"] + counts["fp"] + counts["fn"])
+
+
 def _classes(system: System, metric: str) -> Mapping[str, Mapping[str, Any]]:
     """Those that the gold has or the system predicts."""
     classes = system.metrics.get(metric, {}).get("classes", {})
-    return {name: counts for name, counts in classes.items() if counts["tp"] + counts["fp"] + counts["fn"]}
+    return {name: counts for name, counts in classes.items() if occurs(counts)}
 
 
 def _systems(study: Study, metric: str) -> list[System]:

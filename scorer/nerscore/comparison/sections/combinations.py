@@ -31,8 +31,8 @@ def _best(members: list[System], metric: str, name: str = "f1") -> System:
 def _levels(study: Study, members: list[System]) -> Exhibit:
     levels = study.findings["combinations"]["levels"]
     metric = study.scheme.metric(levels["metric"])
-    winner = _best(members, metric.name)
-    f1 = winner.figure(metric.name) or 0
+    best = _best(members, metric.name)
+    f1 = best.figure(metric.name) or 0
     rows = [
         [
             study.runs[pair["outer"]].name,
@@ -44,8 +44,8 @@ def _levels(study: Study, members: list[System]) -> Exhibit:
     ]
     caption = (
         f"One system's outer level with another's inner level under {metric.title}, best pair first, with "
-        f"the gain in F1 over the winner, {winner.name} ({f1:.2f}). The pairs are chosen on the test set, so "
-        "their scores are optimistic and have no p-value."
+        f"the gain in F1 over the best single system, {best.name} ({f1:.2f}). The pairs are chosen on the "
+        "test set, so their scores are optimistic and have no p-value."
     )
     columns = ["Outer level", "Inner level", *FIGURES.values(), "Gain"]
     return Exhibit("level-combination", "Best combinations of levels", caption, columns, rows)

@@ -5,6 +5,7 @@ from typing import Any
 
 from nerscore.comparison.errors import kinds_of
 from nerscore.comparison.exhibits import Bars, Exhibit
+from nerscore.comparison.sections.classes import occurs
 from nerscore.comparison.sections.runs import KINDS_RULE, SLICINGS, false_negatives, false_positives
 from nerscore.comparison.study import MEDIAN, Study, System, median_of
 from nerscore.metrics.metric import Metric
@@ -42,10 +43,12 @@ def _kinds(profiles: Profiles, metric: Metric, kinds: Mapping[str, str]) -> Exhi
 def _sliced(profiles: Profiles, metric: Metric, key: str) -> Exhibit:
     title, rule = SLICINGS[key]
     slices = profiles[0][1][key]
-    rows: list[list[Cell]] = [
-        [s.name, *(profile[key][name]["f1"] for name in slices)] for s, profile in profiles
-    ]
-    medians = [median_of((s, profile[key][name]["f1"]) for s, profile in profiles) for name in slices]
+    f1 = {
+        system: {name: counts["f1"] for name, counts in profile[key].items() if occurs(counts)}
+        for system, profile in profiles
+    }
+    rows: list[list[Cell]] = [[system.name, *map(row.get, slices)] for system, row in f1.items()]
+    medians = [median_of((system, row.get(name)) for system, row in f1.items()) for name in slices]
     summary: list[list[Cell]] = [
         [MEDIAN, *medians],
         ["In the gold", *(c["tp"] + c["fn"] for c in slices.values())],

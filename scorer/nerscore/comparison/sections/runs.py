@@ -7,7 +7,7 @@ from typing import Any
 
 from nerscore.comparison.errors import KINDS, kinds_of
 from nerscore.comparison.exhibits import FEW, Bars, Exhibit, Heatmap
-from nerscore.comparison.sections.classes import MOST_DRAWN
+from nerscore.comparison.sections.classes import MOST_DRAWN, occurs
 from nerscore.comparison.sections.results import FIGURES
 from nerscore.comparison.study import Study
 from nerscore.metrics.counts import percentage
@@ -44,7 +44,9 @@ def run_exhibits(profile: Mapping[str, Any], scheme: Scheme, metric: Metric) -> 
     yield _kinds({kind: profile["kinds"][kind] for kind in kinds_of(scheme)}, metric)
     if metric.by_class and profile["confusion"]:
         yield _confusion(profile["confusion"], scheme)
-    yield from (_sliced(profile[key], metric, key) for key in SLICINGS if profile[key])
+    for key in SLICINGS:
+        if slices := {name: counts for name, counts in profile[key].items() if occurs(counts)}:
+            yield _sliced(slices, metric, key)
 
 
 def false_positives(kinds: Mapping[str, int]) -> int:
