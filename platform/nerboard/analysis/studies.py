@@ -29,6 +29,19 @@ def is_public(board: Board) -> bool:
     return is_shown and sees_detail(as_visitor(board))
 
 
+def is_confidential(board: Board) -> bool:
+    """Whether an organizer sees figures or names here that a visitor does not."""
+    return board.sight.viewer.organizes and (not is_public(board) or board.sight.anonymous)
+
+
+def file_name(board: Board, ending: str, *, quotes_gold: bool = False) -> str:
+    """Marked like an export of the board's results, and wherever it quotes the gold."""
+    sight = board.sight
+    is_hidden = sight.viewer.organizes and (not sight.public.board or sight.anonymous)
+    mark = "-CONFIDENTIAL" if quotes_gold or is_hidden else ""
+    return f"{board.file_stem}{mark}-{ending}"
+
+
 def as_visitor(board: Board) -> Board:
     return Board(board.sight.public, board.track, board.metric, board.revision)
 
@@ -134,6 +147,6 @@ def _sources(board: Board) -> list[str]:
         sources.append(f"Gold version {board.gold.version}, scorer {board.scorer_version}.")
     if board.task.synthetic:
         sources.append("The task and its runs are synthetic.")
-    if not is_public(board):
+    if is_confidential(board):
         sources.append("Confidential: teams and visitors cannot see all of this yet.")
     return sources

@@ -1,7 +1,9 @@
 """Who sees which analysis. tests/platform/leaks walks every page of a blind phase."""
 
+import io
 import json
 import re
+import zipfile
 
 import pytest
 from django.utils import timezone
@@ -11,6 +13,7 @@ from nerboard.competitions.models import Team
 from nerboard.competitions.uploads import Incoming
 from nerscore.comparison.sections import USUAL_SECTIONS
 from tests.platform.analysis.contest import GOLD, GOOD, WORST, Contest
+from tests.platform.world import body, work_off
 
 DETAILED = {
     "significance": "intervals",
@@ -134,3 +137,29 @@ def test_training_data_that_repeats_hidden_gold_is_neither_counted_nor_used():
     add_dataset(contest.task, "train", Incoming("slip.tsv", GOLD), contest.organizer)
     assert contest.get("data/dataset.csv").status_code == 404
     assert "Seen and unseen" not in contest.analyse().text("errors/", "organizer")
+
+
+@pytest.mark.parametrize(
+    ("rules", "marked"),
+    [
+        ({"detail": True}, set()),
+        ({"detail": True, "anonymous": True}, {"table", "kit"}),
+        ({"visibility": "own"}, {"table", "kit", "report"}),
+        ({"visibility": "blind"}, {"table", "kit", "report"}),
+    ],
+)
+def test_an_organizers_file_says_in_its_name_if_the_board_is_hidden_or_anonymous(rules, marked):
+    contest = Contest(**rules).analyse()
+    contest.clients["organizer"].post(contest.url("analysis/downloads/"))
+    work_off()
+    paths = {
+        "table": "results/metrics.csv",
+        "report": "downloads/report.html",
+        "kit": "downloads/paper-kit.zip",
+        "gold": "suspects/suspects.csv",
+    }
+    files = {key: contest.get(path, "organizer") for key, path in paths.items()}
+    assert {key for key in files if "CONFIDENTIAL" in files[key]["Content-Disposition"]} == {*marked, "gold"}
+    with zipfile.ZipFile(io.BytesIO(body(files["kit"]))) as kit:
+        assert (b"Confidential" in kit.read("results.tex")) == ("kit" in marked)
+    assert "CONFIDENTIAL" not in contest.get(paths["table"]).get("Content-Disposition", "")

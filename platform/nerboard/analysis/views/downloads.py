@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from nerboard.analysis.current import current
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
-from nerboard.analysis.studies import as_visitor, is_public, sees_detail, study_of
+from nerboard.analysis.studies import as_visitor, file_name, is_public, sees_detail, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -44,11 +44,12 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     if not sees_detail(board):
         raise Http404
     # A report gets passed on, so it says no more than a visitor may know, where a visitor may see it at all.
-    study, state = study_of(as_visitor(board) if is_public(board) else board, USUAL_SECTIONS)
+    shown = as_visitor(board) if is_public(board) else board
+    study, state = study_of(shown, USUAL_SECTIONS)
     if not state.is_complete:
         return _to_downloads(board)
     return attachment(
-        html_report(study).encode(), f"{board.file_stem}-report.html", "text/html; charset=utf-8"
+        html_report(study).encode(), file_name(shown, "report.html"), "text/html; charset=utf-8"
     )
 
 
@@ -58,7 +59,7 @@ def kit(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     content = current_kit(board).values_list("content", flat=True).first()
     if content is None:
         return _to_downloads(board)
-    return attachment(bytes(content), f"{board.file_stem}-paper-kit.zip", "application/zip")
+    return attachment(bytes(content), file_name(board, "paper-kit.zip"), "application/zip")
 
 
 def _to_downloads(board: Board) -> HttpResponse:

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
 
-from nerboard.analysis.studies import is_public, sees_labels
+from nerboard.analysis.studies import is_confidential, is_public, sees_labels
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page
 from nerboard.results.boards import Board, find_board
@@ -44,10 +44,10 @@ def analysis_page(
         "links": links,
         "query": query,
         "sees_labels": sees_labels(board),
+        "is_confidential": is_confidential(board),
+        "is_public": is_public(board),
         **switches(board),
     }
-    # Only an organizer can see more than the public does.
-    context["is_confidential"] = board.sight.viewer.organizes and not is_public(board)
     return page(request, board.sight.viewer, f"analysis/{template}.html", **context)
 
 

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from nerboard.analysis.current import Current, digest, inputs_of
-from nerboard.analysis.studies import sees_section, study_of
+from nerboard.analysis.studies import file_name, sees_section, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -57,7 +57,8 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
         raise Http404
     renderer, content_type = FILE_STYLES[style]
     content = found.file(renderer).encode()
-    return attachment(content, f"{board.file_stem}-{exhibit}.{style}", f"{content_type}; charset=utf-8")
+    name = file_name(board, f"{exhibit}.{style}", quotes_gold=part == "suspects")
+    return attachment(content, name, f"{content_type}; charset=utf-8")
 
 
 def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
@@ -65,7 +66,7 @@ def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
     sight = board.sight
     rows = [(row.team, row.role, row.own, row.known, row.score_id or row.metrics) for row in board.rows]
     seen = [sight.detail, sight.viewer.organizes, query_of(board), rows]
-    key = digest([section, board.phase.stamp, inputs_of(board), *seen])
+    key = digest([section, board.task.slug, board.phase.pk, board.phase.stamp, inputs_of(board), *seen])
     if drawn := caches["drawings"].get(key):
         return cast(tuple[list[SafeString], Current], drawn)
     study, state = study_of(board, [section])
