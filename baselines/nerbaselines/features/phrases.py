@@ -27,7 +27,7 @@ class Table:
     values: Ints
 
     def get(self, keys: Keys) -> Ints:
-        return np.append(self.values, ABSENT)[find(self.keys, keys)]
+        return np.concatenate([self.values, [ABSENT]])[find(self.keys, keys)]
 
 
 def matches(phrases: Table, longest: int, words: Keys, sentences: Sequences) -> tuple[Ints, Ints]:
