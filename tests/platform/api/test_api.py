@@ -14,7 +14,8 @@ def post(world, user, content=GOLD, **fields):
 def test_a_run_gets_exactly_the_figures_of_the_scorer():
     world = World(detail=True)
     team = world.team("A")
-    answer = post(world, team.user, gzip.compress(run_missing(2)), name="packed")
+    packed = gzip.compress(run_missing(2))
+    answer = post(world, team.user, packed, name="packed")
     assert (answer.status_code, answer.json()["status"], answer.json()["metrics"]) == (201, "queued", None)
     work_off()
     run = client_of(team.user).get(f"/api/v1/runs/{answer.json()['id']}").json()
@@ -22,7 +23,7 @@ def test_a_run_gets_exactly_the_figures_of_the_scorer():
     assert (run["metrics"], run["signature"]) == (at_home["metrics"], at_home["signature"])
     row = client_of().get(world.api("/leaderboard")).json()["rows"][0]
     assert (row["rank"], row["team"], row["run_id"], row["run_name"]) == (1, "A", run["id"], "packed")
-    assert body(client_of(team.user).get(f"/api/v1/runs/{run['id']}/file")) == gzip.compress(run_missing(2))
+    assert body(client_of(team.user).get(f"/api/v1/runs/{run['id']}/file")) == packed
 
 
 def test_the_encoding_field(world):
