@@ -13,3 +13,8 @@ def corpora():
     if not (CORPORA / "expected.json").exists():
         lacking(f"the real corpora are not in {CORPORA}; set NERBOARD_CORPORA to their folder")
     return CORPORA
+
+
+def pytest_make_parametrize_id(val, argname):
+    # Packed files carry the time, and parallel test processes must agree on every test's name.
+    return argname if isinstance(val, bytes) else None
