@@ -36,9 +36,7 @@ def is_confidential(board: Board) -> bool:
 
 def file_name(board: Board, ending: str, *, quotes_gold: bool = False) -> str:
     """Marked like an export of the board's results, and wherever it quotes the gold."""
-    sight = board.sight
-    is_hidden = sight.viewer.organizes and (not sight.public.board or sight.anonymous)
-    mark = "-CONFIDENTIAL" if quotes_gold or is_hidden else ""
+    mark = "-CONFIDENTIAL" if quotes_gold or board.sight.confidential else ""
     return f"{board.file_stem}{mark}-{ending}"
 
 

@@ -129,6 +129,11 @@ class Sight:
         # The same file on a named board would give an alias away by its figures.
         return any(phase.anonymous for phase in self._sharing_gold)
 
+    @property
+    def confidential(self) -> bool:
+        """The viewer sees scores or names that the public does not, so a file made for them is marked."""
+        return self.viewer.organizes and (not self.public.board or self.anonymous)
+
     def labels(self, gold: Gold) -> bool:
         """The gold file, and any view that shows its labels."""
         return self.viewer.organizes or (self.viewer.may_download and gold.released_at is not None)

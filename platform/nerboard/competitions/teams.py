@@ -10,14 +10,9 @@ from nerboard.errors import NotAllowed
 from nerboard.jobs.work import mail
 
 
-def _lock(task: Task) -> None:
-    """One change to a task's teams at a time, so that the checks below hold."""
-    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
-
-
 @transaction.atomic
 def create_team(task: Task, name: str, founder: User | None) -> Team:
-    _lock(task)
+    task.lock()
     require_free_name(task, name)
     by_approval = task.registration == Task.Registration.APPROVAL
     team = Team(task=task, name=name, status=Team.Status.PENDING if by_approval else Team.Status.APPROVED)
@@ -27,7 +22,7 @@ def create_team(task: Task, name: str, founder: User | None) -> Team:
     if founder:
         join(team, founder)
     if by_approval:
-        mail(task.organizers.values_list("email", flat=True), "team_waits", team=team)
+        mail(task.addresses(), "team_waits", team=team)
     return team
 
 
@@ -44,7 +39,7 @@ def house_team(task: Task, kind: Team.Kind, name: str) -> Team:
 
 @transaction.atomic
 def join(team: Team, user: User) -> None:
-    _lock(team.task)
+    team.task.lock()
     if team.task.memberships.filter(user=user).exists():
         raise NotAllowed("You are already in a team of this task, and each person has only one.")
     team.memberships.create(task=team.task, user=user)
@@ -54,7 +49,7 @@ def join(team: Team, user: User) -> None:
 @transaction.atomic
 def remove_member(membership: Membership, actor: User) -> None:
     team = membership.team
-    _lock(team.task)
+    team.task.lock()
     if team.runs.charged().exists():
         raise NotAllowed("The team has submitted a run, so only an organizer can change its members.")
     move_member(membership, None, actor)
@@ -64,7 +59,7 @@ def remove_member(membership: Membership, actor: User) -> None:
 def move_member(membership: Membership, to: Team | None, actor: User) -> None:
     """Move a person to another team, or out of the task. A team left without members or runs is deleted."""
     team = membership.team
-    _lock(team.task)
+    team.task.lock()
     if to == team:
         return
     if to:

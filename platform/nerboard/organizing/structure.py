@@ -79,7 +79,7 @@ def add_organizer(task: Task, username: str, organizer: User) -> None:
 
 @transaction.atomic
 def remove_organizer(task: Task, user: User, organizer: User) -> None:
-    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+    task.lock()
     if not task.organizers.exclude(pk=user.pk).exists():
         raise NotAllowed("A task needs at least one organizer.")
     task.organizers.remove(user)

@@ -41,7 +41,7 @@ def apply_gold(gold: Gold, actor: User | None, also: list[Phase]) -> None:
 
 
 def _require_preview(gold: Gold, phase: Phase) -> None:
-    newest = phase.next_gold or phase.gold
+    newest = phase.newest_gold
     if newest and gold.version <= newest.version:
         raise NotAllowed(f"{phase} already uses {newest}. To go back, upload the earlier file again.")
 
@@ -75,9 +75,7 @@ def _catch_up(phase: Phase) -> None:
         queued = Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED).values("subject")
         RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), phase.task_id)
     # A queued run is first scored on both versions, or a change of text would reject it, not flag it.
-    elif (
-        is_rescoring(phase) and not phase.runs.pending().exists() and (gold := phase.next_gold or phase.gold)
-    ):
+    elif is_rescoring(phase) and not phase.runs.pending().exists() and (gold := phase.newest_gold):
         was_aligned = set(
             Score.objects.filter(gold=phase.gold, headline__isnull=False).values_list("run", flat=True)
         )
@@ -97,7 +95,7 @@ def switch_rescored_boards() -> None:
 
 def _rescore(attempt: Attempt) -> None:
     run = Run.objects.select_related("phase__gold", "phase__next_gold").get(pk=attempt.subject)
-    gold = run.phase.next_gold or run.phase.gold
+    gold = run.phase.newest_gold
     assert gold is not None
     readings = (
         run.scores.filter(scorer_version=nerscore.SCORER_VERSION).exclude(arrays="").select_related("gold")
@@ -115,12 +113,12 @@ def _rescore(attempt: Attempt) -> None:
 def _flag(job: Job) -> None:
     """One run that cannot be rescored is flagged, so that it does not hold back the whole board."""
     run = Run.objects.get(pk=job.subject)
-    gold = run.phase.next_gold or run.phase.gold
+    gold = run.phase.newest_gold
     run.scores.get_or_create(
         gold=gold, scorer_version=nerscore.SCORER_VERSION, defaults={"problems": NOT_RESCORED}
     )
     run.task.log(None, f"Rescoring {run} failed: {job.error}")
-    mail(run.task.organizers.values_list("email", flat=True), "run_failed", run=run)
+    mail(run.task.addresses(), "run_failed", run=run)
 
 
 def _unflag(job: Job) -> None:

@@ -127,7 +127,7 @@ def _give_up(job: Job) -> None:
     Run.objects.filter(pk=job.subject).update(status=Run.Status.FAILED)
     run = Run.objects.get(pk=job.subject)
     run.task.log(None, f"Scoring {run} failed: {job.error}")
-    mail([*run.team.addresses(), *run.task.organizers.values_list("email", flat=True)], "run_failed", run=run)
+    mail([*run.team.addresses(), *run.task.addresses()], "run_failed", run=run)
 
 
 def _revive(job: Job) -> None:

@@ -51,7 +51,7 @@ def start_baseline(
         raise NotAllowed(f"The {recipe} recipe needs nerboard's encoder extra, which this site lacks.")
     command = _command(train, recipe, language)
     with transaction.atomic():
-        Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+        task.lock()
         if task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
             raise NotAllowed("This baseline is already being trained.")
         baseline = task.baselines.create(recipe=recipe, language=language, command=command)

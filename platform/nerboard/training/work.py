@@ -52,7 +52,7 @@ def _train_and_submit(attempt: Attempt) -> None:
 
 def _golds_to_tag(baseline: Baseline) -> list[Gold]:
     phases = baseline.task.phases.select_related("gold", "next_gold")
-    return [gold for phase in phases if (gold := phase.next_gold or phase.gold)]
+    return [gold for phase in phases if (gold := phase.newest_gold)]
 
 
 def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:

@@ -1,6 +1,7 @@
 import uuid
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -9,6 +10,9 @@ from django.utils import timezone
 from nerboard.competitions.models.tasks import Task, one_line
 from nerboard.competitions.models.teams import Team
 from nerboard.pages.zones import ANYWHERE_ON_EARTH
+
+if TYPE_CHECKING:
+    from nerboard.competitions.models.data import Gold
 
 
 def this_minute() -> datetime:
@@ -79,6 +83,11 @@ class Phase(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def newest_gold(self) -> "Gold | None":
+        """The version that the board is moving to, or else the one that it shows."""
+        return self.next_gold or self.gold
 
     @cached_property
     def extended(self) -> dict[int, datetime]:

@@ -92,6 +92,14 @@ class Task(models.Model):
     def terms_digest(self) -> str:
         return hashlib.sha256(" ".join(self.terms.split()).encode()).hexdigest()
 
+    def lock(self) -> None:
+        """One change to the task's teams, organizers or baselines at a time, until the transaction ends."""
+        Task.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+    def addresses(self) -> list[str]:
+        """The organizers'."""
+        return list(self.organizers.values_list("email", flat=True))
+
     def log(self, actor: User | None, text: str, about: User | None = None) -> None:
         """Add to the audit log. A person goes in `about`, never in `text`, so that deletion reaches them."""
         self.audit_log.create(actor=actor, text=text, about=about, automatic=actor is None)

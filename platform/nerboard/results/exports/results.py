@@ -24,8 +24,7 @@ LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}
 def results_file(board: Board, extension: str) -> tuple[str, bytes]:
     """The file's name, which gives the revision, and its content."""
     extension = format_named(extension).extension
-    sight = board.sight
-    mark = "-CONFIDENTIAL" if sight.viewer.organizes and (not sight.public.board or sight.anonymous) else ""
+    mark = "-CONFIDENTIAL" if board.sight.confidential else ""
     name = f"{board.file_stem}{mark}.{extension}"
     if extension == "json":
         return name, json.dumps(board_document(board), indent=2, ensure_ascii=False).encode() + b"\n"
