@@ -1,5 +1,6 @@
 """Private files. None has a URL: views stream them after asking who may see what."""
 
+import hashlib
 import os
 import uuid
 from pathlib import Path
@@ -9,6 +10,13 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import models
+
+
+class DamagedFile(OSError):
+    """A stored file is lost or has changed. That is the site's fault, never its sender's."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The stored file {name} is lost or damaged. Put it back from a backup.")
 
 
 class StoredName(models.CharField[str, str]):
@@ -50,10 +58,22 @@ def store(task_id: int, content: bytes) -> str:
     return default_storage.save(f"{task_id}/{uuid.uuid4().hex}", ContentFile(content))
 
 
-def load(name: str) -> bytes:
-    with default_storage.open(name) as file:
-        content: bytes = file.read()
+def load(name: str, sha256: str = "") -> bytes:
+    """The file's content, checked against its hash if one is given. Raises `DamagedFile`."""
+    try:
+        with default_storage.open(name) as file:
+            content: bytes = file.read()
+    except FileNotFoundError:
+        raise DamagedFile(name) from None
+    if sha256 and hashlib.sha256(content).hexdigest() != sha256:
+        raise DamagedFile(name)
     return content
+
+
+def repair(name: str, content: bytes) -> None:
+    """Put this content in a damaged file's place, in one step."""
+    spare = default_storage.save(f"{name}_new", ContentFile(content))
+    Path(default_storage.path(spare)).replace(default_storage.path(name))
 
 
 def discard(*names: str) -> None:

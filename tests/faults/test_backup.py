@@ -71,3 +71,17 @@ def test_a_live_site_moves_from_sqlite_to_postgresql_and_back(tmp_path):
         again.command("prepare")
         again.command("restore", second_backup)
         assert seen_by(again.start(), token) == before
+
+
+def test_a_backup_names_an_upload_that_is_damaged_and_a_restore_mends_it(tmp_path):
+    with Site(tmp_path) as site:
+        site.command("createtask", "task", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
+        site.command("backup", tmp_path / "whole.zip")
+        (file,) = [each for each in tmp_path.glob("data/files/*/*") if each.read_bytes() == GOLD]
+        file.write_bytes(GOLD.swapcase())
+        answer = site.call("backup", tmp_path / "damaged.zip")
+        assert (answer.returncode, file.name in answer.stderr) == (1, True)
+        for database in tmp_path.glob("data/nerboard.sqlite3*"):
+            database.unlink()
+        site.command("restore", tmp_path / "whole.zip")
+        assert file.read_bytes() == GOLD

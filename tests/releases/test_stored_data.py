@@ -14,9 +14,10 @@ import nerscore
 from nerboard.training.baselines import tag_again
 from nerscore.comparison.contest import on_text_of
 for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCORER_VERSION):
-    gold = score.gold.corpus()
+    gold = score.gold_corpus()
     assert nerscore.score(gold, on_text_of(gold, score.corpus())).to_json()["metrics"] == score.metrics
 assert all(dataset.corpus().token_count for dataset in Dataset.objects.all())
+assert not any(file.problems for file in [*Gold.objects.all(), *Dataset.objects.all()])
 assert all(zipfile.is_zipfile(io.BytesIO(kit.content)) for kit in Kit.objects.all())
 task = Task.objects.get(slug="czech")
 task.tracks.create(slug="later", name="Later")

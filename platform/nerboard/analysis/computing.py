@@ -23,8 +23,9 @@ class GiveWay(Exception):
 
 
 def _contest(analysis: Analysis) -> Contest:
-    inputs, gold = analysis.inputs, analysis.gold.corpus()
+    inputs = analysis.inputs
     scores = Score.objects.only("arrays").in_bulk(inputs["scores"])
+    gold = scores[inputs["scores"][0]].gold_corpus()  # a board's scores are all of one reading
     runs = [on_text_of(gold, scores[pk].corpus()) for pk in inputs["scores"]]
     training = [each.corpus() for each in Dataset.objects.filter(pk__in=inputs["training"])]
     return Contest(gold, runs, inputs["metric"], inputs["ranked"], training)

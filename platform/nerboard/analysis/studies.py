@@ -76,7 +76,11 @@ def study_of(board: Board, sections: Collection[str]) -> tuple[Study, Current]:
         for row, name in zip(rows, distinct_names(map(name_of, rows)), strict=True)
     ]
     splits = _splits(board) if "data" in sections else []
-    gold = board.gold.corpus() if board.gold and "suspects" in sections else None
+    gold = (
+        board.gold.reading_by(board.scorer_version).corpus()
+        if board.gold and "suspects" in sections
+        else None
+    )
     signatures = Score.objects.filter(pk__in=state.score_ids[:1] if "data" in sections else [])
     sources = [
         *_sources(board),
@@ -130,7 +134,7 @@ def _splits(board: Board) -> list[tuple[str, Mapping[str, Any]]]:
     offered: dict[str, Any] = dict(offered_datasets(board.task).values_list("kind", "statistics"))
     splits = [(kind.title(), offered[kind]) for kind in Dataset.LABELLED if kind in offered]
     if board.gold and sees_detail(board) and (board.phase.has_opened or board.sight.viewer.organizes):
-        splits.append((board.phase.name, board.gold.statistics))
+        splits.append((board.phase.name, board.gold.reading_by(board.scorer_version).statistics))
     return splits
 
 

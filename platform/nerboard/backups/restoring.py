@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from nerboard import storage
 from nerboard.accounts.models import LegalPage, User
 from nerboard.backups import tables
 from nerboard.backups.tables import BackupError
@@ -61,12 +62,12 @@ def _restore_files(archive: zipfile.ZipFile) -> None:
     for member in archive.namelist():
         if not (match := STORED_FILE.fullmatch(member)):
             continue
+        name, content = match[1], archive.read(member)
         # The file is there already when only the database moves, or when a restore was interrupted.
-        if default_storage.exists(match[1]):
-            if default_storage.size(match[1]) == archive.getinfo(member).file_size:
-                continue
-            default_storage.delete(match[1])
-        default_storage.save(match[1], ContentFile(archive.read(member)))
+        if not default_storage.exists(name):
+            default_storage.save(name, ContentFile(content))
+        elif storage.load(name) != content:
+            storage.repair(name, content)
 
 
 def _restore_tables(archive: zipfile.ZipFile, migrations: list[tuple[str, str]]) -> None:

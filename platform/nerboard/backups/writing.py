@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -11,14 +10,14 @@ from importlib.metadata import version
 from pathlib import Path
 
 from django.apps import apps
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from nerboard import storage
 from nerboard.backups import tables
 from nerboard.backups.tables import BackupError
-from nerboard.storage import StoredName
+from nerboard.competitions.models.data import Upload
 
 
 def back_up(target: Path) -> None:
@@ -36,18 +35,20 @@ def back_up(target: Path) -> None:
             os.fsync(file.fileno())
         draft.rename(target)
     if missing:
-        raise BackupError(f"{target} is written, but the storage has lost these files: {', '.join(missing)}")
+        raise BackupError(
+            f"{target} is written, but these stored files are lost or damaged: {', '.join(missing)}"
+        )
 
 
 def _write(path: Path) -> list[str]:
-    """Return the names of the files that rows name and the storage lacks."""
+    """Return the names of the files that rows name and the storage lacks or has damaged."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         migrations = MigrationLoader(connection).graph.leaf_nodes()
         manifest = {"format": tables.FORMAT, "nerboard": version("nerboard"), "migrations": migrations}
         archive.writestr(tables.MANIFEST, json.dumps(manifest | {"made_at": timezone.now().isoformat()}))
         with _snapshot():
-            names = _write_tables(archive)
-        return [name for name in sorted(names) if not _copy(name, archive)]
+            hashes = _write_tables(archive)
+        return [name for name in sorted(hashes) if not _copy(name, hashes[name], archive)]
 
 
 @contextmanager
@@ -62,24 +63,27 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _write_tables(archive: zipfile.ZipFile) -> set[str]:
-    names: set[str] = set()
+def _write_tables(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Return the stored files that the rows name, each with its SHA-256 if it is an upload."""
+    hashes: dict[str, str] = {}
     for model in tables.models_of(apps):
         columns = tables.columns_of(model)
-        files = [index for index, field in enumerate(columns.values()) if isinstance(field, StoredName)]
+        files = [
+            index for index, field in enumerate(columns.values()) if isinstance(field, storage.StoredName)
+        ]
         with archive.open(tables.member_of(model), "w", force_zip64=True) as member:
             member.write(json.dumps(list(columns)).encode() + b"\n")
             for row in model._base_manager.order_by("pk").values_list(*columns).iterator(500):
                 member.write(json.dumps(row, default=tables.as_text).encode() + b"\n")
-                names.update(row[index] for index in files)
-    return names - {""}
+                hashes.update((row[index], "") for index in files if row[index])
+        if issubclass(model, Upload):
+            hashes.update(model._base_manager.values_list("file", "sha256"))
+    return hashes
 
 
-def _copy(name: str, archive: zipfile.ZipFile) -> bool:
+def _copy(name: str, sha256: str, archive: zipfile.ZipFile) -> bool:
     try:
-        source = default_storage.open(name)
-    except FileNotFoundError:
+        archive.writestr(f"files/{name}", storage.load(name, sha256))
+    except storage.DamagedFile:
         return False
-    with source, archive.open(f"files/{name}", "w", force_zip64=True) as member:
-        shutil.copyfileobj(source, member)
     return True

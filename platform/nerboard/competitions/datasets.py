@@ -83,4 +83,4 @@ def public_classes(task: Task) -> list[str]:
     if task.scheme.classes:
         return list(task.scheme.classes)
     labelled = offered_datasets(task).filter(kind__in=Dataset.LABELLED)
-    return sorted({name for dataset in labelled for name in (dataset.statistics or {})["classes"]})
+    return sorted({name for dataset in labelled for name in dataset.statistics["classes"]})

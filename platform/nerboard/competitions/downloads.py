@@ -3,16 +3,13 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404
 
-from nerboard import storage
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.golds import unlabelled_text
 from nerboard.competitions.models import Phase
 
 
@@ -36,8 +33,8 @@ def downloads(viewer: Viewer) -> list[Download]:
             kind=dataset.kind,
             title=dataset.get_kind_display(),
             file_name=dataset.file_name,
-            content=partial(storage.load, dataset.file),
-            statistics=dataset.statistics,
+            content=dataset.content,
+            statistics=dataset.statistics or None,
         )
         for dataset in offered_datasets(viewer.task)
     ]
@@ -57,7 +54,7 @@ def _of_phase(viewer: Viewer, phase: Phase) -> list[Download]:
                 kind="text",
                 title=f"{phase}: text to label",
                 file_name=f"{viewer.task.slug}-{phase.slug}-unlabelled.{extension}",
-                content=partial(unlabelled_text, gold),
+                content=gold.text_file,
                 statistics={name: gold.statistics[name] for name in ("sentences", "tokens")},
             )
         )
@@ -69,7 +66,7 @@ def _of_phase(viewer: Viewer, phase: Phase) -> list[Download]:
                 kind="gold",
                 title=f"{phase}: {gold}",
                 file_name=gold.file_name,
-                content=partial(storage.load, gold.file),
+                content=gold.content,
                 statistics=gold.statistics,
                 holds_gold=True,
             )

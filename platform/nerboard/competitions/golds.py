@@ -1,6 +1,6 @@
 """Adding, copying and releasing gold. `runs.rescoring` moves a board to a new version."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Max
@@ -12,7 +12,6 @@ from nerboard.accounts.models import User
 from nerboard.competitions.access import phases_on_same_text
 from nerboard.competitions.datasets import overlap_of
 from nerboard.competitions.models import Gold, Overlap, Phase
-from nerboard.competitions.models.data import stored_text
 from nerboard.competitions.shared_text import Sentences
 from nerboard.competitions.uploads import Incoming, stored
 from nerboard.errors import NotAllowed
@@ -34,13 +33,11 @@ def add_gold(phase: Phase, incoming: Incoming, actor: User | None, note: str = "
         if (overlap := overlap_of(Sentences(dataset.corpus()), sentences, dataset=dataset))
     ]
     current = Gold.objects.filter(phase=phase, shown_since__isnull=False).last()
-    text_columns = _same_columns(current, corpus) if current else []
+    text_columns = same_columns(current, corpus) if current else []
     with stored(task, incoming, corpus) as fields, transaction.atomic():
         phase = Phase.objects.locked(phase.pk)
         version = (phase.golds.aggregate(last=Max("version"))["last"] or 0) + 1
-        gold = phase.golds.create(
-            version=version, note=note, warnings=list(corpus.warnings), text_columns=text_columns, **fields
-        )
+        gold = phase.golds.create(version=version, note=note, text_columns=text_columns, **fields)
         gold.same_text.set(same_text)
         for overlap in overlaps:
             overlap.gold = gold
@@ -55,10 +52,12 @@ def add_gold(phase: Phase, incoming: Incoming, actor: User | None, note: str = "
     return gold
 
 
-def _same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
+def same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
     """The new version's columns that hold what the organizer ticked, wherever they now stand."""
+    if current.text_columns and _all_columns(current.corpus()) == _all_columns(corpus):
+        return list(current.text_columns)
     ticked = [set(current.corpus().column(index)) for index in current.text_columns]
-    columns = [set(corpus.column(index)) for index in range(len(corpus.columns))]
+    columns = [set(column) for column in _all_columns(corpus)]
 
     def likeness(values: set[str], index: int) -> float:
         return len(values & columns[index]) / len(values | columns[index])
@@ -69,10 +68,16 @@ def _same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
     )
 
 
+def _all_columns(corpus: nerscore.Corpus) -> list[list[str]]:
+    return [corpus.column(index) for index in range(len(corpus.columns))]
+
+
 def copy_gold(source: Gold, phase: Phase, actor: User | None) -> Gold:
-    incoming = Incoming(source.file_name, storage.load(source.file), source.encoding)
-    gold = add_gold(phase, incoming, actor, source.note)
-    gold.text_columns = source.text_columns
+    try:
+        gold = add_gold(phase, Incoming.from_upload(source), actor, source.note)
+    except nerscore.Refusal as refusal:
+        raise NotAllowed(f"The scorer no longer takes that file. {refusal}") from None
+    gold.text_columns = same_columns(source, gold.corpus())
     gold.save(update_fields=["text_columns"])
     return gold
 
@@ -90,8 +95,9 @@ def discard_preview(gold: Gold, actor: User) -> None:
         if not phase.golds.filter(pk=gold.pk, shown_since=None).exclude(pk=phase.next_gold_id or 0).exists():
             raise NotAllowed("This version has been applied, so it stays.")
         phase.task.log(actor, f"Discarded {gold} of {phase}")
+        names = gold.stored_names()
         gold.delete()
-    storage.discard(gold.file, gold.arrays)
+    storage.discard(*names)
 
 
 @transaction.atomic
@@ -107,12 +113,3 @@ def release_gold(phase: Phase, actor: User) -> None:
     if phase.golds.filter(pk=phase.gold.pk, released_at=None).update(released_at=timezone.now()):
         phase.gold.overlaps.update(waived=True)
         phase.task.log(actor, f"Released {phase.gold} of {phase} to the teams")
-
-
-def unlabelled_text(gold: Gold) -> bytes:
-    return _unlabelled_text(gold.arrays, tuple(gold.text_columns))
-
-
-@lru_cache(maxsize=4)  # every team asks for it in the minute that a phase opens
-def _unlabelled_text(arrays: str, columns: tuple[int, ...]) -> bytes:
-    return nerscore.write_text(stored_text(arrays), columns)

@@ -10,6 +10,7 @@ from typing import Any
 import nerscore
 from nerboard import storage
 from nerboard.competitions.models import Task
+from nerboard.competitions.models.data import Upload
 from nerboard.errors import NotAllowed
 from nerscore.problems import refusal
 
@@ -24,12 +25,26 @@ class Incoming:
     def from_path(cls, path: Path, encoding: str = "") -> "Incoming":
         return cls(path.name, path.read_bytes(), encoding)
 
+    @classmethod
+    def from_upload(cls, upload: Upload) -> "Incoming":
+        return cls(upload.file_name, upload.content(), upload.encoding)
+
     def read_labelled(self, task: Task) -> nerscore.Corpus:
         encoding = self.encoding or None
         corpus = nerscore.read_gold(self.content, scheme=task.scheme, encoding=encoding, name=self.name)
         if not len(corpus.spans):
             raise refusal(self.name, None, "the file has no entities. Upload the one with the labels.")
         return corpus
+
+
+def store_reading(task: Task, corpus: nerscore.Corpus) -> dict[str, Any]:
+    """The fields of a `Reading` of this corpus, whose arrays are now on disk."""
+    return {
+        "scorer_version": nerscore.SCORER_VERSION,
+        "arrays": storage.store(task.pk, corpus.to_bytes()),
+        "statistics": nerscore.statistics(corpus).to_json(),
+        "warnings": list(corpus.warnings),
+    }
 
 
 @contextmanager
@@ -43,8 +58,7 @@ def stored(task: Task, incoming: Incoming, corpus: nerscore.Corpus | None = None
         "size": len(incoming.content),
     }
     if corpus is not None:
-        fields["arrays"] = storage.store(task.pk, corpus.to_bytes())
-        fields["statistics"] = nerscore.statistics(corpus).to_json()
+        fields |= store_reading(task, corpus)
     try:
         yield fields
     except NotAllowed:

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from nerboard.accounts.models import User
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Task
+from nerboard.competitions.models import Dataset, Gold, Task
 from nerboard.errors import NotAllowed
 from nerboard.training.baselines import current_baselines
 
@@ -24,7 +24,8 @@ def checklist(task: Task) -> list[Step]:
     def url(name: str, *arguments: str) -> str:
         return reverse(name, args=[task.slug, *arguments])
 
-    phases = list(task.phases.all())
+    phases = list(task.phases.select_related("gold"))
+    files: list[Gold | Dataset] = [*(phase.gold for phase in phases if phase.gold), *task.datasets.all()]
     held_back = task.datasets.exclude(pk__in=offered_datasets(task))
     return [
         Step("Add a phase", bool(phases), url("manage-phases"), required=True),
@@ -44,6 +45,11 @@ def checklist(task: Task) -> list[Step]:
         *(
             Step(f"Decide on {dataset}, which is held back from teams", False, url("manage-data"))
             for dataset in held_back
+        ),
+        *(
+            Step(f"Correct {file.title}, which the scorer no longer takes", False, file.get_absolute_url())
+            for file in files
+            if file.problems
         ),
         Step("Train a baseline", bool(current_baselines(task)), url("manage-data") + "#baselines"),
     ]

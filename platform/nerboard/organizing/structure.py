@@ -21,7 +21,7 @@ def delete_phase(phase: Phase, organizer: User) -> None:
     if phase.published_at:
         raise NotAllowed(f"The results of {phase} are published, so it stays.")
     _delete_house_runs(phase.runs.all(), phase)
-    files = [name for gold in phase.golds.all() for name in (gold.file, gold.arrays)]
+    files = [name for gold in phase.golds.all() for name in gold.stored_names()]
     phase.task.log(organizer, f"Deleted phase {phase}")
     phase.delete()
     transaction.on_commit(lambda: storage.discard(*files))

@@ -67,7 +67,7 @@ def _counting_runs(
     scores = select(phase, *arguments)
     merit = _merit(phase.task) if phase.counting == Phase.Counting.BEST else []
     by_team = defaultdict(list)
-    oldest_first = scores.order_by("run__received_at", "run_id")
+    oldest_first = scores.order_by("run_id")
     for row in oldest_first.values_list("run__track_id", "run__team_id", "pk", "run__chosen", *merit):
         by_team[row[:2]].append(row[2:])
     # A retrained baseline replaces the earlier one. Keeping the best would be tuning on the test set.

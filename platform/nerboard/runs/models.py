@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -7,14 +8,14 @@ from django.urls import reverse
 import nerscore
 from nerboard import storage
 from nerboard.competitions.models import Gold, Phase, Team, Track
-from nerboard.competitions.models.data import Upload
+from nerboard.competitions.models.data import Upload, load_corpus, load_or_rebuild
 
 Metrics = dict[str, dict[str, Any]]
 
 
 class RunQuerySet(models.QuerySet["Run"]):
     def charged(self) -> "RunQuerySet":
-        """Runs that use up quota. A rejected file or a failure of ours costs nothing."""
+        """Runs that are or will be scored. A rejected file or a failure of ours costs nothing."""
         return self.exclude(status__in=[Run.Status.REJECTED, Run.Status.FAILED])
 
     def pending(self) -> "RunQuerySet":
@@ -58,11 +59,11 @@ class Run(Upload):
     objects = RunQuerySet.as_manager()
 
     class Meta:
-        ordering = ["-received_at", "-pk"]
+        ordering = ["-pk"]  # the order of acceptance, which no step of the clock can upset
         indexes = [
             models.Index(fields=["phase", "team", "received_at"]),
             models.Index(fields=["phase", "status"]),
-            models.Index(fields=["task", "received_at", "id"]),
+            models.Index(fields=["task", "id"]),
             models.Index(fields=["task", "predictions", "team"]),
         ]
 
@@ -86,9 +87,15 @@ class Run(Upload):
         return deadline is not None and self.received_at > deadline and not self.by_organizers
 
     def read(self, gold: Gold) -> nerscore.Corpus:
-        """Parse the upload. The reader gets no labels, so its messages are safe in a blind phase."""
-        return nerscore.read_run(
-            storage.load(self.file), gold.text(), encoding=self.encoding or None, name="run"
+        """The upload, aligned with the text that teams get, so its messages are safe in a blind phase."""
+        return nerscore.read_run(self.content(), gold.text(), encoding=self.encoding or None, name="run")
+
+
+class ScoreQuerySet(models.QuerySet["Score"]):
+    def flags(self, phase: Phase) -> "ScoreQuerySet":
+        """Those that say why a run has no figures on the phase's live board."""
+        return self.filter(
+            gold=phase.gold_id or 0, scorer_version=phase.scorer_version, headline__isnull=True
         )
 
 
@@ -107,6 +114,8 @@ class Score(models.Model):
     warnings = models.JSONField(default=list, help_text="Those that depend on the gold's labels.")
     metrics = models.JSONField(null=True)
 
+    objects = ScoreQuerySet.as_manager()
+
     class Meta:
         indexes = [
             models.Index(fields=["gold"], condition=models.Q(headline__isnull=True), name="flagged_scores")
@@ -118,6 +127,22 @@ class Score(models.Model):
     def __str__(self) -> str:
         return f"score of run {self.run_id}"
 
+    def gold_corpus(self) -> nerscore.Corpus:
+        """The gold as it was read when this score was made."""
+        return self.gold.reading_by(self.scorer_version).corpus()
+
     def corpus(self) -> nerscore.Corpus:
         """The run's spans and tags, without the text: `on_text_of` puts them on the gold's."""
-        return nerscore.Corpus.from_bytes(storage.load(self.arrays))
+        return load_or_rebuild(self.arrays, load_corpus, self._rebuild)
+
+    def _rebuild(self) -> nerscore.Corpus | None:
+        corpus = self.run.read(self.gold)
+        found = nerscore.score(self.gold_corpus(), corpus).to_json()["metrics"]
+        headline: Metrics = self.headline or {}
+        is_same = all(figures.items() <= found.get(name, {}).items() for name, figures in headline.items())
+        return without_text(corpus) if is_same else None
+
+
+def without_text(run: nerscore.Corpus) -> nerscore.Corpus:
+    """A run as it is stored. The text is the gold's, and would be most of each file."""
+    return replace(run, text=type(run.text)(run.sentence_starts))

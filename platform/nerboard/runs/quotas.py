@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from nerboard.competitions.models import Phase, Team
 from nerboard.errors import OverLimit
 from nerboard.pages.zones import written
+from nerboard.runs.models import Score
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ def allowance(team: Team, phase: Phase, now: datetime) -> Allowance:
     """A day is a calendar day in the phase's time zone. All tracks share one quota."""
     today = now.astimezone(phase.zone).date()
     runs = team.runs.filter(phase=phase, by_organizers=False)
-    used = runs.charged().aggregate(
+    # A flagged run costs nothing, unless the gold that the board is moving to has a score for it.
+    returning = Score.objects.filter(gold=phase.next_gold_id or 0, headline__isnull=False)
+    flags = Score.objects.flags(phase).exclude(run__in=returning.values("run"))
+    charged = runs.charged().exclude(pk__in=flags.values("run"))
+    used = charged.aggregate(
         total=Count("pk"),
         today=Count("pk", filter=Q(received_at__gte=datetime.combine(today, time(), phase.zone))),
     )

@@ -7,6 +7,7 @@ import nerscore
 from nerboard.accounts.models import User
 from nerboard.competitions.golds import copy_gold, show_gold
 from nerboard.competitions.models import Gold, Phase
+from nerboard.competitions.rereading import outdated_files, reread
 from nerboard.errors import NotAllowed
 from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind, chore
@@ -14,7 +15,6 @@ from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Run, Score
 from nerboard.runs.scoring import measure, score_of
-from nerscore.comparison.contest import on_text_of
 
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
 
@@ -57,10 +57,7 @@ def runs_to_rescore(phase: Phase) -> QuerySet[Run]:
 
 def flagged_runs(phase: Phase) -> QuerySet[Run]:
     """Runs that would count, but have no score on the live board's gold."""
-    flags = Score.objects.filter(
-        gold=phase.gold_id or 0, scorer_version=phase.scorer_version, headline__isnull=True
-    )
-    return Run.objects.standing().filter(pk__in=flags.values("run")).order_by("pk")
+    return Run.objects.standing().filter(pk__in=Score.objects.flags(phase).values("run")).order_by("pk")
 
 
 def _target_scores(phase: Phase) -> QuerySet[Score]:
@@ -74,8 +71,7 @@ def _catch_up(phase: Phase) -> None:
     if missing.exists():
         queued = Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED).values("subject")
         RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), phase.task_id)
-    # A queued run is first scored on both versions, or a change of text would reject it, not flag it.
-    elif is_rescoring(phase) and not phase.runs.pending().exists() and (gold := phase.newest_gold):
+    elif is_rescoring(phase) and _may_switch(phase) and (gold := phase.newest_gold):
         was_aligned = set(
             Score.objects.filter(gold=phase.gold, headline__isnull=False).values_list("run", flat=True)
         )
@@ -83,6 +79,11 @@ def _catch_up(phase: Phase) -> None:
         for team in {run.team for run in flagged_runs(phase).select_related("team") if run.pk in was_aligned}:
             mail(team.addresses(), "runs_flagged", phase=phase, team=team)
         phase.task.log(None, f"The board of {phase} now uses {gold} and scorer {phase.scorer_version}")
+
+
+def _may_switch(phase: Phase) -> bool:
+    # A queued run is first scored on both versions, or a change of text would reject it, not flag it.
+    return not phase.runs.pending().exists() and not outdated_files(phase.task)
 
 
 @chore
@@ -97,12 +98,14 @@ def _rescore(attempt: Attempt) -> None:
     run = Run.objects.select_related("phase__gold", "phase__next_gold").get(pk=attempt.subject)
     gold = run.phase.newest_gold
     assert gold is not None
+    reread(gold)
     readings = (
         run.scores.filter(scorer_version=nerscore.SCORER_VERSION).exclude(arrays="").select_related("gold")
     )
     # A fix of labels alone leaves the run's reading as it was.
-    if earlier := next((each for each in readings.defer("metrics") if gold.has_text_of(each.gold)), None):
-        score = score_of(run, gold, on_text_of(gold.corpus(), earlier.corpus()), earlier.arrays)
+    same_text = (each for each in readings.defer("metrics") if each.gold.text_file() == gold.text_file())
+    if earlier := next(same_text, None):
+        score = score_of(run, gold, earlier.corpus(), earlier.arrays)
     else:
         score, _ = measure(run, gold)
     with attempt.finishing():

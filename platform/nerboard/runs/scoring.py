@@ -12,13 +12,13 @@ import nerscore
 from nerboard import storage
 from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.models import Gold, Phase
+from nerboard.competitions.rereading import reread
 from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
-from nerboard.runs.models import Metrics, Run, Score
+from nerboard.runs.models import Metrics, Run, Score, without_text
 from nerscore.problems import listed
-from nerscore.text import Text
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ class GoldChanged(Exception):
 
 def measure(run: Run, gold: Gold) -> Measured:
     """An unsaved score, and the run as it was read, unless it was refused."""
+    reread(gold)
     try:
         corpus = run.read(gold)
     except nerscore.Refusal as refusal:
@@ -41,7 +42,8 @@ def measure(run: Run, gold: Gold) -> Measured:
 
 def score_of(run: Run, gold: Gold, corpus: nerscore.Corpus, arrays: str = "") -> Score:
     """`arrays` names the stored corpus, if it is stored already."""
-    result = nerscore.score(gold.corpus(), corpus)
+    labelled = gold.corpus()
+    result = nerscore.score(labelled, replace(corpus, text=labelled.text))
     metrics = result.to_json()["metrics"]
     return Score(
         run=run,
@@ -51,13 +53,8 @@ def score_of(run: Run, gold: Gold, corpus: nerscore.Corpus, arrays: str = "") ->
         headline=_headline(metrics),
         signature=result.signature,
         warnings=[each for each in result.score_warnings if each not in gold.warnings],
-        arrays=arrays or storage.store(run.task_id, _without_text(corpus).to_bytes()),
+        arrays=arrays or storage.store(run.task_id, without_text(corpus).to_bytes()),
     )
-
-
-def _without_text(corpus: nerscore.Corpus) -> nerscore.Corpus:
-    """The text is the gold's, and would be most of each stored run."""
-    return replace(corpus, text=Text(corpus.sentence_starts))
 
 
 def problems_of(refusal: nerscore.Refusal) -> list[dict[str, Any]]:

@@ -7,7 +7,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from nerboard import storage
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.downloads import attachment
@@ -77,7 +76,7 @@ def download(request: HttpRequest, viewer: Viewer, run_id: int) -> FileResponse:
 def send_run(viewer: Viewer, run: Run) -> FileResponse:
     if not viewer.sight(run.phase).file_of(run):
         raise Http404
-    return attachment(storage.load(run.file), run.file_name or f"run-{run.pk}")
+    return attachment(run.content(), run.file_name or f"run-{run.pk}")
 
 
 @require_POST

@@ -13,7 +13,7 @@ from nerboard.competitions.models import Dataset, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
 from nerboard.training.models import Baseline
-from nerboard.training.work import BASELINE
+from nerboard.training.work import BASELINE, may_use_columns
 from nerscore.problems import refusal
 
 DEFAULT_RECIPE = "fast"
@@ -64,9 +64,7 @@ def _command(train: Dataset, recipe: str, language: str) -> str:
     words = ["nerbaselines", "train", f"./{train}", "--model", "baseline.model", "--recipe", recipe]
     words += ["--scheme", train.task.scheme_name, *(["--language", language] if language else [])]
     words += ["--classes", ",".join(train.task.classes)] if train.task.classes else []
-    width = len(train.corpus().columns)
-    if any(len(phase.gold.text_columns) < width for phase in train.task.phases.all() if phase.gold):
-        words += ["--columns", "none"]  # the text that teams get lacks them
+    words += [] if may_use_columns(train.task) else ["--columns", "none"]
     words += ["--encoding", train.encoding] if train.encoding else []
     for dataset in offered_datasets(train.task).filter(kind__in=OPTIONS):
         words += [OPTIONS[dataset.kind], f"./{dataset}"]

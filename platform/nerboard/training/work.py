@@ -13,7 +13,8 @@ from nerbaselines import BaselineError
 from nerboard import storage
 from nerboard.children import kill_child, start_child
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Gold, Team
+from nerboard.competitions.models import Dataset, Gold, Task, Team
+from nerboard.competitions.rereading import outdated_files, reread
 from nerboard.competitions.teams import house_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import Attempt, Superseded
@@ -27,7 +28,9 @@ def _train_and_submit(attempt: Attempt) -> None:
     active = Baseline.objects.filter(pk=attempt.subject, state__in=Baseline.ACTIVE)
     baseline = Baseline.objects.get(pk=attempt.subject)
     active.update(state=Baseline.State.WORKING, percent=0, stage="starting")
-    golds = _golds_to_tag(baseline)
+    for file in outdated_files(baseline.task):
+        reread(file)
+    golds = _golds_to_tag(baseline.task)
     with tempfile.TemporaryDirectory(prefix="nerboard-") as name:
         folder = Path(name)
         try:
@@ -44,41 +47,49 @@ def _train_and_submit(attempt: Attempt) -> None:
         raise Superseded
     _submit(baseline, runs)
     with attempt.finishing():
-        if _golds_to_tag(baseline) == golds:
+        if _golds_to_tag(baseline.task) == golds:
             active.update(state=Baseline.State.DONE, stage="")
         else:
             BASELINE.enqueue([baseline.pk], baseline.task_id)
 
 
-def _golds_to_tag(baseline: Baseline) -> list[Gold]:
-    phases = baseline.task.phases.select_related("gold", "next_gold")
+def _golds_to_tag(task: Task) -> list[Gold]:
+    phases = task.phases.select_related("gold", "next_gold")
     return [gold for phase in phases if (gold := phase.newest_gold)]
 
 
+def _datasets_to_use(task: Task) -> list[Dataset]:
+    return list(task.datasets.filter(Q(kind=Dataset.Kind.TRAIN) | Q(pk__in=offered_datasets(task))))
+
+
+def may_use_columns(task: Task) -> bool:
+    """Whether the labelled data and each text that teams get have the same number of further columns."""
+    labelled = [each.corpus() for each in _datasets_to_use(task) if each.kind in Dataset.LABELLED]
+    texts = [gold.text() for gold in _golds_to_tag(task)]
+    return len({len(corpus.columns) for corpus in [*labelled, *texts]}) == 1
+
+
 def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
-    texts = {gold.pk: gold.text() for gold in golds}
-    for gold_id, text in texts.items():
-        (folder / f"{gold_id}.text").write_bytes(text.to_bytes())
+    for gold in golds:
+        (folder / f"{gold.pk}.text").write_bytes(gold.text().to_bytes())
     if baseline.model:
         (folder / "model").write_bytes(storage.load(baseline.model))
         return
     task = baseline.task
-    datasets = list(task.datasets.filter(Q(kind=Dataset.Kind.TRAIN) | Q(pk__in=offered_datasets(task))))
+    datasets = _datasets_to_use(task)
     labelled = [dataset for dataset in datasets if dataset.kind in Dataset.LABELLED]
     if not any(dataset.kind == Dataset.Kind.TRAIN for dataset in labelled):
         raise BaselineError("The training data was removed before the training began.")
     for dataset in labelled:
-        (folder / dataset.kind).write_bytes(storage.load(dataset.arrays))
+        (folder / dataset.kind).write_bytes(dataset.corpus().to_bytes())
     for number, dataset in enumerate(each for each in datasets if each.kind == Dataset.Kind.GAZETTEER):
         file = folder / "gazetteers" / f"{number:04}" / Path(dataset.file_name).name
         file.parent.mkdir(parents=True)
-        file.write_bytes(storage.load(dataset.file))
-    # Further columns, such as lemmas, are used only if every text has them.
-    widths = {len(corpus.columns) for corpus in [*texts.values(), *(each.corpus() for each in labelled)]}
+        file.write_bytes(dataset.content())
     options: dict[str, object] = {
         "recipe": baseline.recipe,
         "language": baseline.language or None,
-        "columns": None if len(widths) == 1 else [],
+        "columns": None if may_use_columns(task) else [],
     }
     (folder / "options").write_text(json.dumps(options))
 

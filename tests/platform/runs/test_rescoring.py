@@ -3,6 +3,7 @@ import pytest
 import nerscore
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.uploads import Incoming
+from nerboard.errors import OverLimit
 from nerboard.jobs.attempts import run_job
 from nerboard.jobs.models import Job
 from nerboard.results.movement import latest_moves
@@ -131,3 +132,25 @@ def test_another_text_is_not_offered_to_the_phases_that_had_the_same_file(world)
     client.post(preview.url, {"also": "twin"})
     work_off()
     assert (world.phase.gold.version, twin.golds.count()) == (2, 1)
+
+
+def test_flagged_runs_cost_no_quota(world):
+    world.set(total_quota=2, daily_quota=2)
+    team = world.team("A")
+    for _ in range(2):
+        world.submit(team, GOLD)
+    world.fix_gold(LONGER)
+    for _ in range(2):
+        assert world.submit(team, LONGER).status == "scored"
+    with pytest.raises(OverLimit):
+        world.submit(team, LONGER)
+
+
+def test_a_run_on_the_coming_text_costs_quota_during_the_rescoring(contest):
+    contest.set(total_quota=1)
+    contest.fix_gold(LONGER, rescore=False)
+    team = contest.team("New")
+    contest.submit(team, LONGER, score=False)
+    run_job(Job.objects.get(kind="score").pk)
+    with pytest.raises(OverLimit):
+        contest.submit(team, LONGER)

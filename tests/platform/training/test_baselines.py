@@ -107,3 +107,23 @@ def test_the_command_on_the_data_page_gives_the_sites_run_at_home(world, tmp_pat
     for command in (world.task.baselines.get().command, tag):
         subprocess.run([sys.executable, "-m", *shlex.split(command)], cwd=tmp_path, check=True)
     assert (tmp_path / "run.tsv").read_bytes() == storage.load(world.task.runs.get().file)
+
+
+def test_the_baseline_gets_only_the_columns_that_teams_get():
+    words = random.Random(1)
+
+    def linked(count):
+        kinds = [("LINK", "B-PER"), ("NIL", "O"), ("NIL", "O")]
+        rows = [(f"w{words.randrange(10**6)}", *words.choice(kinds)) for _ in range(count)]
+        return "".join("\t".join(row) + "\n" * (1 + (i % 8 == 7)) for i, row in enumerate(rows)).encode()
+
+    world = World("linked", gold=linked(400), scheme="conll")
+    add_dataset(world.task, "train", Incoming("train.tsv", linked(800)), world.organizer)
+    train(world)
+    work_off()
+    assert world.board().rows[0].figure(world.task.ranking_metric) < 60
+    client_of(world.organizer).post(world.url("manage/phases/test/test-file/"), {"column": ["0"]})
+    work_off()
+    train(world)
+    work_off()
+    assert world.board().rows[0].figure(world.task.ranking_metric) == 100

@@ -31,7 +31,7 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     reports = _reports(board, asked) or _reports(board, [str(pk) for pk in list(choices)[:1]])
     if not reports:
         return analysis_page(request, board, "browser", TITLE)
-    gold = board.gold.corpus()
+    gold = board.gold.reading_by(board.scorer_version).corpus()
     metric, errors = errors_in(gold, [each.score for each in reports if each.score], board.ranking_metric)
     kinds = kinds_of(gold.scheme)
     classes = sorted(

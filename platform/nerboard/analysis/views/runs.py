@@ -30,7 +30,7 @@ def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpRespo
     board = board_of(report.sight, run.track, revision=revision)
     if not report.sight.detail:
         return analysis_page(request, board, "withheld", "Errors", fixed_board=True)
-    gold = report.score.gold.corpus()
+    gold = report.score.gold_corpus()
     metric, (errors,) = errors_in(gold, [report.score], board.ranking_metric)
     memory = memory_of(gold, tuple(each.corpus() for each in training_data(viewer.task)), metric)
     exhibits = run_exhibits(profile(errors, memory), gold.scheme, metric)

@@ -27,7 +27,7 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return nothing_new(request, state.progress) or analysis_page(
             request, board, "suspects", TITLE, state=state
         )
-    found, gold = state.ready["suspects"], board.gold.corpus()
+    found, gold = state.ready["suspects"], board.gold.reading_by(board.scorer_version).corpus()
     present = {place["kind"] for place in found["places"]}
     kind = request.GET.get("kind", "") if request.GET.get("kind") in present else ""
     places = [place for place in found["places"] if kind in ("", place["kind"])]

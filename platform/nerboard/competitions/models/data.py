@@ -1,7 +1,11 @@
-import hashlib
+import logging
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 import nerscore
@@ -9,21 +13,54 @@ from nerboard import storage
 from nerboard.competitions.models.phases import Phase
 from nerboard.competitions.models.tasks import Task
 
+log = logging.getLogger(__name__)
 
-@lru_cache(maxsize=8)
-def stored_corpus(name: str) -> nerscore.Corpus:
-    """Stored files never change, so a process may keep the few that it uses."""
+
+def load_corpus(name: str) -> nerscore.Corpus:
     return nerscore.Corpus.from_bytes(storage.load(name))
 
 
+# Stored files never change, so a process may keep the few that it uses.
+cached_corpus = lru_cache(maxsize=8)(load_corpus)
+
+
+def load_or_rebuild(
+    name: str, load: Callable[[str], nerscore.Corpus], rebuild: Callable[[], nerscore.Corpus | None]
+) -> nerscore.Corpus:
+    """Stored arrays, made again from their upload if they fail their checksum or are lost.
+
+    `rebuild` gives None if the installed scorer no longer reads the upload as the arrays had it.
+    """
+    try:
+        return load(name)
+    except (storage.DamagedFile, ValueError):
+        log.warning("the arrays in %s are damaged, and are read again from the upload", name)
+    try:
+        corpus = rebuild()
+    except nerscore.Refusal:
+        corpus = None
+    if corpus is None:
+        raise storage.DamagedFile(name)
+    storage.repair(name, corpus.to_bytes())
+    return load(name)
+
+
+@lru_cache(maxsize=8)  # every team asks for it in the minute that a phase opens
+def _text_file(gold: nerscore.Corpus, columns: tuple[int, ...]) -> bytes:
+    return nerscore.write_text(gold, columns)
+
+
 @lru_cache(maxsize=8)
-def stored_text(name: str) -> nerscore.Corpus:
-    return stored_corpus(name).without_labels()
-
-
-@lru_cache(maxsize=64)
-def _text_digest(name: str) -> bytes:
-    return hashlib.sha256(stored_text(name).to_bytes()).digest()
+def _text(gold: nerscore.Corpus, columns: tuple[int, ...]) -> nerscore.Corpus:
+    if gold.text.tokens is None:  # release 0.1.0 took a gold of tags alone
+        return gold.without_labels()
+    sentences = gold.sentences()
+    with suppress(nerscore.Refusal):
+        text = nerscore.read_text(_text_file(gold, columns), scheme=gold.scheme)
+        if text.sentences() == sentences:
+            return text
+    # The file cannot hold some token as it is. Runs must align with the gold's own tokens, so no lines here.
+    return nerscore.Corpus.from_sentences(sentences, gold.scheme)
 
 
 class Upload(models.Model):
@@ -39,16 +76,59 @@ class Upload(models.Model):
     class Meta:
         abstract = True
 
+    def content(self) -> bytes:
+        """The file's bytes. Raises `storage.DamagedFile` unless they are those that were uploaded."""
+        return storage.load(self.file, self.sha256)
 
-class Gold(Upload):
+
+class Reading(models.Model):
+    """What one scorer version made of a labelled file."""
+
+    scorer_version = models.CharField(max_length=20)
+    arrays = storage.StoredName(blank=True, help_text="Empty if the file holds no labelled text.")
+    statistics = models.JSONField(default=dict)
+    warnings = models.JSONField(default=list)
+
+    class Meta:
+        abstract = True
+
+    def corpus(self) -> nerscore.Corpus:
+        return load_or_rebuild(self.arrays, cached_corpus, self._rebuild)
+
+    def read_upload(self) -> nerscore.Corpus:
+        """The upload as the installed scorer reads it."""
+        raise NotImplementedError
+
+    def _rebuild(self) -> nerscore.Corpus | None:
+        corpus = self.read_upload()
+        found = nerscore.statistics(corpus).to_json()
+        is_same = all(found[key] == self.statistics[key] for key in ("sentences", "tokens", "classes"))
+        return corpus if is_same else None
+
+
+class TaskFile(Upload, Reading):
+    """An organizer's file, with its newest reading."""
+
+    problems = models.JSONField(default=list, help_text="Why the scorer kept an earlier version's reading.")
+
+    if TYPE_CHECKING:
+        task: Task
+
+    class Meta:
+        abstract = True
+
+    def read_upload(self) -> nerscore.Corpus:
+        return nerscore.read_gold(
+            self.content(), scheme=self.task.scheme, encoding=self.encoding or None, name=self.file_name
+        )
+
+
+class Gold(TaskFile):
     """One version of a phase's gold. It is a preview until an organizer applies it."""
 
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="golds")
     version = models.PositiveIntegerField()
     note = models.CharField(max_length=240, blank=True)
-    arrays = storage.StoredName()
-    statistics = models.JSONField()
-    warnings = models.JSONField(default=list)
     text_columns = models.JSONField(default=list, help_text="Further columns of the unlabelled test file.")
     same_text = models.ManyToManyField("self")
     shown_since = models.DateTimeField(null=True)
@@ -61,18 +141,53 @@ class Gold(Upload):
     def __str__(self) -> str:
         return f"gold version {self.version}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("gold-version", args=[self.task.slug, self.phase.slug, self.version])
+
+    @property
+    def title(self) -> str:
+        return f"{self} of {self.phase}"
+
+    @property
+    def task(self) -> Task:  # type: ignore[override]
+        return self.phase.task
+
+    def reading_by(self, scorer_version: str) -> Reading:
+        """The reading that this scorer version's scores were made on."""
+        if scorer_version == self.scorer_version:
+            return self
+        return self.earlier_readings.filter(scorer_version=scorer_version).first() or self
+
+    def text_file(self) -> bytes:
+        """The file that teams download and label."""
+        return _text_file(self.corpus(), tuple(self.text_columns))
+
     def text(self) -> nerscore.Corpus:
-        """The corpus without its labels."""
-        return stored_text(self.arrays)
+        """`text_file` as a corpus: its lines and columns are the teams', and it has no labels."""
+        return _text(self.corpus(), tuple(self.text_columns))
 
-    def has_text_of(self, other: "Gold") -> bool:
-        return _text_digest(self.arrays) == _text_digest(other.arrays)
-
-    def corpus(self) -> nerscore.Corpus:
-        return stored_corpus(self.arrays)
+    def stored_names(self) -> list[str]:
+        return [self.file, self.arrays, *self.earlier_readings.values_list("arrays", flat=True)]
 
 
-class Dataset(Upload):
+class EarlierReading(Reading):
+    """A gold as an earlier scorer version read it. That version's scores and revisions rest on it."""
+
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="earlier_readings")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["gold", "scorer_version"], name="one_reading_per_scorer_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.gold} as scorer {self.scorer_version} read it"
+
+    def read_upload(self) -> nerscore.Corpus:
+        return self.gold.read_upload()
+
+
+class Dataset(TaskFile):
     """A file that teams download."""
 
     class Kind(models.TextChoices):
@@ -85,8 +200,6 @@ class Dataset(Upload):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="datasets")
     kind = models.CharField(max_length=10, choices=Kind)
-    arrays = storage.StoredName(blank=True, help_text="Empty if the file holds no labelled text.")
-    statistics = models.JSONField(null=True)
     unchecked = models.BooleanField(
         default=False, help_text="Held back, since it may hide gold, as in a zip."
     )
@@ -97,8 +210,12 @@ class Dataset(Upload):
     def __str__(self) -> str:
         return self.file_name
 
-    def corpus(self) -> nerscore.Corpus:
-        return stored_corpus(self.arrays)
+    def get_absolute_url(self) -> str:
+        return reverse("manage-data", args=[self.task.slug])
+
+    @property
+    def title(self) -> str:
+        return f"{self.get_kind_display().lower()} {self}"
 
 
 class Overlap(models.Model):

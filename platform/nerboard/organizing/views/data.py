@@ -5,7 +5,6 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from nerboard import storage
 from nerboard.competitions import datasets
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -51,7 +50,7 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def dataset(request: HttpRequest, viewer: Viewer, dataset_id: int) -> FileResponse | HttpResponse:
     found = get_object_or_404(viewer.task.datasets, pk=dataset_id)
     if request.method != "POST":
-        return attachment(storage.load(found.file), found.file_name)
+        return attachment(found.content(), found.file_name)
     if "offer" in request.POST:
         datasets.offer_anyway(found, user_of(viewer))
         return back(request, viewer, f"Teams can now download {found}.")

@@ -3,7 +3,6 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from nerboard import storage
 from nerboard.competitions import golds
 from nerboard.competitions.access import Viewer, embargoed_by, phases_on_same_text
 from nerboard.competitions.datasets import hidden_overlaps
@@ -110,7 +109,7 @@ def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version:
 @organizer_view
 def gold_file(request: HttpRequest, viewer: Viewer, phase_slug: str, version: int) -> FileResponse:
     gold = _version(viewer, phase_slug, version)
-    return attachment(storage.load(gold.file), f"GOLD-{gold.file_name}")
+    return attachment(gold.content(), f"GOLD-{gold.file_name}")
 
 
 @require_POST
@@ -135,9 +134,11 @@ def test_file(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResp
         gold.save(update_fields=["text_columns"])
         columns = ", ".join(str(index + 1) for index in gold.text_columns) or "none"
         viewer.task.log(viewer.user, f"Set the further columns of the test file of {phase}: {columns}")
+        if saved != gold.text_columns:
+            tag_again(viewer.task)
         messages.success(request, "The test file is saved.")
         return redirect("test-file", viewer.task.slug, phase.slug)
-    lines = golds.unlabelled_text(gold).split(b"\n", PREVIEW_LINES)[:PREVIEW_LINES]
+    lines = gold.text_file().split(b"\n", PREVIEW_LINES)[:PREVIEW_LINES]
     return page(
         request,
         viewer,

@@ -1,6 +1,7 @@
 """All runs of a task as one zip with a manifest, streamed a run at a time."""
 
 import io
+import logging
 import re
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from nerboard.results.exports.sheets import as_csv
 from nerboard.results.models import Revision
 from nerboard.runs.models import Run
 from nerscore.tables import Table
+
+log = logging.getLogger(__name__)
 
 
 class _Outbox(io.RawIOBase):
@@ -43,7 +46,7 @@ def archive_name(task: Task) -> str:
 
 def archive_pieces(task: Task) -> Iterator[bytes]:
     runs = list(task.runs.select_related("team", "phase", "track").order_by("pk"))
-    return _zipped(as_csv(_manifest(task, runs)), runs)
+    return _zipped(runs, _revisions_of_runs(task))
 
 
 def send_archive(viewer: Viewer) -> StreamingHttpResponse:
@@ -58,13 +61,19 @@ def send_archive(viewer: Viewer) -> StreamingHttpResponse:
     )
 
 
-def _zipped(manifest: bytes, runs: list[Run]) -> Iterator[bytes]:
-    outbox = _Outbox()
+def _zipped(runs: list[Run], published: dict[int | None, list[str]]) -> Iterator[bytes]:
+    """The manifest comes last, since it names the files that turn out to be damaged."""
+    outbox, damaged = _Outbox(), set()
     with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("manifest.csv", manifest)
         for run in runs:
-            archive.writestr(_path(run), storage.load(run.file))
+            try:
+                archive.writestr(_path(run), run.content())
+            except storage.DamagedFile as error:
+                log.error("%s is left out of the archive. %s", run, error)
+                archive.writestr(f"DAMAGED/run-{run.pk}.txt", f"{_path(run)} is left out. {error}\n")
+                damaged.add(run.pk)
             yield outbox.collect()
+        archive.writestr("manifest.csv", as_csv(_manifest(runs, published, damaged)))
     yield outbox.collect()
 
 
@@ -74,14 +83,18 @@ def _path(run: Run) -> str:
     return f"{run.phase.slug}/{run.track.slug}/{run.pk}-{team}{ending[0] if ending else ''}"
 
 
-def _manifest(task: Task, runs: list[Run]) -> Table:
+def _revisions_of_runs(task: Task) -> dict[int | None, list[str]]:
     published: dict[int | None, list[str]] = {}
     for revision in Revision.objects.filter(phase__task=task):
         for entry in stored_entries(revision):
             published.setdefault(entry.run_id, []).append(str(revision.number))
+    return published
+
+
+def _manifest(runs: list[Run], published: dict[int | None, list[str]], damaged: set[int]) -> Table:
     records = [
         {
-            "path": _path(run),
+            "path": "" if run.pk in damaged else _path(run),
             "run_id": run.pk,
             "team": run.team.name,
             "kind": run.team.kind,

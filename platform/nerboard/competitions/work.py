@@ -1,0 +1,3 @@
+from nerboard.competitions.rereading import REREAD
+
+__all__ = ["REREAD"]
