@@ -81,10 +81,29 @@
     getSelection().selectAllChildren(source);
     await navigator.clipboard?.writeText(source.textContent);
   });
-  on("submit", "form", (form, event) => {
-    const question = event.submitter?.dataset.confirm;
-    if (question && !confirm(question)) event.preventDefault();
+
+  // A sent form is busy until the next page comes. If none does, as after Stop, it can be sent again later.
+  const BUSY_MILLISECONDS = 10_000;
+  const release = (form) => form.removeAttribute("aria-busy");
+  const hasUnsavedText = (form) =>
+    all("textarea, input:is([type=text], [type=url], [type=number])", form).some(
+      (field) => field.value !== field.defaultValue,
+    );
+
+  function isMeant(form, button) {
+    const losesText = all("form[method=post]").some((other) => other !== form && hasUnsavedText(other));
+    const questions = [button?.dataset.confirm, losesText && "What you typed elsewhere on this page will be lost. Go on?"];
+    return questions.filter(Boolean).every((question) => confirm(question));
+  }
+
+  on("submit", "form[method=post]", (form, event) => {
+    if (event.defaultPrevented) return; // htmx sends it, and drops a second click itself
+    if (form.ariaBusy || !isMeant(form, event.submitter)) return event.preventDefault();
+    form.ariaBusy = "true";
+    setTimeout(release, BUSY_MILLISECONDS, form);
   });
+  addEventListener("pageshow", () => all("form[aria-busy]").forEach(release));
+
   on("change", ".drop-zone", showChosenFile);
   on("dragenter", ".drop-zone", (zone) => zone.classList.add("dragging"));
   on("dragleave", ".drop-zone", (zone) => zone.classList.remove("dragging"));
