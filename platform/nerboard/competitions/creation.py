@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
@@ -30,6 +30,7 @@ PRESETS = {
     "conll": Preset("CoNLL", "Any flat task: one tag per token, with the classes taken from the data."),
 }
 
+DELETION_TRIES = 3
 OPEN_RULES: dict[str, Any] = {"daily_quota": 10}
 BLIND_RULES: dict[str, Any] = {
     "visibility": Phase.Visibility.BLIND,
@@ -80,7 +81,23 @@ def free_slug(name: str, siblings: QuerySet[Phase] | QuerySet[Track]) -> str:
 
 
 def delete_task(task: Task) -> None:
-    """Remove the task with all of its teams, runs, results and files."""
-    task_id = task.pk
-    task.delete()
-    transaction.on_commit(lambda: storage.discard_task(task_id))
+    """Remove the task with all of its teams, runs, results and files, even while workers are busy with it."""
+    for tries_left in reversed(range(DELETION_TRIES)):
+        try:
+            _delete_rows(task)
+            break
+        except OperationalError:  # a deadlock, with the job of a run that arrived while we took the locks
+            if not tries_left:
+                raise
+    transaction.on_commit(lambda: storage.discard_task(task.pk), robust=True)
+
+
+@transaction.atomic
+def _delete_rows(task: Task) -> None:
+    """Django lists the rows before it deletes them, so first nobody may add one: lock as the writers do."""
+    tasks = Task.objects.filter(pk=task.pk)
+    task.jobs.all().delete()
+    list(tasks.select_for_update(no_key=True))
+    list(task.phases.select_for_update())
+    list(tasks.select_for_update())
+    tasks.delete()
