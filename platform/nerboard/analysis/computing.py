@@ -4,10 +4,10 @@ from collections.abc import Callable
 from time import monotonic
 
 from nerboard.analysis.models import Analysis
-from nerboard.competitions.models import Dataset
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
+from nerboard.results.contents import training_corpus
 from nerboard.runs.models import Score
 from nerscore.comparison.contest import Contest, on_text_of
 from nerscore.comparison.findings import FINDINGS, significance
@@ -27,7 +27,7 @@ def _contest(analysis: Analysis) -> Contest:
     scores = Score.objects.only("arrays").in_bulk(inputs["scores"])
     gold = scores[inputs["scores"][0]].gold_corpus()  # a board's scores are all of one reading
     runs = [on_text_of(gold, scores[pk].corpus()) for pk in inputs["scores"]]
-    training = [each.corpus() for each in Dataset.objects.filter(pk__in=inputs["training"])]
+    training = [training_corpus(name) for name in inputs["training"]]
     return Contest(gold, runs, inputs["metric"], inputs["ranked"], training)
 
 

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from nerboard.analysis.computing import ANALYSE, TEST, ask_for_tests
 from nerboard.analysis.models import Analysis
-from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Task
 from nerboard.results.boards import Board
 from nerboard.results.entries import Role, ranked
 from nerscore.comparison.findings import FINDINGS_VERSION, Finding
@@ -38,11 +35,6 @@ class Current:
         return "" if self.failed else " ".join(self.missing)
 
 
-def training_data(task: Task) -> QuerySet[Dataset]:
-    """Not a file that is held back: it repeats hidden gold."""
-    return offered_datasets(task).filter(kind=Dataset.Kind.TRAIN)
-
-
 def inputs_of(board: Board) -> dict[str, Any]:
     # In the ranking's order, which anyone who sees the analysis knows. The order of arrival may be a secret.
     entries = [entry for _, entry in ranked(board.entries, board.ranking_metric) if entry.score_id]
@@ -52,7 +44,7 @@ def inputs_of(board: Board) -> dict[str, Any]:
         # A score is of one run, one gold version and one scorer version.
         "scores": [entry.score_id for entry in entries],
         "ranked": [position for position, entry in enumerate(entries) if entry.role == Role.PARTICIPANT],
-        "training": list(training_data(board.task).values_list("pk", flat=True)),
+        "training": board.contents.training,
     }
 
 
@@ -90,8 +82,7 @@ def _queue(board: Board, inputs: dict[str, Any], fingerprint: str) -> int:
     ANALYSE.enqueue([analysis.pk], board.task.pk)
     others = Analysis.objects.filter(**place).exclude(pk=analysis.pk).only("published", "inputs")
     for old in others:
-        is_outdated = any(old.inputs[key] != inputs[key] for key in ("version", "training"))
-        if is_outdated or not (old.published or board.revision):
+        if old.inputs["version"] != inputs["version"] or not (old.published or board.revision):
             ANALYSE.cancel(old.pk)
             TEST.cancel(old.pk)
             old.delete()

@@ -1,4 +1,4 @@
-"""Who may see what. Every page, API route, export and mail asks here."""
+"""Who may see what, and which files are confidential. Every page, API route, export and mail asks here."""
 
 import hashlib
 from dataclasses import dataclass
@@ -12,7 +12,11 @@ from nerboard.accounts.models import User
 from nerboard.competitions.models import Gold, Phase, Task, Team
 
 if TYPE_CHECKING:
+    from nerboard.results.models import Revision
     from nerboard.runs.models import Run
+
+# The sections of an analysis that have something to show without detail.
+HEADLINE_SECTIONS = ("results", "data")
 
 
 def visible_tasks(user: User | AnonymousUser) -> QuerySet[Task]:
@@ -28,13 +32,21 @@ def phases_on_same_text(phase: Phase) -> list[Phase]:
     own = [phase.gold_id or 0, phase.next_gold_id or 0]
     if phase.published_at:  # a published ranking may rest on an earlier version than the live board does
         own += phase.revisions.values_list("gold", flat=True)
-    others = Phase.objects.filter(Q(gold__same_text__in=own) | Q(next_gold__same_text__in=own))
+    return _other_phases_on(own, phase)
+
+
+def _other_phases_on(gold_ids: list[int], phase: Phase) -> list[Phase]:
+    others = Phase.objects.filter(Q(gold__same_text__in=gold_ids) | Q(next_gold__same_text__in=gold_ids))
     return list(others.exclude(pk=phase.pk).distinct().with_state())
 
 
 def embargoed_by(phase: Phase) -> Phase | None:
     """A blind phase on the same text that has yet to open. Until then no team may see that text."""
     return next((each for each in phases_on_same_text(phase) if each.is_blind and not each.has_opened), None)
+
+
+def _hides_ranking(phase: Phase) -> bool:
+    return phase.published_at is None and phase.visibility != Phase.Visibility.PUBLIC
 
 
 @dataclass(frozen=True)
@@ -97,16 +109,31 @@ class Sight:
     @cached_property
     def unranked_by(self) -> Phase | None:
         """The phase that keeps this gold's ranking from the public until its results are published."""
-        unpublished = (phase for phase in self._sharing_gold if phase.published_at is None)
-        return next((phase for phase in unpublished if phase.visibility != Phase.Visibility.PUBLIC), None)
+        return next(filter(_hides_ranking, self._sharing_gold), None)
 
     @cached_property
-    def board(self) -> bool:
+    def can_view_ranking(self) -> bool:
         """Every team's counting run, with its headline figures and rank."""
         return self.viewer.organizes or self.unranked_by is None
 
+    def can_view_ranking_on(self, earlier: Gold) -> bool:
+        """The ranking on a gold that the phase has left. Its text may be another phase's secret by now."""
+        others = _other_phases_on([earlier.pk], self.phase)
+        is_secret = any(_hides_ranking(each) or (each.anonymous and not self.anonymous) for each in others)
+        return self.viewer.organizes or (self.can_view_ranking and not is_secret)
+
+    @property
+    def can_view_live_board(self) -> bool:
+        """Once results are published, it is where the organizers' next revision takes shape."""
+        return self.viewer.organizes or self.phase.published_at is None
+
+    @property
+    def can_view_which_run_counts(self) -> bool:
+        """Under "best", that would tell a blind team which of its runs scored higher."""
+        return self.own_scores or self.phase.counting != Phase.Counting.BEST
+
     @cached_property
-    def detail(self) -> bool:
+    def can_view_detail(self) -> bool:
         """Per-class counts and the like, of the scores that are visible. They let a team probe the gold."""
         if self.viewer.organizes:
             return True
@@ -129,26 +156,80 @@ class Sight:
         # The same file on a named board would give an alias away by its figures.
         return any(phase.anonymous for phase in self._sharing_gold)
 
-    @property
-    def confidential(self) -> bool:
-        """The viewer sees scores or names that the public does not, so a file made for them is marked."""
-        return self.viewer.organizes and (not self.public.board or self.anonymous)
-
     def labels(self, gold: Gold) -> bool:
         """The gold file, and any view that shows its labels."""
         return self.viewer.organizes or (self.viewer.may_download and gold.released_at is not None)
 
     def file_of(self, run: "Run") -> bool:
         """The upload itself, with its receipt, problems and warnings."""
-        return self.viewer.organizes or self.viewer.belongs_to(run.team_id)
+        return self.can_view_all_runs_of(run.team_id)
 
-    def scores_of(self, run: "Run", on_board: bool) -> bool:
-        return self.own_scores if self.file_of(run) else on_board and self.board
+    def can_view_all_runs_of(self, team_id: int | None) -> bool:
+        """Of a rival's runs that do not count, a viewer learns only how many, the worst and the best."""
+        return self.viewer.organizes or self.viewer.belongs_to(team_id)
 
-    def knows(self, team_id: int | None) -> bool:
+    def can_view_score(self, run: "Run", on_board: bool) -> bool:
+        return self.own_scores if self.file_of(run) else on_board and self.can_view_ranking
+
+    def can_identify(self, team_id: int | None, role: str) -> bool:
         """A team's name, and all that could give it away: run names, times and the system description."""
-        return self.viewer.organizes or not self.anonymous or self.viewer.belongs_to(team_id)
+        is_nobody = team_id is None or role == Team.Kind.BASELINE  # figures from a paper have no team
+        return is_nobody or self.can_view_all_runs_of(team_id) or not self.anonymous
 
     def alias(self, alias_seed: str) -> str:
         """A team's name on an anonymous board. It differs by phase, so boards cannot be joined."""
         return "Team " + hashlib.sha256(f"{alias_seed}/{self.phase.pk}".encode()).hexdigest()[:6].upper()
+
+
+@dataclass(frozen=True)
+class BoardAccess:
+    """What one viewer may see of one revision of a phase or, without one, of its live board."""
+
+    sight: Sight
+    revision: "Revision | None"
+
+    @cached_property
+    def public(self) -> "BoardAccess":
+        return BoardAccess(self.sight.public, self.revision)
+
+    @property
+    def can_view_ranking(self) -> bool:
+        can_open = self.revision is not None or self.sight.can_view_live_board
+        return self.sight.viewer.sees_task and can_open and self.sight.can_view_ranking
+
+    @property
+    def can_view_analysis(self) -> bool:
+        """Whatever is computed from more than the headline counts, intervals included."""
+        return self.can_view_ranking and self.sight.can_view_detail
+
+    @property
+    def can_view_gold_statistics(self) -> bool:
+        return self.can_view_analysis and (self.sight.phase.has_opened or self.sight.viewer.organizes)
+
+    @property
+    def can_view_labels(self) -> bool:
+        gold = (self.revision or self.sight.phase).gold
+        return gold is not None and self.sight.labels(gold)
+
+    @property
+    def can_browse_errors(self) -> bool:
+        return self.can_view_labels and self.sight.own_scores
+
+    def can_view_section(self, key: str) -> bool:
+        if key in HEADLINE_SECTIONS:
+            return self.can_view_ranking
+        return self.can_view_analysis and (key != "suspects" or self.can_view_labels)
+
+    @property
+    def is_ranking_confidential(self) -> bool:
+        """Whether an organizer sees scores or names on this board that a visitor does not."""
+        return self.sight.viewer.organizes and (not self.public.can_view_ranking or self.sight.anonymous)
+
+    @property
+    def is_analysis_confidential(self) -> bool:
+        return self.is_ranking_confidential or (self.can_view_analysis and not self.public.can_view_analysis)
+
+    def file_mark(self, *, analysis: bool = False, quotes_gold: bool = False) -> str:
+        """What the name of a file made from the board has to say: "-CONFIDENTIAL" or nothing."""
+        is_confidential = self.is_analysis_confidential if analysis else self.is_ranking_confidential
+        return "-CONFIDENTIAL" if is_confidential or quotes_gold else ""

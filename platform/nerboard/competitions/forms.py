@@ -7,6 +7,7 @@ from nerboard.competitions.models import Task, Team
 from nerboard.competitions.teams import require_free_name
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
+from nerboard.pages.editing import SharedForm
 from nerboard.pages.forms import DropZone
 
 
@@ -61,7 +62,7 @@ def web_link(label: str) -> forms.URLField:
     )
 
 
-class SystemForm(forms.ModelForm[Team]):
+class SystemForm(SharedForm[Team]):
     paper_url = web_link("Link to the paper")
     code_url = web_link("Link to the code")
     methods = forms.MultipleChoiceField(

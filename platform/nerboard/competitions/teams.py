@@ -3,17 +3,18 @@
 from django.db import transaction
 from django.urls import reverse
 
+from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions.models import Membership, Task, Team
 from nerboard.competitions.models.teams import new_code
+from nerboard.competitions.names import is_same_name
 from nerboard.errors import NotAllowed
 from nerboard.jobs.work import mail
 
 
 @transaction.atomic
 def create_team(task: Task, name: str, founder: User | None) -> Team:
-    task.lock()
-    require_free_name(task, name)
+    _take_name(task, name)
     by_approval = task.registration == Task.Registration.APPROVAL
     team = Team(task=task, name=name, status=Team.Status.PENDING if by_approval else Team.Status.APPROVED)
     team.full_clean()
@@ -27,9 +28,53 @@ def create_team(task: Task, name: str, founder: User | None) -> Team:
 
 
 def require_free_name(task: Task, name: str, team: Team | None = None) -> None:
-    others = task.teams.exclude(pk=team.pk) if team else task.teams.all()
-    if name.casefold() in {taken.casefold() for taken in others.values_list("name", flat=True)}:
+    if not all(_is_abandoned(each) for each in _namesakes(task, name, team)):
         raise NotAllowed("Another team of this task has that name.")
+
+
+def _take_name(task: Task, name: str, team: Team | None = None) -> None:
+    """Make the name free. A team is also left abandoned when its last member's account is deleted."""
+    task.lock()
+    require_free_name(task, name, team)
+    for abandoned in _namesakes(task, name, team):
+        _delete_team(abandoned)
+
+
+def _namesakes(task: Task, name: str, team: Team | None) -> list[Team]:
+    return [each for each in task.teams.all() if each != team and is_same_name(each.name, name)]
+
+
+def _is_abandoned(team: Team) -> bool:
+    return team.kind == Team.Kind.PARTICIPANT and not team.memberships.exists() and not team.has_submitted
+
+
+def _delete_team(team: Team) -> None:
+    """Delete an abandoned team with the files that were rejected."""
+    rejected = team.runs.filter(status="rejected")
+    files = list(rejected.values_list("file", flat=True))
+    team.task.log(None, f"Deleted team {team}, which had no member and no valid run")
+    rejected.delete()
+    team.delete()
+    transaction.on_commit(lambda: storage.discard(*files))
+
+
+@transaction.atomic
+def rename_team(team: Team, name: str, actor: User) -> None:
+    _take_name(team.task, name, team)
+    if name != team.name:
+        team.task.log(actor, f"Renamed team {team} to {name}")
+        team.name = name
+        team.save(update_fields=["name"])
+
+
+@transaction.atomic
+def rank_again(team: Team, actor: User) -> None:
+    """For a team whose member was made an organizer by mistake."""
+    team.task.lock()
+    if team.memberships.of_organizers().exists():
+        raise NotAllowed("The team includes an organizer or an administrator, so it cannot have a rank.")
+    if Team.objects.filter(pk=team.pk, had_organizer=True).update(had_organizer=False):
+        team.task.log(actor, f"Gave team {team} a rank again, though it once included an organizer")
 
 
 def house_team(task: Task, kind: Team.Kind, name: str) -> Team:
@@ -40,6 +85,8 @@ def house_team(task: Task, kind: Team.Kind, name: str) -> Team:
 @transaction.atomic
 def join(team: Team, user: User) -> None:
     team.task.lock()
+    if team.memberships.filter(user=user).exists():
+        return
     if team.task.memberships.filter(user=user).exists():
         raise NotAllowed("You are already in a team of this task, and each person has only one.")
     team.memberships.create(task=team.task, user=user)
@@ -50,26 +97,27 @@ def join(team: Team, user: User) -> None:
 def remove_member(membership: Membership, actor: User) -> None:
     team = membership.team
     team.task.lock()
-    if team.runs.charged().exists():
+    if team.has_submitted:
         raise NotAllowed("The team has submitted a run, so only an organizer can change its members.")
     move_member(membership, None, actor)
 
 
 @transaction.atomic
 def move_member(membership: Membership, to: Team | None, actor: User) -> None:
-    """Move a person to another team, or out of the task. A team left without members or runs is deleted."""
+    """Move a person to another team, or out of the task. A team that is left abandoned is deleted."""
     team = membership.team
     team.task.lock()
-    if to == team:
+    if to == team or not team.memberships.filter(pk=membership.pk).exists():
         return
     if to:
         team.task.log(actor, f"Moved a member from team {team} to team {to}", about=membership.user)
-        Membership.objects.filter(pk=membership.pk).update(team=to)
+        membership.team = to
+        membership.save(update_fields=["team"])
     else:
         team.task.log(actor, f"Removed a member from team {team}", about=membership.user)
         membership.delete()
-    if not team.memberships.exists() and not team.runs.exists():
-        team.delete()
+    if _is_abandoned(team):
+        _delete_team(team)
     elif team.invitation:
         renew_invitation(team)  # the old link would let the person straight back in
 

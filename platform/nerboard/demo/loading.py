@@ -7,6 +7,7 @@ from nerboard.competitions.creation import add_phase, create_task, delete_task
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Dataset, Task
+from nerboard.competitions.models.tasks import LoadedDemo
 from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.demo.czech import CZECH
@@ -42,15 +43,20 @@ To take part, sign up, register a team, download the text, label it and submit t
 
 
 def load_demo() -> None:
+    """Add each demo task once in the life of a site. What people then do with it stays."""
     for slug, title, summary, grammar, extension in DEMOS:
-        # A demo is published last, so a draft is what an interrupted start left behind.
-        for unfinished in Task.objects.filter(slug=slug, synthetic=True, published=False):
+        if LoadedDemo.objects.filter(slug=slug).exists():
+            continue
+        # A demo is published last, so a draft that no person has touched is left from an interrupted start.
+        drafts = Task.objects.filter(slug=slug, synthetic=True, published=False)
+        for unfinished in drafts.exclude(audit_log__automatic=False):
             delete_task(unfinished)
         if not Task.objects.filter(slug=slug).exists():
             teams = "\n".join(f"| {system.name} | {system.weakness} |" for system in SYSTEMS)
             task = Task(slug=slug, title=title, summary=summary, scheme_name=grammar.scheme, synthetic=True)
             task.description = DESCRIPTION.format(teams=teams)
             _fill(create_task(task, None), grammar, extension)
+        LoadedDemo.objects.get_or_create(slug=slug)
 
 
 def _fill(task: Task, grammar: Grammar, extension: str) -> None:
@@ -58,13 +64,7 @@ def _fill(task: Task, grammar: Grammar, extension: str) -> None:
         return Incoming(f"{name}.{extension}", nerscore.write(corpus))
 
     rng = random.Random(task.slug)
-    gold, train = grammar.splits(
-        [  # The patterns are easy to learn, so with more training data the baseline would be perfect.
-            TEST_SENTENCES,
-            TRAINING_SENTENCES,
-        ],
-        rng,
-    )
+    gold, train = grammar.splits([TEST_SENTENCES, TRAINING_SENTENCES], rng)
     phase, track = add_phase(task, "Test", detail=True, daily_quota=10), task.tracks.get()
     add_gold(phase, file("test", gold), None)
     phase.refresh_from_db()

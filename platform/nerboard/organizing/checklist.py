@@ -57,6 +57,12 @@ def checklist(task: Task) -> list[Step]:
 
 @transaction.atomic
 def publish_task(task: Task, organizer: User) -> None:
+    task.lock()
+    task.refresh_from_db(fields=["hidden"])
+    if task.hidden:
+        raise NotAllowed(
+            "An administrator has hidden this task. It is published again under Admin, not here."
+        )
     if missing := [step.text for step in checklist(task) if step.required and not step.done]:
         raise NotAllowed(f"The task is still a draft. What it needs first: {'; '.join(missing)}.")
     task.published = True

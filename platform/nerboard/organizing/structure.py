@@ -11,12 +11,15 @@ from nerboard.competitions.models import Phase, Task, Team, Track
 from nerboard.errors import NotAllowed
 from nerboard.jobs.models import Job
 from nerboard.pages.zones import written
+from nerboard.results.boards import stored_entries
+from nerboard.results.models import Revision
 from nerboard.runs.models import Run, Score
 from nerboard.runs.work import RESCORE, SCORE
 
 
 @transaction.atomic
 def delete_phase(phase: Phase, organizer: User) -> None:
+    _cancel_scoring(phase.runs.all())  # first, since a worker locks its job before the phase
     phase = Phase.objects.locked(phase.pk)
     if phase.published_at:
         raise NotAllowed(f"The results of {phase} are published, so it stays.")
@@ -29,13 +32,22 @@ def delete_phase(phase: Phase, organizer: User) -> None:
 
 @transaction.atomic
 def delete_track(track: Track, organizer: User) -> None:
+    _cancel_scoring(track.runs.all())
     if not track.task.tracks.select_for_update().exclude(pk=track.pk):
         raise NotAllowed("A task needs at least one track.")
-    if track.runs.filter(phase__published_at__isnull=False).exists():
+    revisions = Revision.objects.filter(phase__task=track.task)
+    if track.runs.filter(phase__published_at__isnull=False).exists() or any(
+        entry.track_id == track.pk for revision in revisions for entry in stored_entries(revision)
+    ):
         raise NotAllowed(f"{track} is part of published results, so it stays.")
     _delete_house_runs(track.runs.all(), track)
     track.task.log(organizer, f"Deleted track {track}")
     track.delete()
+
+
+def _cancel_scoring(runs: QuerySet[Run]) -> None:
+    """Waits for a worker that is storing a score, and keeps the others from doing so."""
+    Job.objects.filter(kind__in=[SCORE.name, RESCORE.name], subject__in=runs.values("pk")).delete()
 
 
 def _delete_house_runs(runs: QuerySet[Run], owner: Phase | Track) -> None:
@@ -44,7 +56,7 @@ def _delete_house_runs(runs: QuerySet[Run], owner: Phase | Track) -> None:
     house_runs = runs.exclude(team__kind=Team.Kind.PARTICIPANT)
     arrays = Score.objects.filter(run__in=house_runs).values_list("arrays", flat=True)
     files = [*house_runs.values_list("file", flat=True), *arrays]
-    Job.objects.filter(kind__in=[SCORE.name, RESCORE.name], subject__in=house_runs.values("pk")).delete()
+    _cancel_scoring(house_runs)
     house_runs.delete()
     transaction.on_commit(lambda: storage.discard(*files))
 
@@ -70,11 +82,13 @@ def extend_deadline(phase: Phase, team: Team, deadline: datetime | None, organiz
 @transaction.atomic
 def add_organizer(task: Task, username: str, organizer: User) -> None:
     # By user name, since without a mail server anyone could have signed up with a colleague's address.
-    user = User.objects.filter(username__iexact=username.strip(), is_active=True).first()
+    user = User.objects.filter(username__iexact=username, is_active=True).first()
     if user is None:
         raise NotAllowed("No account has that user name. Your colleague has to sign up first.")
-    task.organizers.add(user)
-    task.log(organizer, "Added an organizer", about=user)
+    task.lock()
+    if not task.organizers.contains(user):
+        task.organizers.add(user)
+        task.log(organizer, "Added an organizer", about=user)
 
 
 @transaction.atomic

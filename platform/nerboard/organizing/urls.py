@@ -27,7 +27,7 @@ urlpatterns = [
     path("log/", dashboard.audit_log, name="audit-log"),
     path("publish/", tasks.publish, name="publish-task"),
     path("settings/", tasks.settings, name="manage-settings"),
-    path("organizers/add/", tasks.add_organizer, name="add-organizer"),
+    path("organizers/", tasks.organizers, name="manage-organizers"),
     path("organizers/<int:user_id>/remove/", tasks.remove_organizer, name="remove-organizer"),
     path("announcements/", tasks.announcements, name="manage-announcements"),
     path(
@@ -46,6 +46,7 @@ urlpatterns = [
     path("teams/", teams.teams, name="manage-teams"),
     path("teams/<int:team_id>/", teams.team, name="manage-team"),
     path("teams/<int:team_id>/decide/", teams.decide, name="decide-team"),
+    path("teams/<int:team_id>/rank/", teams.rank_again, name="rank-team"),
     path("members/<int:membership_id>/move/", teams.move_member, name="move-member"),
     path("runs/", runs.runs, name="manage-runs"),
     path("runs/upload/", runs.upload_run, name="upload-run"),

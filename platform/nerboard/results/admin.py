@@ -53,7 +53,9 @@ class TaskAdmin(admin.ModelAdmin[Task]):
         return super().formfield_for_manytomany(db_field, request, required=False, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Task, form: Any, change: bool) -> None:
-        obj.save(update_fields=["published"])
+        if "published" in form.changed_data:
+            obj.hidden = not obj.published
+            obj.save(update_fields=["published", "hidden"])
         if form.changed_data:
             obj.log(
                 Viewer.of(request.user, obj).user, f"Changed as administrator: {', '.join(form.changed_data)}"

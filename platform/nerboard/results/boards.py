@@ -11,10 +11,11 @@ from django.db.models import prefetch_related_objects
 from django.http import Http404
 
 import nerscore
-from nerboard.competitions.access import Sight, Viewer, phases_on_same_text
+from nerboard.competitions.access import BoardAccess, Sight, Viewer, phases_on_same_text
 from nerboard.competitions.models import Gold, Phase, Task, Track
+from nerboard.results.contents import LiveContents
 from nerboard.results.counting import figure_key
-from nerboard.results.entries import Entry, Role, figure_of, live_entries, ranked
+from nerboard.results.entries import Entry, Role, figure_of, ranked
 from nerboard.results.models import Revision
 from nerboard.runs.models import Metrics
 
@@ -57,17 +58,33 @@ class Board:
     def task(self) -> Task:
         return self.sight.viewer.task
 
+    @cached_property
+    def access(self) -> BoardAccess:
+        return BoardAccess(self.sight, self.revision)
+
+    @cached_property
+    def contents(self) -> Revision | LiveContents:
+        """Unfiltered. Whatever a page or file shows of the board comes from here, never from the task."""
+        return self.revision or LiveContents(self.phase)
+
     @property
     def ranking_metric(self) -> str:
-        return self.revision.ranking_metric if self.revision else self.task.ranking_metric
+        return self.contents.ranking_metric
 
     @property
     def gold(self) -> Gold | None:
-        return self.revision.gold if self.revision else self.phase.gold
+        return self.contents.gold
 
     @property
     def scorer_version(self) -> str:
-        return self.revision.scorer_version if self.revision else self.phase.scorer_version
+        return self.contents.scorer_version
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The names of the board's "task", "phase" and "track"."""
+        names = self.contents.names
+        track = names["tracks"].get(str(self.track.pk), self.track.name)  # it may be newer than the revision
+        return {"task": names["task"], "phase": names["phase"], "track": track}
 
     @property
     def revision_name(self) -> str:
@@ -86,13 +103,14 @@ class Board:
     @cached_property
     def entries(self) -> list[Entry]:
         """Unfiltered: never hand these to a page."""
-        entries = stored_entries(self.revision) if self.revision else live_entries(self.phase)
+        contents = self.contents
+        entries = stored_entries(contents) if isinstance(contents, Revision) else contents.entries
         return [entry for entry in entries if entry.track_id == self.track.pk]
 
     @cached_property
     def rows(self) -> list[Row]:
         sight = self.sight
-        if sight.board:
+        if sight.can_view_ranking:
             return [row_for(sight, rank, entry) for rank, entry in ranked(self.entries, self.metric)]
         if not sight.own_scores:
             return []
@@ -112,7 +130,7 @@ class Board:
         """Of the participants."""
         values = zip(self.column(metric, figure), self._is_participant, strict=True)
         present = [value for value, counts in values if counts and value is not None]
-        return statistics.median(present) if present and self.sight.board else None
+        return statistics.median(present) if present and self.sight.can_view_ranking else None
 
     @cached_property
     def _is_participant(self) -> list[bool]:
@@ -124,7 +142,7 @@ def stored_entries(revision: Revision) -> list[Entry]:
 
 
 def row_for(sight: Sight, rank: int | None, entry: Entry) -> Row:
-    known = entry.role in (Role.BASELINE, Role.REFERENCE) or sight.knows(entry.team_id)
+    known = sight.can_identify(entry.team_id, entry.role)
     return Row(
         rank=rank,
         team=entry.name if known else sight.alias(entry.alias_seed),
@@ -162,11 +180,11 @@ def board_of(sight: Sight, track: Track, metric: str = "", revision: str = "") -
 
 
 def shown_revision(sight: Sight, name: str = "") -> Revision | None:
-    """Once results are published, only organizers see the live board, where the next revision takes shape."""
+    """The revision of this name, by default the latest. None stands for the live board."""
     revisions = sight.phase.revisions.all()
     if name.isdecimal() and len(name) < 9 and (found := revisions.filter(number=int(name)).first()):
         return found
-    if name == LIVE and (sight.viewer.organizes or not sight.phase.published_at):
+    if name == LIVE and sight.can_view_live_board:
         return None
     if name:
         raise Http404("No such revision.")

@@ -7,16 +7,18 @@ from nerboard.results.reports import Report
 
 
 def board_document(board: Board) -> dict[str, Any]:
-    is_visible = board.sight.board or bool(board.rows)
+    is_visible = board.sight.can_view_ranking or bool(board.rows)
+    latest = board.revision.superseded_by if board.revision else None
     return {
         "task": board.task.slug,
         "synthetic": board.task.synthetic,
         "phase": board.phase.slug,
         "track": board.track.slug,
         "metric": board.metric,
-        "hidden": not board.sight.board,
+        "hidden": not board.sight.can_view_ranking,
         "revision": board.revision_name,
         "revision_label": board.revision.label if board.revision else None,
+        "superseded_by": latest.number if latest else None,
         "gold_version": board.gold.version if is_visible and board.gold else None,
         "scorer_version": board.scorer_version or None,
         "rows": [

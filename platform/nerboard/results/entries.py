@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from operator import itemgetter
-from typing import NamedTuple
-
-from django.db.models import Q
+from typing import Any, NamedTuple
 
 from nerboard.competitions.models import Phase, Team
 from nerboard.results.counting import CountingRun, comparable, live_counting_runs
@@ -52,15 +50,12 @@ def entries_of(phase: Phase, counting: Iterable[CountingRun]) -> list[Entry]:
     """The counting runs of the teams that a board shows, with each team's present name and role."""
     task = phase.task
     shown = task.teams.filter(status=Team.Status.APPROVED).exclude(kind=Team.Kind.TRIAL).order_by()
-    teams = {pk: rest for pk, *rest in shown.values_list("pk", "kind", "name", "alias_seed")}
-    insiders = task.memberships.filter(Q(user__organized_tasks=task) | Q(user__is_superuser=True))
-    for team_id in teams.keys() & set(insiders.values_list("team_id", flat=True)):
-        teams[team_id][0] = Role.ORGANIZERS.value
-    return [
-        Entry(role=team[0], name=team[1], alias_seed=team[2], **run._asdict())
-        for run in counting
-        if (team := teams.get(run.team_id))
-    ]
+    fields = shown.values_list("pk", "kind", "had_organizer", "name", "alias_seed")
+    teams: dict[int, dict[str, Any]] = {
+        pk: {"role": Role.ORGANIZERS.value if had_organizer else kind, "name": name, "alias_seed": alias_seed}
+        for pk, kind, had_organizer, name, alias_seed in fields
+    }
+    return [Entry(**run._asdict(), **teams[run.team_id]) for run in counting if run.team_id in teams]
 
 
 def _reference_entries(phase: Phase) -> list[Entry]:

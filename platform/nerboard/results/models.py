@@ -1,7 +1,9 @@
+from functools import cached_property
+
 from django.db import models
 from django.utils import timezone
 
-from nerboard.competitions.models import Gold, Phase, Track
+from nerboard.competitions.models import Gold, Phase, Task, Track
 from nerboard.competitions.models.tasks import one_line
 
 
@@ -22,7 +24,7 @@ class Reference(models.Model):
 
 
 class Revision(models.Model):
-    """A published ranking. It never changes; a correction is the next revision."""
+    """A published ranking, with all that its pages show. It never changes; a correction is the next one."""
 
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
@@ -33,9 +35,42 @@ class Revision(models.Model):
     ranking_metric = models.CharField(max_length=40)
     entries = models.JSONField(help_text="`results.entries.Entry` as JSON, for all tracks.")
 
+    # `results.contents.LiveContents` describes these.
+    names = models.JSONField(default=dict)
+    spreads = models.JSONField(default=dict)
+    descriptions = models.JSONField(default=dict)
+    splits = models.JSONField(default=list)
+    training = models.JSONField(default=list)
+
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["phase", "number"], name="one_revision_per_number")]
 
     def __str__(self) -> str:
         return f"revision {self.number}"
+
+    @property
+    def reason(self) -> str:
+        """Why the results were revised. The first has none: its label is true only until there is another."""
+        return self.label if self.number > 1 else ""
+
+    @property
+    def caption(self) -> str:
+        """What a file calls it. A file outlives the next revision, so this never says "final"."""
+        return f"{self} ({self.reason})" if self.reason else str(self)
+
+    @cached_property
+    def superseded_by(self) -> "Revision | None":
+        """The latest revision, unless this is it."""
+        return self.phase.revisions.filter(number__gt=self.number).only("phase", "number", "label").last()
+
+
+class TrainingCopy(models.Model):
+    """Training data that a revision's analysis reads. Organizers may replace or remove the original."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=80, unique=True, help_text="The original's `Dataset.arrays`.")
+    arrays = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"copy of {self.name}"

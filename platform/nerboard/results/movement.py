@@ -10,6 +10,7 @@ from nerboard.competitions.models import Gold, Phase, Track
 from nerboard.results.boards import Board, Row, row_for, stored_entries
 from nerboard.results.counting import remembered, standing_scores
 from nerboard.results.entries import Entry, entries_of, figure_of, ranked
+from nerboard.results.models import Revision
 from nerboard.runs.models import Score
 
 
@@ -22,6 +23,8 @@ class Move:
     figure: float | None
     earlier_rank: int | None
     earlier_figure: float | None
+    is_new: bool
+    has_dropped_out: bool
 
     @property
     def places_up(self) -> int:
@@ -43,21 +46,33 @@ Ranking = tuple[Sequence[Entry], str]
 
 
 def moves(sight: Sight, track: Track, earlier: Ranking, later: Ranking) -> list[Move]:
-    before, after = _places(earlier, track), _places(later, track)
+    """The ranks are each ranking's own. Both figures are of the later metric, so they are comparable."""
+    before, after, metric = _places(earlier, track), _places(later, track), later[1]
     found = []
     for key in [*after, *(key for key in before if key not in after)]:
-        rank, figure, entry = after.get(key) or (None, None, before[key][2])
-        earlier_rank, earlier_figure, _ = before.get(key) or (None, None, entry)
-        found.append(Move(row_for(sight, rank, entry), rank, figure, earlier_rank, earlier_figure))
+        (earlier_rank, old), (rank, new) = before.get(key, (None, None)), after.get(key, (None, None))
+        found.append(
+            Move(
+                row_for(sight, rank, new or before[key][1]),
+                rank,
+                figure_of(new.metrics, metric) if new else None,
+                earlier_rank,
+                figure_of(old.metrics, metric) if old else None,
+                is_new=old is None or (rank is not None and earlier_rank is None),
+                has_dropped_out=new is None or (rank is None and earlier_rank is not None),
+            )
+        )
     return found
 
 
-def _places(ranking: Ranking, track: Track) -> dict[int | str, tuple[int | None, float | None, Entry]]:
+def _places(ranking: Ranking, track: Track) -> dict[int | str, tuple[int | None, Entry]]:
     entries, metric = ranking
-    return {
-        entry.team_id or entry.name: (rank, figure_of(entry.metrics, metric), entry)
-        for rank, entry in ranked((entry for entry in entries if entry.track_id == track.pk), metric)
-    }
+    in_track = (entry for entry in entries if entry.track_id == track.pk)
+    return {entry.team_id or entry.name: (rank, entry) for rank, entry in ranked(in_track, metric)}
+
+
+def previous_revision(board: Board) -> Revision | None:
+    return board.phase.revisions.filter(number__lt=board.revision.number).last() if board.revision else None
 
 
 def previous_gold(board: Board) -> Gold | None:
@@ -68,18 +83,17 @@ def previous_gold(board: Board) -> Gold | None:
 
 def what_changed(board: Board) -> str:
     """What the board can be compared with, as a heading; nothing if there is no earlier state."""
-    if not board.sight.board:
+    if not board.sight.can_view_ranking:
         return ""
     if board.revision:
         return f"Changes since revision {board.revision.number - 1}" if board.revision.number > 1 else ""
     return "Who moved when the gold was corrected" if previous_gold(board) else ""
 
 
-def latest_moves(board: Board) -> list[Move]:
-    """Only for a board that `what_changed` names."""
+def latest_moves(board: Board) -> list[Move] | None:
+    """The moves on a board that `what_changed` names, or None if the earlier ranking is a secret."""
     phase, metric = board.phase, board.ranking_metric
-    if board.revision:
-        before = phase.revisions.get(number=board.revision.number - 1)
+    if before := previous_revision(board):
         return moves(
             board.sight, board.track, (stored_entries(before), before.ranking_metric), (board.entries, metric)
         )
@@ -87,8 +101,8 @@ def latest_moves(board: Board) -> list[Move]:
     assert gold is not None
     # Both rankings use the runs that existed before the fix, so every move is the fix's own doing.
     later = remembered(phase, _scored_on_both, gold.pk)
-    if not later:
-        return []  # another text, whose old scores may be another phase's secret
+    if not later and not board.sight.can_view_ranking_on(gold):
+        return None
     versions = gold.scores.order_by("pk").values_list("scorer_version", flat=True)
     earlier = remembered(phase, standing_scores, gold.pk, versions.last())
     return moves(

@@ -14,7 +14,7 @@ from nerboard.jobs.kinds import chore
 from nerboard.jobs.models import Job
 from nerboard.jobs.work import mail
 from nerboard.pages.zones import written
-from nerboard.results.entries import live_entries
+from nerboard.results.contents import STORED_CONTENTS, LiveContents, keep_training_data
 from nerboard.results.models import Revision
 from nerboard.runs.rescoring import RESCORE, is_rescoring
 from nerboard.runs.scoring import SCORE
@@ -49,14 +49,16 @@ def failures(phase: Phase) -> int:
 
 
 def draft_revision(phase: Phase) -> Revision:
-    """The live ranking, in the form that publishing would store."""
+    """The live board, in the form that publishing would store."""
+    live = LiveContents(phase)
     return Revision(
         phase=phase,
         number=phase.revisions.count() + 1,
         gold_id=phase.gold_id or 0,
-        scorer_version=phase.scorer_version,
-        ranking_metric=phase.task.ranking_metric,
-        entries=[entry._asdict() for entry in live_entries(phase)],
+        scorer_version=live.scorer_version,
+        ranking_metric=live.ranking_metric,
+        entries=[entry._asdict() for entry in live.entries],
+        **{name: getattr(live, name) for name in STORED_CONTENTS},
     )
 
 
@@ -64,7 +66,13 @@ def fingerprint(revision: Revision) -> str:
     """Equal for two revisions that say the same."""
     entries = sorted(json.dumps(entry, sort_keys=True) for entry in revision.entries)
     content = [revision.gold_id, revision.scorer_version, revision.ranking_metric, entries]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    content += [getattr(revision, name) for name in STORED_CONTENTS]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def changes_beside_rows(earlier: Revision, later: Revision) -> list[str]:
+    """What else differs between the two, in words."""
+    return [text for name, text in STORED_CONTENTS.items() if getattr(earlier, name) != getattr(later, name)]
 
 
 def has_unpublished_changes(phase: Phase) -> bool:
@@ -112,6 +120,7 @@ def _store(revision: Revision, label: str, organizer: User | None) -> Revision:
     phase = revision.phase
     revision.label = label
     revision.save()
+    keep_training_data(revision)
     phase.published_at = phase.published_at or revision.published_at
     phase.save(update_fields=["published_at"])
     phase.task.log(organizer, f"Published {revision} of {phase}: {label}")

@@ -7,9 +7,9 @@ from typing import Any
 from django.http import Http404
 
 from nerboard.competitions.access import Sight, Viewer
-from nerboard.competitions.models import Phase, Team
+from nerboard.competitions.models import Phase
 from nerboard.results.boards import board_of, shown_revision, stored_entries
-from nerboard.results.entries import figure_of, live_entries
+from nerboard.results.entries import Entry, figure_of, live_entries
 from nerboard.runs.models import Metrics, Run, Score
 
 
@@ -22,7 +22,15 @@ class Report:
     score: Score | None
     """None while there is no score, or the viewer may not see it."""
     problems: list[dict[str, Any]]
-    counts: bool = False
+    team_name: str
+    """As the board has it, since a revision keeps the name of its day."""
+    is_on_board: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """A revision keeps a run that was disqualified later, but the run's own pages must not say both."""
+        is_told = self.private and self.sight.can_view_which_run_counts
+        return self.is_on_board and is_told and self.run.is_standing
 
     @property
     def private(self) -> bool:
@@ -30,17 +38,17 @@ class Report:
 
     @property
     def known(self) -> bool:
-        return self.run.team.kind == Team.Kind.BASELINE or self.sight.knows(self.run.team_id)
+        return self.sight.can_identify(self.run.team_id, self.run.team.kind)
 
     @property
     def team(self) -> str:
-        return self.run.team.name if self.known else self.sight.alias(self.run.team.alias_seed)
+        return self.team_name if self.known else self.sight.alias(self.run.team.alias_seed)
 
     @property
     def metrics(self) -> Metrics | None:
         if self.score is None:
             return None
-        metrics: Metrics | None = self.score.metrics if self.sight.detail else self.score.headline
+        metrics: Metrics | None = self.score.metrics if self.sight.can_view_detail else self.score.headline
         return metrics
 
     @property
@@ -49,7 +57,7 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        about_labels = self.score.warnings if self.score and self.sight.detail else []
+        about_labels = self.score.warnings if self.score and self.sight.can_view_detail else []
         return [*self.run.warnings, *about_labels] if self.private else []
 
     @property
@@ -77,12 +85,12 @@ def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
     """Another team's run exists only while a board that the viewer may see shows it."""
     sight = viewer.sight(run.phase)
     board = board_of(sight, run.track, revision=revision)
-    if not sight.file_of(run) and not sight.scores_of(run, on_board=board.row_of(run.pk) is not None):
+    if not sight.file_of(run) and not sight.can_view_score(run, on_board=board.row_of(run.pk) is not None):
         raise Http404
     score = run.scores.filter(gold=board.gold, scorer_version=board.scorer_version).first()
     if score is None and viewer.organizes:
         score = run.scores.order_by("pk").last()  # an upload after publication and a gold fix
-    return _report(run, sight, score)
+    return _report(run, sight, score, board.entries if board.revision else [])
 
 
 def reports_on(viewer: Viewer, runs: Sequence[Run], revision_name: str = "") -> list[Report]:
@@ -100,17 +108,22 @@ def reports_on(viewer: Viewer, runs: Sequence[Run], revision_name: str = "") -> 
         )
         by_run = {score.run_id: score for score in scores.defer("metrics")}
         entries = stored_entries(revision) if revision else live_entries(phase)
-        # Under "best", saying which run counts would tell a blind team which of its runs scored higher.
-        is_telling = phase.counting == Phase.Counting.BEST and not sight.own_scores
-        counting = set() if is_telling else {entry.run_id for entry in entries}
         for run in own:
             assert sight.file_of(run)
-            reports[run.pk] = _report(run, sight, by_run.get(run.pk), run.pk in counting)
+            reports[run.pk] = _report(run, sight, by_run.get(run.pk), entries)
     return [reports[run.pk] for run in runs]
 
 
-def _report(run: Run, sight: Sight, score: Score | None, counts: bool = False) -> Report:
+def _report(run: Run, sight: Sight, score: Score | None, entries: Sequence[Entry]) -> Report:
     """The caller has made sure that the run is the viewer's own or on their board."""
     problems = run.problems or (score.problems if score else [])
-    is_visible = score is not None and not score.problems and sight.scores_of(run, on_board=True)
-    return Report(run, sight, score if is_visible else None, problems if sight.file_of(run) else [], counts)
+    is_visible = score is not None and not score.problems and sight.can_view_score(run, on_board=True)
+    of_team = [entry for entry in entries if entry.team_id == run.team_id]
+    return Report(
+        run,
+        sight,
+        score if is_visible else None,
+        problems if sight.file_of(run) else [],
+        team_name=of_team[0].name if of_team else run.team.name,
+        is_on_board=any(entry.run_id == run.pk for entry in of_team),
+    )

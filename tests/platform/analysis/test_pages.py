@@ -10,7 +10,7 @@ import nerscore
 from nerboard.analysis.models import Kit
 from nerboard.competitions.models import Phase, Team
 from nerscore.comparison.sections import USUAL_SECTIONS
-from tests.platform.analysis.contest import GOLD, GOOD, MIDDLING, STRONG, WORST
+from tests.platform.analysis.contest import GOLD, GOOD, MIDDLING, STRONG, WEAK, WORST
 from tests.platform.world import World, body, client_of, work_off
 from tests.texts import run_missing
 
@@ -87,7 +87,7 @@ def test_the_browser_filters_and_pages(contest):
 
 
 @pytest.mark.parametrize(
-    "query", ["run=x&beside=99999999999999999999999", "kind=%00&class=%00&page=-1", "run=²"]
+    "query", ["beside=99999999999999999999999", "kind=%00&class=%00&page=-1", "beside=²"]
 )
 def test_odd_filters_are_ignored(contest, query):
     contest.analyse()
@@ -137,7 +137,7 @@ def test_the_report_waits_for_its_analysis_and_names_its_revision(contest):
     response = contest.get("downloads/report.html")
     assert response["Content-Disposition"] == 'attachment; filename="task-test-main-revision-1-report.html"'
     report = body(response).decode().partition("</main>")[0]
-    assert "Final results: revision 1" in report
+    assert "Results of revision 1, published" in report
     assert f"{nerscore.score(GOLD, MIDDLING).metrics['strict'].f1:.2f}" in report
     assert "Confidential" not in report
     assert "Confidential" in contest.text("downloads/report.html?revision=live", "organizer")
@@ -161,3 +161,18 @@ def test_the_kit_is_made_by_a_job_for_organizers_and_never_served_stale(contest)
     Team.objects.filter(name="Wren").update(institution="Elsby College")
     assert contest.get("downloads/paper-kit.zip", "organizer").status_code == 302
     assert "Make the paper kit" in contest.text("downloads/", "organizer")
+
+
+def test_the_error_browser_never_shows_another_run_than_the_one_asked_for(contest):
+    elsewhere = contest.submit(
+        contest.teams["Wren"], WEAK, track=contest.task.tracks.create(slug="x", name="X")
+    )
+    here = contest.runs["Raven"].pk
+    for query in (f"run={elsewhere.pk}", f"run={elsewhere.pk}&beside={here}", "run=999", "run=x"):
+        page = contest.get(f"browser/?{query}", "organizer")
+        assert "That run is not on this board" in page.text
+        assert "sides" not in page.context
+    page = contest.get(f"browser/?run={here}&beside={elsewhere.pk}", "organizer")
+    assert "The second run is not on this board" in page.text
+    assert [side["id"] for side in page.context["sides"]] == [here]
+    assert 'href="?track=x"' in page.text

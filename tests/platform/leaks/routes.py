@@ -12,12 +12,12 @@ OTHER_ROUTES = """
     home healthz favicon privacy legal account revoke-token forgotten-password new-task
     task data download team system accept-terms invitation mail-invitation remove-member join
     run-file choose-run withdraw-run history
-    manage retry-job audit-log publish-task manage-settings add-organizer remove-organizer
+    manage retry-job audit-log publish-task manage-settings manage-organizers remove-organizer
     manage-announcements delete-announcement manage-phases new-phase new-track edit-track delete-track
     manage-phase gold-version gold-file copy-gold release-gold test-file edit-phase delete-phase
     extensions end-extension references delete-reference manage-results publish-results revise-results
     manage-data manage-dataset train-baseline cancel-baseline manage-teams manage-team decide-team
-    move-member manage-runs upload-run judge-run manage-exports export-participants export-runs
+    rank-team move-member manage-runs upload-run judge-run manage-exports export-participants export-runs
     api:api-root api:openapi-json api:openapi-view api:list_tasks api:get_task api:list_data api:get_data
     api:submit_run api:list_runs api:get_run api:get_run_file api:choose_run api:withdraw_run
     api:export_participants api:export_runs

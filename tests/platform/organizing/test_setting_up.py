@@ -125,7 +125,7 @@ def test_organizers_markdown_is_rendered_without_scripts(world):
 def test_a_co_organizer_is_added_by_user_name_and_the_last_one_stays(world):
     colleague, client = new_user("colleague"), client_of(world.organizer)
     assert client_of(colleague).get(world.url("manage/")).status_code == 403
-    client.post(world.url("manage/organizers/add/"), {"username": "Colleague"})
+    client.post(world.url("manage/organizers/"), {"username": "Colleague"})
     client.post(world.url(f"manage/organizers/{world.organizer.pk}/remove/"))
     client_of(colleague).post(world.url(f"manage/organizers/{colleague.pk}/remove/"))
     assert list(world.task.organizers.all()) == [colleague]
@@ -157,7 +157,7 @@ def test_an_old_tab_does_not_undo_a_co_organizers_change(world):
     seen = client.get(url).context["form"]["seen"].value()
     fields = PHASE | {"time_zone": "UTC", "visibility": "public", "seen": seen}
     world.set(visibility="blind")
-    assert "Someone changed these settings" in client.post(url, fields).text
+    assert "Someone else saved this form" in client.post(url, fields).text
     assert world.phase.visibility == "blind"
     assert (
         client.post(url, fields | {"seen": client.get(url).context["form"]["seen"].value()}).status_code

@@ -3,7 +3,6 @@
 from django import template
 
 from nerboard.analysis.current import current
-from nerboard.analysis.studies import sees_detail
 from nerboard.results.boards import Board
 
 register = template.Library()
@@ -12,7 +11,7 @@ register = template.Library()
 @register.simple_tag
 def intervals_of(board: Board, is_changing: bool) -> dict[int, str]:
     """By score, under the board's metric. Empty while they are hidden or not yet computed."""
-    if not sees_detail(board):
+    if not board.access.can_view_analysis:
         return {}
     state = current(board, ["intervals"], queue=not is_changing)
     intervals = state.ready.get("intervals", {}).get("metrics", {}).get(board.metric, [])

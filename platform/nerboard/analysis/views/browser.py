@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.safestring import mark_safe
 
-from nerboard.analysis.studies import name_of, sees_labels
+from nerboard.analysis.studies import name_of
 from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board
 from nerboard.analysis.views.runs import errors_in, title_of
 from nerboard.competitions.access import Viewer
@@ -24,13 +24,14 @@ TITLE = "Error browser"
 @task_view
 def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = chosen_board(request, viewer)
-    if board.gold is None or not sees_labels(board) or not board.sight.own_scores:
+    if board.gold is None or not board.access.can_browse_errors:
         return analysis_page(request, board, "withheld", TITLE, about_labels=True)
     choices = _choices(board)
-    asked = [request.GET.get(key, "") for key in ("run", "beside")]
-    reports = _reports(board, asked) or _reports(board, [str(pk) for pk in list(choices)[:1]])
-    if not reports:
-        return analysis_page(request, board, "browser", TITLE)
+    first = request.GET.get("run") or str(next(iter(choices), ""))
+    asked = [_report(board, text) for text in dict.fromkeys([first, request.GET.get("beside")]) if text]
+    reports = [each for each in asked if each]
+    if not reports or asked[0] is None:
+        return analysis_page(request, board, "browser", TITLE, choices=choices, lacks_run=bool(asked))
     gold = board.gold.reading_by(board.scorer_version).corpus()
     metric, errors = errors_in(gold, [each.score for each in reports if each.score], board.ranking_metric)
     kinds = kinds_of(gold.scheme)
@@ -65,6 +66,7 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         TITLE,
         **filters,
         sides=sides,
+        lacks_beside=None in asked,
         metric=metric,
         shown=shown,
         passages=passages,
@@ -80,12 +82,12 @@ def _choices(board: Board) -> dict[int, str]:
     return choices
 
 
-def _reports(board: Board, run_ids: list[str]) -> list[Report]:
-    """Those of these runs that the viewer may see on this gold. A switch of phase leaves others behind."""
-    reports, runs = [], board.phase.runs.filter(track=board.track)
-    for run_id in dict.fromkeys(int(text) for text in run_ids if text.isdecimal() and len(text) < 18):
+def _report(board: Board, run_id: str) -> Report | None:
+    """The run's report, if the run has a score on this board's gold and the viewer may see it."""
+    if run_id.isdecimal() and len(run_id) < 18:
         with suppress(Http404):
-            reports.append(
-                report_on(board.sight.viewer, get_object_or_404(runs, pk=run_id), board.revision_name)
-            )
-    return [each for each in reports if each.score and each.score.gold == board.gold]
+            run = get_object_or_404(board.phase.runs, track=board.track, pk=int(run_id))
+            report = report_on(board.sight.viewer, run, board.revision_name)
+            if report.score and report.score.gold == board.gold:
+                return report
+    return None

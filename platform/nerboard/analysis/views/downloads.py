@@ -1,5 +1,7 @@
 """The self-contained report and the paper kit."""
 
+from dataclasses import replace
+
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -8,7 +10,7 @@ from django.urls import reverse
 
 from nerboard.analysis.current import current
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
-from nerboard.analysis.studies import as_visitor, file_name, is_public, sees_detail, study_of
+from nerboard.analysis.studies import file_name, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -25,7 +27,7 @@ def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = chosen_board(request, viewer)
     if request.method == "POST" and not viewer.organizes:
         raise PermissionDenied("The paper kit is for the task's organizers.")
-    if not sees_detail(board):
+    if not board.access.can_view_analysis:
         return analysis_page(request, board, "withheld", TITLE)
     state = current(board, findings_for(USUAL_SECTIONS))
     if request.method == "POST":
@@ -41,10 +43,11 @@ def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @task_view
 def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     board = chosen_board(request, viewer)
-    if not sees_detail(board):
+    if not board.access.can_view_analysis:
         raise Http404
     # A report gets passed on, so it says no more than a visitor may know, where a visitor may see it at all.
-    shown = as_visitor(board) if is_public(board) else board
+    is_public = board.access.public.can_view_analysis
+    shown = replace(board, sight=board.sight.public) if is_public else board
     study, state = study_of(shown, USUAL_SECTIONS)
     if not state.is_complete:
         return _to_downloads(board)

@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
 
-from nerboard.analysis.studies import is_confidential, is_public, sees_labels
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page
 from nerboard.results.boards import Board, find_board
@@ -35,7 +34,7 @@ def analysis_page(
 ) -> HttpResponse:
     slug, query = board.task.slug, query_of(board)
     links = [(SECTIONS[key].title, reverse("analysis-section", args=[slug, key])) for key in USUAL_SECTIONS]
-    if sees_labels(board):
+    if board.access.can_view_labels:
         links += [("Error browser", reverse("error-browser", args=[slug]))]
         links += [("Suspect gold", reverse("suspect-gold", args=[slug]))]
     links += [("Report and paper kit", reverse("analysis-downloads", args=[slug]))]
@@ -43,9 +42,6 @@ def analysis_page(
         "here": here,
         "links": links,
         "query": query,
-        "sees_labels": sees_labels(board),
-        "is_confidential": is_confidential(board),
-        "is_public": is_public(board),
         **switches(board),
     }
     return page(request, board.sight.viewer, f"analysis/{template}.html", **context)

@@ -6,11 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.safestring import mark_safe
 
-from nerboard.analysis.current import training_data
 from nerboard.analysis.views.frame import analysis_page
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
 from nerboard.results.boards import board_of
+from nerboard.results.contents import training_corpus
 from nerboard.results.reports import Report, report_on
 from nerboard.runs.models import Score
 from nerscore import Corpus, Metric
@@ -28,11 +28,11 @@ def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpRespo
     if report.score is None:
         raise Http404
     board = board_of(report.sight, run.track, revision=revision)
-    if not report.sight.detail:
+    if not report.sight.can_view_detail:
         return analysis_page(request, board, "withheld", "Errors", fixed_board=True)
     gold = report.score.gold_corpus()
     metric, (errors,) = errors_in(gold, [report.score], board.ranking_metric)
-    memory = memory_of(gold, tuple(each.corpus() for each in training_data(viewer.task)), metric)
+    memory = memory_of(gold, tuple(map(training_corpus, board.contents.training)), metric)
     exhibits = run_exhibits(profile(errors, memory), gold.scheme, metric)
     return analysis_page(
         request,

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from nerboard.analysis.current import Current, digest, inputs_of
-from nerboard.analysis.studies import file_name, sees_section, study_of
+from nerboard.analysis.studies import file_name, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -33,7 +33,7 @@ def section(request: HttpRequest, viewer: Viewer, section: str = "results") -> H
     if not viewer.task.phases.exists():
         return page(request, viewer, "analysis/no_phase.html")
     board, title = chosen_board(request, viewer), SECTIONS[section].title
-    if not sees_section(board, section):
+    if not board.access.can_view_section(section):
         return analysis_page(request, board, "withheld", title)
     shown, state = _drawn(board, section)
     if response := nothing_new(request, state.progress):
@@ -47,7 +47,7 @@ def section(request: HttpRequest, viewer: Viewer, section: str = "results") -> H
 @task_view
 def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: str) -> HttpResponseBase:
     board = chosen_board(request, viewer)
-    if part not in (*USUAL_SECTIONS, "suspects") or not sees_section(board, part):
+    if part not in (*USUAL_SECTIONS, "suspects") or not board.access.can_view_section(part):
         raise Http404
     exhibits = chapters(study_of(board, [part])[0], [part]).get(SECTIONS[part], [])
     found = next((each for each in exhibits if each.key == exhibit), None)
@@ -65,7 +65,7 @@ def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
     """A finished section is drawn once for each thing that a viewer can be shown."""
     sight = board.sight
     rows = [(row.team, row.role, row.own, row.known, row.score_id or row.metrics) for row in board.rows]
-    seen = [sight.detail, sight.viewer.organizes, query_of(board), rows]
+    seen = [sight.can_view_detail, sight.viewer.organizes, query_of(board), rows]
     key = digest([section, board.task.slug, board.phase.pk, board.phase.stamp, inputs_of(board), *seen])
     if drawn := caches["drawings"].get(key):
         return cast(tuple[list[SafeString], Current], drawn)

@@ -67,6 +67,7 @@ class Task(models.Model):
     registration = models.CharField(max_length=10, choices=Registration, default=Registration.OPEN)
     organizers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organized_tasks")
     published = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False, help_text="An administrator has unpublished it.")
     synthetic = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -78,6 +79,11 @@ class Task(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("task", args=[self.slug])
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it has never been open to teams."""
+        return not self.published and not self.hidden
 
     @property
     def scheme(self) -> nerscore.Scheme:
@@ -103,6 +109,15 @@ class Task(models.Model):
     def log(self, actor: User | None, text: str, about: User | None = None) -> None:
         """Add to the audit log. A person goes in `about`, never in `text`, so that deletion reaches them."""
         self.audit_log.create(actor=actor, text=text, about=about, automatic=actor is None)
+
+
+class LoadedDemo(models.Model):
+    """A demo task that this site has had. The row outlives the task, so that a deleted demo stays away."""
+
+    slug = models.SlugField(unique=True)
+
+    def __str__(self) -> str:
+        return self.slug
 
 
 class Track(models.Model):

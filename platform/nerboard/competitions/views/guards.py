@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -33,8 +34,24 @@ def task_view(view: View) -> View:
         except NotAllowed as refusal:
             messages.error(request, str(refusal))
             return back(request, viewer)
+        except (Task.DoesNotExist, Phase.DoesNotExist):
+            raise Http404 from None  # it was deleted while the request waited for its lock
 
     return guarded
+
+
+def one_at_a_time(view: View) -> View:
+    """Handle a posted form under the task's lock, so that it sees what a click just before it has saved."""
+
+    @wraps(view)
+    def locked(request: HttpRequest, viewer: Viewer, **arguments: Any) -> HttpResponseBase:
+        if request.method != "POST":
+            return view(request, viewer, **arguments)
+        with transaction.atomic():
+            viewer.task.lock()
+            return view(request, viewer, **arguments)
+
+    return locked
 
 
 def _guard(

@@ -1,3 +1,5 @@
+import hashlib
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -7,13 +9,22 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions import teams
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.forms import InvitationForm, SystemForm, TeamForm
-from nerboard.competitions.views.guards import back, page, team_of, team_view, user_of, user_view
+from nerboard.competitions.views.guards import (
+    back,
+    one_at_a_time,
+    page,
+    team_of,
+    team_view,
+    user_of,
+    user_view,
+)
 from nerboard.errors import NotAllowed, OverLimit
 from nerboard.jobs.work import mail
 from nerboard.pages.forms import bound
 from nerboard.pages.limits import within_limit
 
 INVITATIONS_PER_DAY = 20
+SECONDS_BETWEEN_SAME_INVITATIONS = 60
 
 
 @user_view
@@ -27,7 +38,7 @@ def team(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "competitions/team.html",
         team=viewer.team,
         memberships=viewer.team.memberships.select_related("user"),
-        fixed=viewer.team.runs.charged().exists(),
+        fixed=viewer.team.has_submitted,
         link=link,
         invitation_form=InvitationForm(),
     )
@@ -46,8 +57,9 @@ def _register(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @team_view
+@one_at_a_time
 def system(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = bound(SystemForm, request, instance=team_of(viewer))
+    form = bound(SystemForm, request, instance=viewer.task.teams.get(pk=team_of(viewer).pk))
     if not form.is_valid():
         return page(request, viewer, "competitions/system.html", form=form)
     form.save(commit=False).save(update_fields=form.Meta.fields)
@@ -68,19 +80,24 @@ def invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if "revoke" in request.POST:
         teams.revoke_invitation(team_of(viewer))
         return back(request, viewer, "The link no longer works.")
-    teams.renew_invitation(team_of(viewer))
+    if not team_of(viewer).invitation:  # a teammate may have made one, and passed it on
+        teams.renew_invitation(team_of(viewer))
     return back(request, viewer)
 
 
 @require_POST
 @team_view
+@one_at_a_time
 def mail_invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form, own = InvitationForm(request.POST), team_of(viewer)
     if not form.is_valid() or not own.invitation:
         raise NotAllowed("Make an invitation link, then enter a valid email address.")
     if not within_limit(f"invitations/{user_of(viewer).pk}", INVITATIONS_PER_DAY, seconds=86_400):
         raise OverLimit("You have sent many invitations today. Pass the link on yourself.")
-    mail([form.cleaned_data["address"]], "invitation", team=own, path=teams.invitation_path(own))
+    address = form.cleaned_data["address"]
+    invitation_key = hashlib.sha256(f"{own.invitation}/{address}".encode()).hexdigest()
+    if within_limit(f"invitation/{invitation_key}", 1, SECONDS_BETWEEN_SAME_INVITATIONS):
+        mail([address], "invitation", team=own, path=teams.invitation_path(own))
     return back(request, viewer, "The invitation is on its way.")
 
 

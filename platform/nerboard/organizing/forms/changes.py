@@ -1,4 +1,3 @@
-import hashlib
 from datetime import datetime
 from typing import Any
 
@@ -7,22 +6,6 @@ from django import forms
 from nerboard.pages.zones import written
 
 LONGEST_QUOTE = 60
-
-
-def refuse_if_stale(form: forms.ModelForm[Any]) -> None:
-    """Saving an old tab must not undo what a co-organizer has set since, such as a switch to blind."""
-    shown = hashlib.sha256(repr(sorted(form.initial.items())).encode()).hexdigest()
-
-    def require_unchanged(seen: str) -> None:
-        if seen != shown:
-            raise forms.ValidationError(
-                "Someone changed these settings since you opened the page. Reload it."
-            )
-
-    if form.instance.pk:
-        form.fields["seen"] = forms.CharField(
-            required=False, initial=shown, widget=forms.HiddenInput, validators=[require_unchanged]
-        )
 
 
 def save_changes(form: forms.ModelForm[Any]) -> str:

@@ -4,8 +4,9 @@ from zoneinfo import ZoneInfo
 from django import forms
 
 from nerboard.competitions.models import Phase, Team
-from nerboard.organizing.forms.changes import refuse_if_stale
+from nerboard.competitions.names import checked_name
 from nerboard.organizing.forms.times import Deadline, ZonedTime, use_zone
+from nerboard.pages.editing import SharedForm
 from nerboard.pages.forms import DescribedChoices
 from nerboard.pages.zones import zone_choices
 
@@ -23,9 +24,10 @@ def _secrecy(visibility: str, anonymous: bool) -> tuple[int, bool]:
     return Phase.Visibility.values.index(visibility), anonymous
 
 
-class PhaseForm(forms.ModelForm[Phase]):
+class PhaseForm(SharedForm[Phase]):
     time_zone = forms.ChoiceField(
-        choices=zone_choices, help_text="Of the two times below, and of the daily quota."
+        choices=zone_choices,
+        help_text="Of the daily quota, and of a time that you type below. Changing it moves no other time.",
     )
     opens_at = ZonedTime(label="Opening")
     deadline = Deadline(required=False, help_text="Leave empty for a phase without end.")
@@ -62,12 +64,14 @@ class PhaseForm(forms.ModelForm[Phase]):
         if self.instance.published_at:
             for name in ("time_zone", "opens_at", "deadline", "visibility", "counting"):
                 del self.fields[name]
-        refuse_if_stale(self)
         self.secrecy = _secrecy(self.instance.visibility, self.instance.anonymous)
         if not (any(self.secrecy) and self.instance.pk and self.instance.runs.exists()):
             del self.fields["reveal"]
         chosen = self.data.get("time_zone")
-        use_zone(self, ZoneInfo(chosen) if chosen in dict(zone_choices()) else self.instance.zone)
+        use_zone(self, self.instance.zone, ZoneInfo(chosen) if chosen in dict(zone_choices()) else None)
+
+    def clean_name(self) -> str:
+        return checked_name(self, self.instance.task.phases.all())
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

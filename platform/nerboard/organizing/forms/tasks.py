@@ -4,7 +4,8 @@ from django import forms
 
 import nerscore
 from nerboard.competitions.models import Announcement, Dataset, Task, Track
-from nerboard.organizing.forms.changes import refuse_if_stale
+from nerboard.competitions.names import checked_name
+from nerboard.pages.editing import SharedForm
 from nerboard.pages.forms import LinesField
 
 CLASSES_HELP = "One per line. Leave empty for the scheme's own classes."
@@ -23,7 +24,7 @@ def metric_choices(scheme: nerscore.Scheme) -> list[tuple[str, str]]:
     return [(metric.name, metric.title) for metric in scheme.metrics]
 
 
-class SettingsForm(forms.ModelForm[Task]):
+class SettingsForm(SharedForm[Task]):
     ranking_metric = forms.ChoiceField()
     classes = LinesField(required=False, help_text=CLASSES_HELP)
     methods = LinesField(
@@ -55,7 +56,6 @@ class SettingsForm(forms.ModelForm[Task]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        refuse_if_stale(self)
         task = self.instance
         self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(task.scheme))
         if (
@@ -68,10 +68,17 @@ class SettingsForm(forms.ModelForm[Task]):
         return checked_classes(self.instance.scheme_name, self.cleaned_data["classes"])
 
 
-class TrackForm(forms.ModelForm[Track]):
+class TrackForm(SharedForm[Track]):
     class Meta:
         model = Track
         fields = ["name", "description"]
+
+    def clean_name(self) -> str:
+        return checked_name(self, self.instance.task.tracks.all())
+
+
+class OrganizerForm(forms.Form):
+    username = forms.CharField(label="User name", max_length=150)
 
 
 class AnnouncementForm(forms.ModelForm[Announcement]):

@@ -9,17 +9,23 @@ from django.utils import timezone
 
 
 class ZonedTime(forms.DateTimeField):
-    """A wall-clock time in the zone that its form sets."""
+    """A wall-clock time in the zone that its form sets. Left as it is shown, it stays the same moment."""
 
     widget = forms.DateTimeInput({"type": "datetime-local", "class": "short"}, format="%Y-%m-%dT%H:%M")
-    zone = ZoneInfo("UTC")
+    shown_zone = typed_zone = ZoneInfo("UTC")
+    stored: datetime | None = None
 
     def prepare_value(self, value: Any) -> Any:
-        with timezone.override(self.zone):
+        with timezone.override(self.shown_zone):
             return super().prepare_value(value)
 
     def to_python(self, value: Any) -> datetime | None:
-        with timezone.override(self.zone):
+        if self.stored and value == self.widget.format_value(self.prepare_value(self.stored)):
+            return self.stored
+        return self.parse(value)
+
+    def parse(self, value: Any) -> datetime | None:
+        with timezone.override(self.typed_zone):
             moment = super().to_python(value)
         if moment and not 2000 <= moment.year <= 2200:
             raise forms.ValidationError("Check the year.")
@@ -29,13 +35,14 @@ class ZonedTime(forms.DateTimeField):
 class Deadline(ZonedTime):
     """Teams read "23:59" as that whole minute."""
 
-    def to_python(self, value: Any) -> datetime | None:
-        moment = super().to_python(value)
+    def parse(self, value: Any) -> datetime | None:
+        moment = super().parse(value)
         return moment and moment.replace(second=59)
 
 
-def use_zone(form: forms.BaseForm, zone: ZoneInfo) -> None:
-    for field in form.fields.values():
+def use_zone(form: forms.BaseForm, zone: ZoneInfo, new_zone: ZoneInfo | None = None) -> None:
+    """Show the form's times in `zone`. Those that the user edits are read in `new_zone`, if there is one."""
+    for name, field in form.fields.items():
         if isinstance(field, ZonedTime):
-            # A hidden initial would be read in the new zone, and so hide a change of zone.
-            field.zone, field.show_hidden_initial = zone, False
+            field.shown_zone, field.typed_zone, field.stored = zone, new_zone or zone, form[name].initial
+            field.show_hidden_initial = False  # it would be read in the new zone

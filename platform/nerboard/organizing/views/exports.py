@@ -2,6 +2,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpRe
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import organizer_view, page
+from nerboard.results.boards import board_of
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.archive import send_archive
 from nerboard.results.exports.participants import send_participants
@@ -10,8 +11,8 @@ from nerboard.results.exports.participants import send_participants
 @organizer_view
 def exports(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     phases = viewer.task.phases.exclude(gold=None).select_related("gold")
-    listed = [(phase, viewer.sight(phase).public.board) for phase in phases]
     tracks = list(viewer.task.tracks.all())
+    listed = [(phase, board_of(viewer.sight(phase), tracks[0]).access) for phase in phases]
     return page(
         request, viewer, "organizing/exports.html", phases=listed, tracks=tracks, formats=FORMATS.values()
     )

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -7,7 +6,7 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.creation import OPEN_RULES, free_slug
 from nerboard.competitions.models import Phase, Track
-from nerboard.competitions.views.guards import back, organizer_view, page, phase_of, user_of
+from nerboard.competitions.views.guards import back, one_at_a_time, organizer_view, page, phase_of, user_of
 from nerboard.organizing import structure
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.phases import ExtensionForm, PhaseForm
@@ -23,6 +22,7 @@ def phases(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @organizer_view
+@one_at_a_time
 def edit_phase(request: HttpRequest, viewer: Viewer, phase_slug: str = "") -> HttpResponse:
     task = viewer.task
     phase = phase_of(viewer, phase_slug) if phase_slug else None
@@ -30,14 +30,17 @@ def edit_phase(request: HttpRequest, viewer: Viewer, phase_slug: str = "") -> Ht
     form = bound(PhaseForm, request, instance=edited)
     if not form.is_valid():
         return page(request, viewer, "organizing/phase_form.html", form=form, phase=phase)
-    with transaction.atomic():
-        if phase is None:
-            edited.slug = free_slug(edited.name, task.phases.all())
-            task.log(viewer.user, f"Added phase {form.save()}")
-        elif changes := save_changes(form):
-            task.log(viewer.user, f"Changed phase {phase}: {changes}")
-            task.phases.filter(deadline=None).update(publish_at=None)
+    if phase is None:
+        edited.slug = free_slug(edited.name, task.phases.all())
+        task.log(viewer.user, f"Added phase {form.save()}")
+    elif changes := save_changes(form):
+        task.log(viewer.user, f"Changed phase {phase}: {changes}")
+        task.phases.filter(deadline=None).update(publish_at=None)
     messages.success(request, f"{edited} is saved.")
+    if phase and phase.time_zone != edited.time_zone:
+        messages.info(
+            request, "The times are now shown in the new zone. Only those that you edited have moved."
+        )
     return redirect("edit-phase" if phase else "manage-phase", task.slug, edited.slug)
 
 
@@ -69,6 +72,7 @@ def end_extension(request: HttpRequest, viewer: Viewer, phase_slug: str, team_id
 
 
 @organizer_view
+@one_at_a_time
 def edit_track(request: HttpRequest, viewer: Viewer, track_id: int | None = None) -> HttpResponse:
     task = viewer.task
     track = get_object_or_404(task.tracks, pk=track_id) if track_id else Track(task=task)
@@ -76,7 +80,7 @@ def edit_track(request: HttpRequest, viewer: Viewer, track_id: int | None = None
     if not form.is_valid():
         return page(request, viewer, "organizing/track_form.html", form=form)
     # Once a task is open, teams' scripts hold the slug.
-    if not track_id or not task.published:
+    if not track_id or task.is_draft:
         track.slug = free_slug(track.name, task.tracks.exclude(pk=track_id or 0))
     task.log(viewer.user, f"{'Changed' if track_id else 'Added'} track {form.save()}")
     if not track_id:

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Phase
-from nerboard.competitions.views.guards import back, organizer_view, page, phase_of, user_of
+from nerboard.competitions.views.guards import back, one_at_a_time, organizer_view, page, phase_of, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.results import ReferenceForm, RevisionForm, ScheduleForm
@@ -15,6 +15,8 @@ from nerboard.results.boards import stored_entries
 from nerboard.results.movement import moves
 from nerboard.runs.models import Run
 from nerboard.runs.rescoring import flagged_runs
+
+REFERENCE_FIELDS = ("name", "url", "track", "headline")
 
 
 @organizer_view
@@ -57,6 +59,8 @@ def _preview(viewer: Viewer, phase: Phase) -> dict[str, object]:
     earlier, later = ((stored_entries(each), each.ranking_metric) for each in (latest, draft))
     return {
         "draft": draft,
+        "earlier_metric": latest.ranking_metric,
+        "other_changes": publishing.changes_beside_rows(latest, draft),
         "moves": [
             (track, moves(viewer.sight(phase), track, earlier, later)) for track in viewer.task.tracks.all()
         ],
@@ -87,12 +91,16 @@ def revise(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRespons
 
 
 @organizer_view
+@one_at_a_time
 def references(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResponse:
     phase = phase_of(viewer, phase_slug)
     form = bound(ReferenceForm, request, phase=phase)
     if not form.is_valid():
         return page(request, viewer, "organizing/references.html", phase=phase, form=form)
-    viewer.task.log(viewer.user, f"Added reference figures to {phase}: {form.save()}")
+    if not phase.references.filter(
+        **{name: getattr(form.instance, name) for name in REFERENCE_FIELDS}
+    ).exists():
+        viewer.task.log(viewer.user, f"Added reference figures to {phase}: {form.save()}")
     return redirect("references", viewer.task.slug, phase.slug)
 
 

@@ -1,20 +1,19 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from nerboard.accounts.views import signed_in
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.models import Announcement
-from nerboard.competitions.views.guards import back, organizer_view, page, user_of
+from nerboard.competitions.models import Announcement, Task
+from nerboard.competitions.views.guards import back, one_at_a_time, organizer_view, page, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing import structure
 from nerboard.organizing.checklist import publish_task
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.new_task import NewTaskForm
-from nerboard.organizing.forms.tasks import AnnouncementForm, SettingsForm
+from nerboard.organizing.forms.tasks import AnnouncementForm, OrganizerForm, SettingsForm
 from nerboard.pages.forms import bound
 
 
@@ -44,22 +43,29 @@ def publish(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @organizer_view
+@one_at_a_time
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = bound(SettingsForm, request, instance=viewer.task)
+    form = bound(SettingsForm, request, instance=Task.objects.get(pk=viewer.task.pk))
     if not form.is_valid():
         return page(request, viewer, "organizing/settings.html", form=form)
-    with transaction.atomic():
-        if changes := save_changes(form):
-            viewer.task.log(viewer.user, f"Changed the task: {changes}")
+    if changes := save_changes(form):
+        viewer.task.log(viewer.user, f"Changed the task: {changes}")
     messages.success(request, "The settings are saved.")
     return redirect("manage-settings", viewer.task.slug)
 
 
-@require_POST
 @organizer_view
-def add_organizer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    structure.add_organizer(viewer.task, request.POST.get("username", "").replace("\0", ""), user_of(viewer))
-    return back(request, viewer, "The organizer is added.")
+def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bound(OrganizerForm, request)
+    if form.is_valid():
+        try:
+            structure.add_organizer(viewer.task, form.cleaned_data["username"], user_of(viewer))
+        except NotAllowed as refusal:
+            form.add_error("username", str(refusal))
+        else:
+            messages.success(request, "The organizer is added.")
+            return redirect("manage-organizers", viewer.task.slug)
+    return page(request, viewer, "organizing/organizers.html", form=form)
 
 
 @require_POST
@@ -73,11 +79,13 @@ def remove_organizer(request: HttpRequest, viewer: Viewer, user_id: int) -> Http
 
 
 @organizer_view
+@one_at_a_time
 def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = bound(AnnouncementForm, request, instance=Announcement(task=viewer.task))
     if not form.is_valid():
         return page(request, viewer, "organizing/announcements.html", form=form)
-    viewer.task.log(viewer.user, f"Announced: {form.save()}")
+    if not viewer.task.announcements.filter(**form.cleaned_data).exists():
+        viewer.task.log(viewer.user, f"Announced: {form.save()}")
     messages.success(request, "The announcement is on the task's first page.")
     return redirect("manage-announcements", viewer.task.slug)
 

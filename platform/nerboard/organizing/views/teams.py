@@ -1,6 +1,5 @@
 from django import forms
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -36,9 +35,7 @@ def team(request: HttpRequest, viewer: Viewer, team_id: int) -> HttpResponse:
     found = _participant(viewer, team_id)
     form = bound(TeamForm, request, task=viewer.task, instance=_participant(viewer, team_id))
     if form.is_valid():
-        with transaction.atomic():
-            form.instance.save(update_fields=["name"])
-            viewer.task.log(viewer.user, f"Renamed team {found} to {form.instance}")
+        actions.rename_team(found, form.cleaned_data["name"], user_of(viewer))
         return redirect("manage-team", viewer.task.slug, team_id)
     others = viewer.task.teams.filter(kind=Team.Kind.PARTICIPANT).exclude(pk=team_id)
     members = found.memberships.select_related("user")
@@ -54,6 +51,14 @@ def decide(request: HttpRequest, viewer: Viewer, team_id: int) -> HttpResponse:
     found = _participant(viewer, team_id)
     actions.decide(found, status, user_of(viewer))
     return back(request, viewer, f"Team {found} is {status}.")
+
+
+@require_POST
+@organizer_view
+def rank_again(request: HttpRequest, viewer: Viewer, team_id: int) -> HttpResponse:
+    found = _participant(viewer, team_id)
+    actions.rank_again(found, user_of(viewer))
+    return back(request, viewer, f"Team {found} is ranked again.")
 
 
 @require_POST

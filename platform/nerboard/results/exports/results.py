@@ -24,8 +24,7 @@ LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}
 def results_file(board: Board, extension: str) -> tuple[str, bytes]:
     """The file's name, which gives the revision, and its content."""
     extension = format_named(extension).extension
-    mark = "-CONFIDENTIAL" if board.sight.confidential else ""
-    name = f"{board.file_stem}{mark}.{extension}"
+    name = f"{board.file_stem}{board.access.file_mark()}.{extension}"
     if extension == "json":
         return name, json.dumps(board_document(board), indent=2, ensure_ascii=False).encode() + b"\n"
     if extension == "tex":
@@ -67,12 +66,8 @@ def _percentage(value: float | None) -> float | None:
 
 
 def _latex(board: Board) -> str:
-    state = (
-        f"revision {board.revision.number} ({board.revision.label})"
-        if board.revision
-        else "live, not published"
-    )
-    title = f"{board.task}, {board.phase}, {board.track} track, ranked by {board.metric}: {state}."
+    state = board.revision.caption if board.revision else "live, not published"
+    title = "{task}, {phase}, {track} track".format(**board.names) + f", ranked by {board.metric}: {state}."
     rows: list[list[Cell]] = [
         [
             row.rank,

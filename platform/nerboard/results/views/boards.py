@@ -57,7 +57,9 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         flagged=flagged_runs(board.phase).count() if changed and not board.revision else 0,
         what_changed=changed,
         is_rescoring=board.revision is None and is_rescoring(board.phase),
-        is_pending=board.revision is None and board.sight.board and board.phase.runs.pending().exists(),
+        is_pending=board.revision is None
+        and board.sight.can_view_ranking
+        and board.phase.runs.pending().exists(),
     )
 
 
@@ -66,7 +68,16 @@ def changes(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = requested_board(request, viewer)
     heading = movement.what_changed(board)
     moves = movement.latest_moves(board) if heading else []
-    return page(request, viewer, "results/changes.html", **switches(board), heading=heading, moves=moves)
+    previous = movement.previous_revision(board)
+    return page(
+        request,
+        viewer,
+        "results/changes.html",
+        **switches(board),
+        heading=heading,
+        moves=moves,
+        earlier_metric=previous.ranking_metric if previous else "",
+    )
 
 
 @task_view

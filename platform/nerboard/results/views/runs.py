@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page, task_view, team_of, team_view
 from nerboard.results import charts
-from nerboard.results.boards import board_of
+from nerboard.results.boards import Board, board_of
 from nerboard.results.breakdowns import class_rows, slice_rows
 from nerboard.results.reports import Report, report_on, reports_on
 
@@ -22,11 +22,28 @@ def run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
     report = report_on(viewer, found, revision)
     board = board_of(report.sight, found.track, revision=revision)
     row = board.row_of(run_id) if report.score else None
-    report = replace(report, counts=row is not None and report.private)
+    report = replace(report, is_on_board=row is not None)
     figures = _figures(report, request.GET.get("metric", ""), board.ranking_metric) if report.metrics else {}
     return page(
-        request, viewer, "results/run.html", report=report, run=found, board=board, row=row, **figures
+        request,
+        viewer,
+        "results/run.html",
+        report=report,
+        run=found,
+        board=board,
+        row=row,
+        system=_system(report, board) if report.known else None,
+        revision_query=f"revision={board.revision_name}" if revision else "",
+        **figures,
     )
+
+
+def _system(report: Report, board: Board) -> object:
+    """The team's system description: as it was published with the run, or else as it is now."""
+    team = report.run.team
+    if board.revision and report.is_on_board:
+        return board.revision.descriptions.get(str(team.pk))
+    return team if team.is_described else None
 
 
 def _figures(report: Report, requested: str, ranking_metric: str) -> dict[str, Any]:
