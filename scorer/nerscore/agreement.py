@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nerscore.arrays import Ints, ranks
-from nerscore.corpus import Corpus
-from nerscore.scoring import with_shared_classes
+from nerscore.arrays import Ints, changes, distinct, ranks
+from nerscore.corpus.corpus import Corpus, with_shared_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,7 @@ class Overlap:
 
 def overlap(corpora: Sequence[Corpus]) -> Overlap:
     """For corpora on one text and under one scheme, such as a gold and its runs."""
-    if len({(corpus.scheme.name, corpus.scheme.classes, corpus.token_count) for corpus in corpora}) > 1:
+    if len({(corpus.scheme, corpus.text.size) for corpus in corpora}) > 1:
         raise ValueError(
             "overlap needs corpora with the same tokens and scheme: read each run against the gold"
         )
@@ -47,24 +46,38 @@ def overlap(corpora: Sequence[Corpus]) -> Overlap:
 
 def word_labels(corpora: Sequence[Corpus]) -> Ints:
     """A row per corpus with a number per word: equal for equal labels, and 0 for none."""
-    size, structure = corpora[0].token_count, corpora[0].scheme.structure
-    if structure == "two-level":
+    corpora, text = with_shared_classes(corpora), corpora[0].text
+    if corpora[0].scheme.has_levels and not text.is_raw:
         width = 2 * len(corpora[0].classes) + 1
         kind = np.min_scalar_type(width * width)
         return np.stack(
             [c.tags[0].astype(kind) * width + c.tags[1].astype(kind) for c in corpora if c.tags is not None]
         )
-    corpora = with_shared_classes(list(corpora))
-    if structure == "flat":
-        return np.stack([corpus.spans.iob2(size) for corpus in corpora])
-    # A set of classes is a set of bits: CNEC has at most 54, with the supertypes of flat runs.
-    sets = np.zeros((len(corpora), size), np.int64)
-    for row, corpus in zip(sets, corpora, strict=True):
-        words = corpus.spans.words()
-        np.bitwise_or.at(row, words.start, 1 << words.label)
-    labels = np.zeros(sets.shape, np.int32)
-    labels[sets != 0] = ranks(sets[sets != 0]) + 1
+    if not corpora[0].scheme.nests and not text.is_raw:
+        return np.stack([corpus.spans.iob2(text.size) for corpus in corpora])
+    labels = np.zeros((len(corpora), text.token_count), np.int32)
+    cells, classes = [], []
+    for row, corpus in enumerate(corpora):
+        words = corpus.spans.words(text)
+        cells.append(row * text.token_count + text.word_ranges(words.start, words.end)[0])
+        classes.append(words.label)
+    labelled, codes = _codes_of_sets(np.concatenate(cells), np.concatenate(classes))
+    labels.reshape(-1)[labelled] = codes
     return labels
+
+
+def _codes_of_sets(owners: Ints, members: Ints) -> tuple[Ints, Ints]:
+    """The distinct owners, and for each a number above 0 that is equal where their sets of members are."""
+    radix = int(members.max(initial=0)) + 1
+    owners, members = np.divmod(distinct(owners * radix + members), radix)
+    first = np.flatnonzero(changes(owners))
+    sizes = np.diff(first, append=len(owners))
+    codes = members[first] + 1
+    # Sets that go on get new numbers, from their number so far and their next member.
+    for place in range(1, int(sizes.max(initial=0))):
+        longer = np.flatnonzero(sizes > place)
+        codes[longer] = codes.max() + 1 + ranks(codes[longer] * radix + members[first[longer] + place])
+    return owners[first], codes
 
 
 def _column_counts(matrix: NDArray[np.bool_]) -> Ints:

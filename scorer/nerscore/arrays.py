@@ -1,5 +1,6 @@
 """Array operations that NumPy lacks, or offers only with a slow import (`np.unique` loads `numpy.ma`)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
 
 NO_INTS: Ints = np.zeros(0, np.int64)
 
@@ -26,6 +28,24 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
 def ranks(values: NDArray[Any]) -> Ints:
     """Each value's position among the distinct values."""
     return distinct(values).searchsorted(values)
+
+
+def row_keys(*tables: Sequence[Ints]) -> list[Ints]:
+    """For each table, one number per row, in the order of the rows' values. None may be negative."""
+    keys, size = [table[0] for table in tables], _size([table[0] for table in tables])
+    for columns in list(zip(*tables, strict=True))[1:]:
+        if (radix := _size(columns)) == 1:
+            continue
+        if size * radix >= 1 << 63:  # it would overflow, so close the gaps between the keys so far
+            known = distinct(np.concatenate(keys))
+            keys, size = [known.searchsorted(key) for key in keys], len(known)
+        keys = [key * np.int64(radix) + column for key, column in zip(keys, columns, strict=True)]
+        size *= radix
+    return keys
+
+
+def _size(columns: Sequence[Ints]) -> int:
+    return max(int(column.max(initial=0)) for column in columns) + 1
 
 
 def among(values: Ints, ordered: Ints) -> Bools:

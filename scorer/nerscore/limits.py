@@ -10,6 +10,8 @@ LONGEST_LINE = 20_000_000
 MOST_DEPTH = 32
 MOST_CLASSES = 1000
 LONGEST_CLASS = 100
+LONGEST_SCHEME_FILE = 1_000_000
+MOST_METRICS = 30
 
 TOO_DEEP = f"entities nest more than {MOST_DEPTH} deep, which is the limit. Look for ones that never end"
 TOO_MANY_CLASSES = (

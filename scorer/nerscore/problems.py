@@ -50,3 +50,12 @@ def listed(texts: Iterable[str], most: int = 12) -> str:
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def nearest(name: str, names: Iterable[str]) -> str | None:
+    """The one of these that a misspelt name probably means."""
+    from difflib import get_close_matches  # slow to import, and needed only for a refusal
+
+    folded = {known.casefold(): known for known in names}
+    close = get_close_matches(name.casefold(), folded, n=1, cutoff=0.6)
+    return folded[close[0]] if close else None

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from nerscore.metrics.counts import Accuracy, Counts
+from nerscore.metrics.counts import Counts
+from nerscore.metrics.scores import Accuracy
 from nerscore.scoring import Result
 from nerscore.tables import Cell, Table
 

@@ -1,24 +1,27 @@
 """Scoring one run against one gold."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
-from nerscore.corpus import Corpus
-from nerscore.formats.lists import TagLists
-from nerscore.labels.draft import Draft
+from nerscore.corpus.classes import case_corrections
+from nerscore.corpus.corpus import Corpus, with_shared_classes
+from nerscore.corpus.parsed import ParsedFile
+from nerscore.files.alignment import align
+from nerscore.files.formats.lists import TagLists
+from nerscore.files.options import ReadOptions
+from nerscore.files.parse import parse_lists, reparse
+from nerscore.files.read import as_gold, as_run_for, read_gold, read_run_for
+from nerscore.files.source import Source, name_of
 from nerscore.limits import within_memory
-from nerscore.metrics.counts import Score
+from nerscore.metrics.metric import measure
+from nerscore.metrics.scores import Score
 from nerscore.problems import listed, refusal
-from nerscore.reading.alignment import align
-from nerscore.reading.drafting import drafted_lists, redrafted
-from nerscore.reading.roles import as_gold, as_run, read_gold, read_run
-from nerscore.reading.source import Source
-from nerscore.schemes import scheme_named
+from nerscore.schemes.builtin import SchemeSource, find_scheme
 from nerscore.schemes.scheme import Scheme
 from nerscore.version import SCORER_VERSION
 
@@ -50,6 +53,7 @@ class Result:
         return {
             "scheme": self.scheme.name,
             "signature": self.signature,
+            "layout": {"gold": self.gold.layout, "run": self.run.layout},
             "warnings": list(self.warnings),
             "left_out": {"gold": self.gold.left_out, "run": self.run.left_out},
             "metrics": {name: metric.to_json() for name, metric in self.metrics.items()},
@@ -60,26 +64,32 @@ def score(
     gold: Labels,
     run: Labels,
     *,
-    scheme: str | Scheme | None = None,
+    scheme: SchemeSource | None = None,
     gold_encoding: str | None = None,
     run_encoding: str | None = None,
 ) -> Result:
     """Every metric of the scheme. Each side is a path, a file's bytes, a corpus or a list of tag lists."""
     gold = _gold(gold, scheme, gold_encoding)
     run = _run(run, gold, run_encoding)
-    warnings = list(gold.warnings)
-    if not len(gold.spans):
-        warnings.append("the gold has no entities, so every F1 is 0")
-    if not gold.scheme.classes and (unknown := [name for name in run.classes if name not in gold.classes]):
-        warnings.append(
-            f"the run has classes that the gold lacks, which count as false positives: {listed(unknown)}"
-        )
-    sides = with_shared_classes([gold, run]) if not gold.scheme.classes else [gold, run]
     with within_memory("run"):
-        metrics = {
-            m.name: m.measure(*sides) for m in gold.scheme.metrics if m.takes_flat_runs or not run.flat
-        }
-    return Result(gold, run, metrics, tuple(warnings))
+        sides = [gold, run] if run.flat else with_shared_classes([gold, run])
+        return Result(
+            gold, run, measure(gold.scheme.metrics, *sides), (*gold.warnings, *_warnings(gold, run))
+        )
+
+
+def _warnings(gold: Corpus, run: Corpus) -> Iterator[str]:
+    if not len(gold.spans):
+        yield "the gold has no entities, so every F1 is 0"
+    if not gold.scheme.classes and (unknown := [name for name in run.classes if name not in gold.classes]):
+        yield f"the run has classes that the gold lacks, which count as false positives: {listed(unknown)}"
+    for metric in gold.scheme.metrics:
+        if reason := metric.why_not_for(gold):
+            yield f"the metric {metric.name} has no figure, because {reason}"
+        elif named := metric.only or metric.without:
+            present = replace(metric, match="exact", only=(), without=()).view(gold).classes
+            if absent := [name for name in named if name not in present]:
+                yield f"the metric {metric.name} names classes that the gold lacks: {listed(absent)}"
 
 
 def signature(gold: Corpus) -> str:
@@ -88,45 +98,50 @@ def signature(gold: Corpus) -> str:
     digest = sha256("\0".join(spans.classes).encode())
     for values in (np.array([gold.sentence_count, len(spans)]), gold.sentence_starts, *spans.arrays[:4]):
         digest.update(values.astype("<i4").data)
+    if spans.gaps is not None:
+        digest.update(repr(spans.all_gaps()).encode())
+    if (
+        any(metric.average == "documents" for metric in gold.scheme.metrics)
+        or gold.text.entities_cross_sentences
+    ):
+        digest.update(gold.document_starts.astype("<i4").data)
+    if any(not metric.is_accuracy and metric.matcher.needs_words for metric in gold.scheme.metrics):
+        digest.update("\0".join(gold.tokens()).encode())
     if gold.tags is not None:
         digest.update(gold.tags[spans.level, spans.start].astype("<i2").data)
-    return f"nerscore:{SCORER_VERSION}|scheme:{gold.scheme.name}|gold:{digest.hexdigest()[:16]}"
+    return f"nerscore:{SCORER_VERSION}|scheme:{gold.scheme.identity}|gold:{digest.hexdigest()[:16]}"
 
 
-def with_shared_classes(corpora: list[Corpus]) -> list[Corpus]:
-    """The corpora with one class list, so that their labels can be compared as numbers."""
-    classes = sorted({name for corpus in corpora for name in corpus.classes})
-    return [replace(corpus, spans=corpus.spans.renamed(classes=classes)) for corpus in corpora]
-
-
-def _gold(gold: Labels, scheme: str | Scheme | None, encoding: str | None) -> Corpus:
+def _gold(gold: Labels, scheme: SchemeSource | None, encoding: str | None) -> Corpus:
     if isinstance(gold, str | bytes | os.PathLike):
         return read_gold(gold, scheme=scheme, encoding=encoding)
     if not isinstance(gold, Corpus):
-        return as_gold(drafted_lists(gold, "gold"), None if scheme is None else scheme_named(scheme))
-    wanted = gold.scheme if scheme in (None, gold.scheme.name) else scheme_named(scheme or gold.scheme)
+        return as_gold(parse_lists(gold, "gold"), None if scheme is None else find_scheme(scheme))
+    wanted = gold.scheme if scheme is None or scheme == gold.scheme.name else find_scheme(scheme)
     if wanted == gold.scheme and not gold.flat and not gold.spans.mixed.any():
         return gold
-    return as_gold(_redrafted(gold, "gold", wanted), wanted)
+    return as_gold(_reparse(gold, "gold", wanted), wanted)
 
 
 def _run(run: Labels, gold: Corpus, encoding: str | None) -> Corpus:
     if isinstance(run, str | bytes | os.PathLike):
-        return read_run(run, gold, encoding=encoding)
+        return read_run_for(gold, run, encoding, ReadOptions(name_of(run, None, "run"), "run"))
     if not isinstance(run, Corpus):
-        return as_run(drafted_lists(run, "run"), gold)
-    if run.scheme != gold.scheme or not np.array_equal(run.sentence_starts, gold.sentence_starts):
-        return as_run(_redrafted(run, "run", gold.scheme), gold)
-    draft = Draft("run", run.text, spans=run.spans)
+        return as_run_for(gold, parse_lists(run, "run"))
+    has_other_case = not gold.scheme.classes and case_corrections(run.classes, gold.classes)
+    has_other_breaks = not np.array_equal(run.sentence_starts, gold.sentence_starts)
+    if run.scheme != gold.scheme or has_other_case or has_other_breaks:
+        return as_run_for(gold, _reparse(run, "run", gold.scheme))
+    parsed = ParsedFile("run", run.text, spans=run.spans)
     if run.text is not gold.text:
-        align(draft, gold.text)
-    return replace(run, warnings=(*run.warnings, *draft.warnings))
+        align(parsed, gold.text)
+    return replace(run, warnings=(*run.warnings, *parsed.warnings))
 
 
-def _redrafted(corpus: Corpus, role: str, scheme: Scheme) -> Draft:
-    if corpus.tags is not None and scheme.structure != "two-level":
+def _reparse(corpus: Corpus, role: str, scheme: Scheme) -> ParsedFile:
+    if corpus.tags is not None and not scheme.has_levels:
         message = (
             f"it was read under {corpus.scheme.name}. Read it under {scheme.name}, the scheme to score by"
         )
         raise refusal(role, None, message)
-    return redrafted(corpus, role)
+    return reparse(corpus, role)

@@ -1,22 +1,26 @@
 """Entities as parallel arrays."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nerscore.arrays import Bools, Ints, changes, ranges
+from nerscore.arrays import Bools, Ints, changes, ranges, row_keys
+from nerscore.text import Text
 
 # Values of `Spans.mixed`, for GermEval chunks whose tags disagree about the class.
 MIXED_SUFFIX = 1
 MIXED_BASE = 2
 
+# A start and an exclusive end.
+Stretch = tuple[int, int]
+
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    """Token offsets (`end` is exclusive), positions in `classes`, and levels that count from 0."""
+    """Positions in a text (`end` is exclusive), positions in `classes`, and levels that count from 0."""
 
     classes: tuple[str, ...]
     start: Ints
@@ -24,6 +28,8 @@ class Spans:
     label: Ints
     level: Ints
     mixed: Ints
+    # For each span, a tuple of the stretches inside it that are not part of it. None if no span has a gap.
+    gaps: NDArray[np.object_] | None = None
 
     @classmethod
     def of(
@@ -42,9 +48,30 @@ class Spans:
         return cls.of(labels, *np.array(rows, np.int64).reshape(-1, 4).T.copy())
 
     @classmethod
+    def from_fragments(cls, entities: Iterable[tuple[Sequence[Stretch], str]], level: int = 0) -> "Spans":
+        """From each entity's fragments, in any order, and class. Fragments that touch or overlap are one."""
+        rows, gaps = [], []
+        for fragments, name in entities:
+            (start, end), *others = sorted(fragments)
+            between = []
+            for other_start, other_end in others:
+                if other_start > end:
+                    between.append((end, other_start))
+                end = max(end, other_end)
+            rows.append((start, end, name, level))
+            gaps.append(tuple(between))
+        return cls.from_tuples(rows).with_gaps(gaps)
+
+    @classmethod
     def concatenated(cls, parts: list["Spans"]) -> "Spans":
         """Parts that share their classes, one after another."""
-        return cls(parts[0].classes, *map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
+        start, end, label, level, mixed = map(
+            np.concatenate, zip(*(part.arrays for part in parts), strict=True)
+        )
+        spans = cls(parts[0].classes, start, end, label, level, mixed)
+        if all(part.gaps is None for part in parts):
+            return spans
+        return spans.with_gaps([gaps for part in parts for gaps in part.all_gaps()])
 
     def __len__(self) -> int:
         return len(self.start)
@@ -60,7 +87,41 @@ class Spans:
 
     def take(self, which: NDArray[Any]) -> "Spans":
         positions = np.flatnonzero(which) if which.dtype == bool else which
-        return Spans(self.classes, *(values.take(positions) for values in self.arrays))
+        start, end, label, level, mixed = (values.take(positions) for values in self.arrays)
+        gaps = None if self.gaps is None else self.gaps.take(positions)
+        return Spans(self.classes, start, end, label, level, mixed, gaps)
+
+    def with_gaps(self, gaps: Sequence[tuple[Stretch, ...]]) -> "Spans":
+        return replace(self, gaps=np.fromiter(gaps, object, len(gaps)) if any(gaps) else None)
+
+    def all_gaps(self) -> list[tuple[Stretch, ...]]:
+        return [()] * len(self) if self.gaps is None else list(self.gaps)
+
+    def has_gap(self) -> Bools:
+        return np.zeros(len(self), bool) if self.gaps is None else self.gaps.astype(bool)
+
+    def fragments(self, span: int) -> list[Stretch]:
+        """The stretches that one span consists of."""
+        gaps = () if self.gaps is None else self.gaps[span]
+        edges = [int(self.start[span]), *(edge for gap in gaps for edge in gap), int(self.end[span])]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+    def all_fragments(self) -> tuple[Ints, Ints, Ints]:
+        """The start and the end of every fragment, and the span that it belongs to."""
+        if self.gaps is None:
+            return self.start, self.end, np.arange(len(self))
+        rows = [(*fragment, span) for span in range(len(self)) for fragment in self.fragments(span)]
+        start, end, owner = np.array(rows, np.int64).reshape(-1, 3).T
+        return start, end, owner
+
+    def quotes(self, text: Text) -> list[str]:
+        """Each span's words, with a space for a gap."""
+        return [" ".join(text.quote(*each) for each in self.fragments(span)) for span in range(len(self))]
+
+    def word_counts(self, text: Text) -> Ints:
+        start, end, owner = self.all_fragments()
+        first, past = text.word_ranges(start, end)
+        return np.bincount(owner, past - first, len(self)).astype(np.int64)
 
     def class_counts(self) -> dict[str, int]:
         """How often each class occurs, for those that do."""
@@ -85,21 +146,31 @@ class Spans:
         """In reading order. Among spans with the same tokens, the lower level and then the earlier leads."""
         return self.take(np.lexsort((self.level, -self.end, self.start)))
 
-    def distinct(self) -> "Spans":
-        """The first of each (start, end, class)."""
-        order = np.lexsort((self.label, self.end, self.start))
-        first = changes(self.start[order]) | changes(self.end[order]) | changes(self.label[order])
-        return self.take(np.sort(order[first]))
+    def first_of_each(self, *columns: Ints) -> "Spans":
+        """The first of the spans that agree in these values, of which each column has one per span."""
+        (keys,) = row_keys(columns)
+        if (keys[1:] > keys[:-1]).all():
+            return self
+        order = keys.argsort(kind="stable")
+        return self.take(np.sort(order[changes(keys[order])]))
+
+    def distinct(self, *, per_level: bool = False) -> "Spans":
+        """The first of the spans that have the same fragments and class."""
+        levels = [self.level] if per_level else []
+        return self.first_of_each(*levels, self.start, self.end, *gap_codes(self), self.label, self.mixed)
 
     def nested(self) -> "Spans":
         """With each level set to the number of spans around it. They must be outer first."""
         ended = np.sort(self.end).searchsorted(self.start, "right")
         return replace(self, level=np.arange(len(self)) - ended)
 
-    def words(self) -> "Spans":
-        """One span for each token of each span."""
-        tokens = ranges(self.start, self.end)
-        return Spans.of(self.classes, tokens, tokens + 1, np.repeat(self.label, self.end - self.start))
+    def words(self, text: Text) -> "Spans":
+        """One span for each word that each span touches."""
+        start, end, owner = self.all_fragments()
+        first, past = text.word_ranges(start, end)
+        words, owner = ranges(first, past), np.repeat(owner, past - first)
+        start, end = (bounds[words] for bounds in text.word_bounds) if text.is_raw else (words, words + 1)
+        return Spans(self.classes, start, end, self.label[owner], self.level[owner], self.mixed[owner])
 
     def iob2(self, token_count: int) -> Ints:
         """Spans that do not overlap as one code per token: 0 for O, 2 * label + 1 for B, + 2 for I."""
@@ -107,6 +178,27 @@ class Spans:
         codes[ranges(self.start, self.end)] = np.repeat(2 * self.label + 2, self.end - self.start)
         codes[self.start] -= 1
         return codes
+
+
+def gap_codes(*sides: Spans) -> list[Ints]:
+    """For each side, one number per span: equal for equal gaps, and 0 for none."""
+    codes: dict[tuple[Stretch, ...], int] = {(): 0}
+    return [
+        np.zeros(len(side), np.int64)
+        if side.gaps is None
+        else np.array([codes.setdefault(gaps, len(codes)) for gaps in side.gaps], np.int64)
+        for side in sides
+    ]
+
+
+def span_keys(*sides: Spans) -> list[Ints]:
+    """For each side, one number per span, equal where level, fragments and class are."""
+    return row_keys(
+        *(
+            (side.level, side.start, side.end - side.start, gaps, side.label)
+            for side, gaps in zip(sides, gap_codes(*sides), strict=True)
+        )
+    )
 
 
 def iob2_names(classes: Iterable[str]) -> list[str]:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nerscore.corpus import Corpus
-from nerscore.schemes.germeval import LEVELS
+from nerscore.corpus.corpus import Corpus
+from nerscore.metrics.views import LEVELS
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Statistics:
 def statistics(corpus: Corpus) -> Statistics:
     spans = corpus.spans
     depths = [f"depth {depth + 1}" for depth in range(spans.level.max(initial=0) + 1)]
-    levels = {"flat": ["all"], "two-level": list(LEVELS), "nested": depths}[corpus.scheme.structure]
+    levels = depths if corpus.scheme.nests else list(LEVELS) if corpus.scheme.has_levels else ["all"]
     cells = np.bincount(spans.label * len(levels) + spans.level, minlength=len(spans.classes) * len(levels))
     return Statistics(
         sentences=corpus.sentence_count,

@@ -6,7 +6,7 @@ import nerscore
 from nerscore.comparison import findings
 from nerscore.comparison.contest import Contest
 from nerscore.comparison.ensembles import vote
-from nerscore.schemes.cnec import flat_view
+from nerscore.metrics.views import flat_view
 from tests.comparison.made_up import blank, contestants
 
 

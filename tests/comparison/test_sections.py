@@ -10,7 +10,7 @@ from nerscore.comparison.scatter_layout import ScatterLayout
 from nerscore.comparison.sections import SECTIONS, chapters
 from nerscore.comparison.study import Description, distinct_names
 from nerscore.comparison.teams import Team
-from nerscore.schemes.cnec import flat_view
+from nerscore.metrics.views import flat_view
 from tests.comparison.made_up import blank, contestants, study
 
 

@@ -203,7 +203,7 @@ def test_a_joined_row_without_its_prediction_is_refused():
     ("tag", "words"),
     [
         ("B-LOCderv", "Did you mean 'LOCderiv'?"),
-        ("B-per", "Did you mean 'PER'?"),
+        ("B-PERS", "Did you mean 'PER'?"),
         ("S-PER", "Write 'B-PER'"),
         ("B", "without a class"),
     ],

@@ -33,7 +33,8 @@ def all_counts(result):
 @given(st.data(), lengths, st.sampled_from(["BI", "BIES", "BILUM"]))
 def test_flat_metrics_equal_the_naive_scorer(data, sizes, prefixes):
     gold, run = (data.draw(sentences_of(tags_of(prefixes, ["X", "Y"]), sizes)) for _ in range(2))
-    assert all_counts(nerscore.score(gold, run)) == naive.conll(gold, run)
+    expected = naive.conll(gold, run)
+    assert all_counts(nerscore.score(gold, run)) == expected | {"macro": expected["conll"]}
 
 
 @given(st.data(), lengths)

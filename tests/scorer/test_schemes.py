@@ -3,7 +3,7 @@
 import pytest
 
 import nerscore
-from nerscore.schemes.cnec import flat_view
+from nerscore.metrics.views import flat_view
 from tests.scorer.files import (
     BRACKETS,
     CONLL,
@@ -24,7 +24,7 @@ def germeval(gold, run):
 
 def test_the_class_lists():
     sizes = {name: len(scheme.classes) for name, scheme in nerscore.SCHEMES.items()}
-    assert sizes == {"germeval": 12, "cnec2": 46 + 4, "cnec1": 42 + 4, "conll": 0}
+    assert sizes == {"germeval": 12, "cnec2": 46 + 4, "cnec1": 42 + 4, "conll": 0, "nested": 0}
 
 
 def test_strict_needs_the_level_and_loose_drops_the_suffix():

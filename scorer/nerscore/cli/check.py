@@ -8,7 +8,7 @@ from nerscore.cli.output import tell
 from nerscore.problems import counted, visible
 
 if TYPE_CHECKING:
-    from nerscore.corpus import Corpus
+    from nerscore.corpus.corpus import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def run(options: Namespace) -> None:
 
 
 def checked_run(options: Namespace) -> "Corpus":
-    from nerscore.reading.checking import File, check
+    from nerscore.files.checking import File, check
 
     scheme = scheme_of(options)
     run = File(*source_of(options.run), options.run_encoding, options.run_format)

@@ -12,7 +12,7 @@ from nerscore.tables import Table
 
 if TYPE_CHECKING:
     from nerscore.comparison.study import Study
-    from nerscore.corpus import Corpus
+    from nerscore.corpus.corpus import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -101,7 +101,7 @@ def _study(options: Namespace, sections: list[str]) -> "Study":
     from nerscore.comparison.comparing import compare
     from nerscore.comparison.resampling import SEED
     from nerscore.comparison.teams import read_teams
-    from nerscore.reading.roles import read_gold
+    from nerscore.files.read import read_gold
 
     source, name = source_of(options.gold)
     encoding = options.gold_encoding
@@ -134,7 +134,7 @@ def _study(options: Namespace, sections: list[str]) -> "Study":
 def _read_runs(options: Namespace, gold: "Corpus") -> "list[Corpus]":
     """Reads on after a refusal, so that one call names every file that needs fixing."""
     from nerscore.comparison.contest import on_text_of
-    from nerscore.reading.roles import read_run
+    from nerscore.files.read import read_run
 
     runs, refusals = [], []
     for path in options.runs:

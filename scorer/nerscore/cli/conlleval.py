@@ -14,8 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from nerscore.files.source import unpacked
     from nerscore.official.conlleval import report
-    from nerscore.reading.source import unpacked
 
     source, name = source_of(options.file)
     print(report(unpacked(source, name), name, options.delimiter, options.outside, options.raw), end="")

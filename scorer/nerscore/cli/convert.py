@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nerscore.cli.check import add_reading_options, checked_run
 from nerscore.cli.output import tell
-from nerscore.formats import FORMATS
+from nerscore.files.formats import FORMATS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from nerscore.writing import write
-    from nerscore.writing.fitting import losses
+    from nerscore.files.writing import write
+    from nerscore.files.writing.losses import losses
 
     output = Path(options.output)
     inputs = [Path(path) for path in (options.run, options.against) if path]

@@ -10,8 +10,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from nerscore.files.source import unpacked
     from nerscore.official.nereval import report
-    from nerscore.reading.source import unpacked
 
     source, name = source_of(options.file)
     print(report(unpacked(source, name), name, options.delimiter), end="")

@@ -6,27 +6,31 @@ from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from os import fsencode
 from typing import TYPE_CHECKING
 
-from nerscore.formats import FORMATS
+from nerscore.files.formats import FORMATS
 
 if TYPE_CHECKING:
-    from nerscore.reading.source import Source
+    from nerscore.files.source import Source
     from nerscore.schemes.scheme import Scheme
 
 STANDARD_INPUT = "standard input"
 
 
 def add_scheme(parser: ArgumentParser) -> None:
-    parser.add_argument("--scheme", metavar="S", help="germeval, cnec2, cnec1 or conll (default: inferred)")
-    parser.add_argument("--classes", metavar="A,B", help="a task's own classes, for germeval or conll")
+    parser.add_argument(
+        "--scheme",
+        metavar="S",
+        help="germeval, cnec2, cnec1, conll, nested or a .toml file (default: inferred)",
+    )
+    parser.add_argument("--classes", metavar="A,B", help="a task's own classes; any other is refused")
 
 
 def scheme_of(options: Namespace) -> "Scheme | None":
-    from nerscore.schemes import scheme_named
+    from nerscore.schemes.builtin import find_scheme
 
     try:
         if options.scheme is None and options.classes is not None:
             raise ValueError("--classes needs --scheme")
-        scheme = None if options.scheme is None else scheme_named(options.scheme)
+        scheme = None if options.scheme is None else find_scheme(options.scheme)
         if scheme is None or options.classes is None:
             return scheme
         return scheme.with_classes(name.strip() for name in options.classes.split(","))
@@ -50,11 +54,17 @@ def add_file_options(parser: ArgumentParser, role: str, *aliases: str) -> None:
         choices=FORMATS,
         help=f"the {role}'s format (default: recognised)",
     )
+    parser.add_argument(
+        f"--{role}-column",
+        metavar="C",
+        type=lambda text: int(text) if text.isascii() and text.isdecimal() else text,
+        help=f"the {role}'s tag column, by its heading or its number from 1, or its JSON key",
+    )
 
 
 def source_of(path: str) -> "tuple[Source, str]":
     """A file argument and its name in messages; - is standard input."""
-    from nerscore.reading.source import read_limited
+    from nerscore.files.source import read_limited
 
     return (read_limited(sys.stdin.buffer, STANDARD_INPUT), STANDARD_INPUT) if path == "-" else (path, path)
 
@@ -71,7 +81,7 @@ def add_joined_file(parser: ArgumentParser) -> None:
 
 
 def _encoding(name: str) -> str:
-    from nerscore.reading.decoding import is_encoding
+    from nerscore.files.decoding import is_encoding
 
     if not is_encoding(name):
         raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, latin-1 or cp1250")

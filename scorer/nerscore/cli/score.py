@@ -19,19 +19,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from nerscore.reading.roles import read_gold, read_run
+    from nerscore.files.options import ReadOptions
+    from nerscore.files.read import read_gold, read_run_for
     from nerscore.report import long_table, tables
     from nerscore.scoring import score
 
     scheme = scheme_of(options)
     source, name = source_of(options.gold)
     gold = read_gold(
-        source, scheme=scheme, encoding=options.gold_encoding, format=options.gold_format, name=name
+        source,
+        scheme=scheme,
+        encoding=options.gold_encoding,
+        format=options.gold_format,
+        column=options.gold_column,
+        name=name,
     )
     source, name = source_of(options.run)
-    result = score(
-        gold, read_run(source, gold, encoding=options.run_encoding, format=options.run_format, name=name)
-    )
+    reading = ReadOptions(name, "run", format=options.run_format, column=options.run_column)
+    result = score(gold, read_run_for(gold, source, options.run_encoding, reading))
     notes = [
         f"Scheme: {gold.scheme.name}{'' if scheme else ' (inferred from the gold)'}, "
         f"ranked by {gold.scheme.ranking_metric}",

@@ -11,7 +11,7 @@ from nerscore.comparison.resampling import SEED
 from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
 from nerscore.comparison.study import GOLD, Attempts, Description, Study, System, distinct_names
 from nerscore.comparison.teams import Team
-from nerscore.corpus import Corpus
+from nerscore.corpus.corpus import Corpus
 from nerscore.schemes.scheme import Scheme
 from nerscore.scoring import Labels, Result, score, signature
 from nerscore.summary import statistics

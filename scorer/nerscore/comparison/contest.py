@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nerscore.comparison.errors import Errors, errors_of
-from nerscore.corpus import Corpus
-from nerscore.metrics.counts import Score
+from nerscore.corpus.corpus import Corpus
 from nerscore.metrics.metric import Metric
+from nerscore.metrics.scores import Score
 from nerscore.schemes.scheme import Scheme
 from nerscore.scoring import Result, score
 

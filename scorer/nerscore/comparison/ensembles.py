@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nerscore.arrays import Ints
-from nerscore.corpus import Corpus
-from nerscore.metrics.counts import Counts, Score, percentage
-from nerscore.metrics.matchers import span_keys
-from nerscore.schemes.cnec import flat_view
-from nerscore.spans import Spans
+from nerscore.corpus.corpus import Corpus
+from nerscore.metrics.counts import Counts, percentage
+from nerscore.metrics.scores import Score
+from nerscore.metrics.views import flat_view
+from nerscore.spans import Spans, span_keys
 
 
 class Tally(NamedTuple):
@@ -35,7 +35,7 @@ def vote(gold: Corpus, runs: Sequence[Corpus]) -> Corpus:
     """The spans that more than half of the runs predict. Any two of them share a run, so they never clash."""
     is_flat = any(run.flat for run in runs)
     sides = [flat_view(run) if is_flat else run.spans.take(run.spans.mixed == 0) for run in runs]
-    is_nested = gold.scheme.structure == "nested"
+    is_nested = gold.scheme.is_cnec
     spans, group, first, size = tally([side.without_levels() for side in sides] if is_nested else sides)
     chosen = np.flatnonzero(2 * size > len(runs))
     winners = spans.take(first[chosen])

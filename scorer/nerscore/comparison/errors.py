@@ -61,9 +61,7 @@ def span_at(spans: Spans, position: int) -> Span | None:
 
 def kinds_of(scheme: Scheme) -> dict[str, str]:
     """The kinds that can occur. Only GermEval compares levels."""
-    return {
-        kind: title for kind, title in KINDS.items() if kind != "level" or scheme.structure == "two-level"
-    }
+    return {kind: title for kind, title in KINDS.items() if kind != "level" or scheme.has_levels}
 
 
 def errors_of(outcomes: Outcomes) -> Errors:

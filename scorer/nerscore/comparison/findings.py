@@ -17,7 +17,7 @@ from nerscore.comparison.profiles import memory_of, profile
 from nerscore.comparison.resampling import FEWEST_UNITS, RESAMPLES, SEED, Floats, Units
 from nerscore.comparison.suspects import suspects as shared_errors
 from nerscore.comparison.tiers import holm
-from nerscore.schemes.germeval import LEVELS
+from nerscore.metrics.views import LEVELS
 from nerscore.scoring import score
 
 # Raise it when a finding's value or shape changes, so that stored ones are made again.
@@ -83,7 +83,7 @@ def combinations(contest: Contest) -> Finding:
         voted = score(contest.gold, ensembles.vote(contest.gold, [contest.runs[i] for i in scores]))
         shared = [name for name in voted.metrics if all(name in contest.results[i].metrics for i in scores)]
         found["vote"] = {name: voted.metrics[name].to_json() for name in shared}
-    if len(scores) > 1 and contest.gold.scheme.structure == "two-level":
+    if len(scores) > 1 and contest.gold.scheme.has_levels:
         # Only strict and loose pool the two levels.
         parts = {i: each.slices or contest.results[i].metrics for i, each in scores.items()}
         pairs = ensembles.level_pairs({i: [part[level] for level in LEVELS] for i, part in parts.items()})

@@ -7,9 +7,10 @@ import numpy as np
 
 from nerscore.arrays import Ints, distinct
 from nerscore.comparison.errors import KINDS, Errors, Span, span_at
-from nerscore.corpus import MISSING_TOKEN, Corpus
-from nerscore.schemes.germeval import LEVELS
+from nerscore.corpus.corpus import Corpus
+from nerscore.metrics.views import LEVELS
 from nerscore.spans import Spans
+from nerscore.text import MISSING_TOKEN
 
 
 class Mark(NamedTuple):
@@ -84,7 +85,7 @@ def _described(gold: Corpus, span: Span | None) -> str:
     if span is None:
         return ""
     start, end, name, level = span
-    is_inner = gold.scheme.structure == "two-level" and level
+    is_inner = gold.scheme.has_levels and level
     label = f"{name}, {LEVELS[level]}" if is_inner else name
     return " ".join([*_words(gold, start, end), *([f"[{label}]"] if label else [])])
 

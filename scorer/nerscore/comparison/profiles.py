@@ -10,8 +10,8 @@ import numpy as np
 
 from nerscore.arrays import Bools
 from nerscore.comparison.errors import CLASS, Errors
-from nerscore.corpus import Corpus
-from nerscore.metrics.counts import summed
+from nerscore.corpus.corpus import Corpus
+from nerscore.metrics.counts import count_outcomes
 from nerscore.metrics.matchers import Outcomes
 from nerscore.metrics.metric import Metric
 from nerscore.spans import Spans
@@ -65,7 +65,7 @@ def _words(tokens: list[str], spans: Spans) -> list[str]:
 
 
 def _sliced(outcomes: Outcomes, parts: dict[str, tuple[Bools, Bools]]) -> dict[str, Any]:
-    return {name: summed(outcomes, part, by_class=False).to_json() for name, part in parts.items()}
+    return {name: count_outcomes(outcomes, part, by_class=False).to_json() for name, part in parts.items()}
 
 
 def _confusion(errors: Errors) -> list[list[Any]]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from nerscore.arrays import Ints
-from nerscore.corpus import Corpus
+from nerscore.corpus.corpus import Corpus
 
 Floats = NDArray[np.floating[Any]]
 

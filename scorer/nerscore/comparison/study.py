@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from nerscore.comparison.findings import Finding
 from nerscore.comparison.tiers import ALPHA, tiers
-from nerscore.corpus import Corpus
+from nerscore.corpus.corpus import Corpus
 from nerscore.metrics.metric import Metric
 from nerscore.schemes.scheme import Scheme
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nerscore.comparison.study import Description
+from nerscore.files.source import Source, unpacked
 from nerscore.problems import listed, quoted, refusal
-from nerscore.reading.source import Source, unpacked
 
 _TEXTS = ("role", "system", "institution", "paper", "code")
 _LISTS = ("runs", "methods", "features")

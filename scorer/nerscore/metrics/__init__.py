@@ -1,1 +1,1 @@
-"""A metric is a view, which says which spans count, and a matcher, which says which are right."""
+"""A metric is a view (which entities count), a matcher (which are right) and an average."""

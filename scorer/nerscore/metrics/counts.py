@@ -1,14 +1,13 @@
-"""Outcomes summed per class and per sentence, and the percentages that follow from the sums."""
+"""True and false positives and negatives, and the percentages that follow from them."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from nerscore.arrays import Bools, Ints
+from nerscore.arrays import Bools
 from nerscore.metrics.matchers import Outcomes
-from nerscore.text import Text
+from nerscore.spans import Spans
 
 
 def percentage(part: float, whole: float) -> float:
@@ -16,19 +15,19 @@ def percentage(part: float, whole: float) -> float:
 
 
 class Counts:
-    """True positives, false positives and false negatives, with micro-averaged percentages."""
+    """Micro-averaged. The counts are whole numbers, unless the matcher gives partial credit."""
 
     def __init__(
         self,
-        tp: int,
-        fp: int,
-        fn: int,
+        tp: float,
+        fp: float,
+        fn: float,
         classes: Mapping[str, "Counts"] | None = None,
-        predicted_tp: int | None = None,
+        predicted_tp: float | None = None,
     ) -> None:
         self.tp, self.fp, self.fn = tp, fp, fn
         self.classes = classes or {}
-        # Differs from `tp` only by depth: a right span may lie deeper in the run than in the gold.
+        # Differs from `tp` in some slices: a right span may lie deeper in the run than in the gold.
         self.predicted_tp = tp if predicted_tp is None else predicted_tp
 
     def __repr__(self) -> str:
@@ -58,71 +57,19 @@ class Counts:
         return figures
 
 
-class Score(Counts):
-    """One metric's counts for one run."""
-
-    def __init__(self, outcomes: Outcomes, text: Text, slices: Mapping[str, Counts], by_class: bool) -> None:
-        total = summed(outcomes, by_class=by_class)
-        super().__init__(total.tp, total.fp, total.fn, total.classes)
-        self.outcomes = outcomes
-        self.slices = slices
-        self._text = text
-
-    @cached_property
-    def per_sentence(self) -> Ints:
-        """A row of (tp, fp, fn) for each sentence."""
-        gold, run, found, right = self.outcomes
-        starts = (gold.start[found], run.start[~right], gold.start[~found])
-        return np.stack([self._by_sentence(start) for start in starts], axis=1)
-
-    def to_json(self) -> dict[str, Any]:
-        figures = super().to_json()
-        figures.setdefault("classes", {})
-        if self.slices:
-            figures["slices"] = {name: counts.to_json() for name, counts in self.slices.items()}
-        return figures
-
-    def _by_sentence(self, tokens: Ints) -> Ints:
-        return np.bincount(self._text.sentences_of(tokens), minlength=self._text.sentence_count)
-
-
-class Accuracy(Score):
-    """The share of right tags. A wrong one is a false positive and a false negative, so `f1` equals it."""
-
-    def __init__(self, wrong: Bools, text: Text) -> None:
-        errors = int(np.count_nonzero(wrong))
-        Counts.__init__(self, wrong.size - errors, errors, errors)
-        self.correct, self.total, self.accuracy = self.tp, wrong.size, self.recall
-        # A row per level, in place of outcomes per span.
-        self.wrong = wrong
-        self.slices = {}
-        self._text = text
-
-    @cached_property
-    def per_sentence(self) -> Ints:
-        errors = self._by_sentence(np.nonzero(self.wrong)[1])
-        return np.stack(
-            [len(self.wrong) * np.diff(self._text.sentence_starts) - errors, errors, errors], axis=1
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        return {"correct": self.correct, "total": self.total, "accuracy": self.accuracy}
-
-
-def summed(outcomes: Outcomes, part: tuple[Bools, Bools] | None = None, *, by_class: bool) -> Counts:
+def count_outcomes(outcomes: Outcomes, part: tuple[Bools, Bools] | None = None, *, by_class: bool) -> Counts:
     """The counts of all outcomes, or of the `part` chosen among the gold's and the run's."""
-    gold, run, found, right = outcomes
-    gold_cells, run_cells = 2 * gold.label + found, 2 * run.label + right
-    if part is not None:
-        gold_cells, run_cells = gold_cells[part[0]], run_cells[part[1]]
-    size = 2 * len(gold.classes)
-    missed_or_found = np.bincount(gold_cells, minlength=size).tolist()
-    wrong_or_right = np.bincount(run_cells, minlength=size).tolist()
-    tp, fp, fn, predicted_tp = (
-        missed_or_found[1::2],
-        wrong_or_right[::2],
-        missed_or_found[::2],
-        wrong_or_right[1::2],
-    )
+    gold, run, gold_credit, run_credit = outcomes
+    tp, fn = _earned_and_lost(gold, gold_credit, part and part[0])
+    predicted_tp, fp = _earned_and_lost(run, run_credit, part and part[1])
     classes = {name: Counts(tp[i], fp[i], fn[i]) for i, name in enumerate(gold.classes)} if by_class else None
     return Counts(sum(tp), sum(fp), sum(fn), classes, sum(predicted_tp))
+
+
+def _earned_and_lost(spans: Spans, credit: Any, chosen: Bools | None) -> tuple[list[float], list[float]]:
+    """For each class, the credit of its spans and what they lack of the full credit."""
+    label, size = spans.label, len(spans.classes)
+    if chosen is not None:
+        label, credit = label[chosen], credit[chosen]
+    earned = np.bincount(label, credit, size).astype(np.int64 if credit.dtype == bool else np.float64)
+    return earned.tolist(), (np.bincount(label, minlength=size) - earned).tolist()

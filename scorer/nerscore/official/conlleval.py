@@ -5,12 +5,13 @@ import re
 import numpy as np
 
 from nerscore.arrays import Ints
-from nerscore.labels.draft import Draft
-from nerscore.labels.grammar import OUTSIDE, UNNAMED
-from nerscore.labels.labelling import check_labels, labelled
+from nerscore.corpus.corpus import build_corpus
+from nerscore.corpus.parsed import ParsedFile
+from nerscore.corpus.validation import check_labels
+from nerscore.grammar import OUTSIDE, UNNAMED
 from nerscore.metrics.counts import percentage
-from nerscore.official.joined import drafts, percentages, right_justified
-from nerscore.schemes.conll import CONLL
+from nerscore.official.joined import parse_sides, percentages, right_justified
+from nerscore.schemes.builtin import CONLL
 from nerscore.scoring import score
 
 
@@ -26,11 +27,11 @@ def report(
     def standard(tag: str) -> str:
         return OUTSIDE if tag == outside else f"B-{tag}" if raw else tag
 
-    sides = drafts(data, name, delimiter, 1, skipped=lambda grid: np.zeros(len(grid.line), bool))
-    for draft in sides:
-        draft.tags = [draft.tags[0].renamed(standard)]
-        check_labels(draft, CONLL)
-    gold, run = (labelled(draft, draft.text, CONLL) for draft in sides)
+    sides = parse_sides(data, name, delimiter, 1, skipped=lambda grid: np.zeros(len(grid.line), bool))
+    for parsed in sides:
+        parsed.tags = [parsed.tags[0].renamed(standard)]
+        check_labels(parsed, CONLL)
+    gold, run = (build_corpus(parsed, parsed.text, CONLL) for parsed in sides)
     counts = score(gold, run).metrics["conll"]
     accuracy = percentage(_equal_tags(*sides), gold.token_count)
     figures = "precision: {}%; recall: {}%; FB1: {}"
@@ -47,13 +48,13 @@ def report(
     return "\n".join([*lines, ""])
 
 
-def _equal_tags(gold: Draft, run: Draft) -> int:
+def _equal_tags(gold: ParsedFile, run: ParsedFile) -> int:
     """The script's accuracy is over the tags as written."""
     numbers: dict[str, int] = {}
 
-    def coded(draft: Draft) -> Ints:
-        names, at, code = draft.tags[0]
-        codes = np.full(draft.text.token_count, -1)
+    def coded(parsed: ParsedFile) -> Ints:
+        names, at, code = parsed.tags[0]
+        codes = np.full(parsed.text.token_count, -1)
         codes[at] = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)[code]
         return codes
 

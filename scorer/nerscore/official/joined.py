@@ -6,22 +6,22 @@ from collections.abc import Callable
 import numpy as np
 
 from nerscore.arrays import Bools, distinct
-from nerscore.formats.grid import Grid, split
-from nerscore.formats.layout import fields_of, token_lines
-from nerscore.formats.sample import most, sampled_lines
-from nerscore.labels.draft import Draft
-from nerscore.labels.tags import Tags
+from nerscore.corpus.parsed import ParsedFile
+from nerscore.corpus.tags import Tags
+from nerscore.files.decoding import as_lines
+from nerscore.files.formats.grid import Grid, split
+from nerscore.files.formats.layout import fields_of, token_lines
+from nerscore.files.formats.sample import most, sampled_lines
 from nerscore.metrics.counts import Counts
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, refusal
-from nerscore.reading.decoding import as_lines
 from nerscore.text import Text
 
 _BOUNDARY = "-X-"
 
 
-def drafts(
+def parse_sides(
     data: bytes, name: str, delimiter: re.Pattern[bytes] | None, levels: int, skipped: Callable[[Grid], Bools]
-) -> tuple[Draft, Draft]:
+) -> tuple[ParsedFile, ParsedFile]:
     """The gold and the run, from the last columns: `levels` of the gold's, then as many of the run's."""
     grid = _grid(as_lines(data, name, "Save the file as UTF-8"), delimiter, 2 * levels)
     after_blank = np.flatnonzero(np.diff(grid.line) > 1) + 1
@@ -36,7 +36,7 @@ def drafts(
     _check_widths(grid, name, 2 * levels)
     text = Text(distinct(np.append(breaks, [0, len(grid.line)])), lines=grid.line)
     tags = [Tags.from_strings(grid.column(index)) for index in range(-2 * levels, 0)]
-    return Draft(name, text, tags[:levels]), Draft(name, text, tags[levels:])
+    return ParsedFile(name, text, tags[:levels]), ParsedFile(name, text, tags[levels:])
 
 
 def percentages(counts: Counts) -> tuple[str, str, str]:

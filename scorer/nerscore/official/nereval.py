@@ -5,20 +5,22 @@ import re
 import numpy as np
 
 from nerscore.arrays import Bools
-from nerscore.formats.grid import Grid
-from nerscore.labels.labelling import check_labels, labelled
+from nerscore.corpus.corpus import build_corpus
+from nerscore.corpus.validation import check_labels
+from nerscore.files.formats.grid import Grid
+from nerscore.files.read import as_gold
 from nerscore.metrics.counts import Counts
-from nerscore.official.joined import drafts, percentages, right_justified
-from nerscore.reading.roles import as_gold
-from nerscore.schemes.germeval import GERMEVAL, LEVELS, base_class, tags_as_written
+from nerscore.metrics.views import LEVELS, base_class
+from nerscore.official.joined import parse_sides, percentages, right_justified
+from nerscore.schemes.builtin import GERMEVAL
 from nerscore.scoring import Result, score
 from nerscore.spans import iob2_names
 
 
 def report(data: bytes, name: str, delimiter: re.Pattern[bytes] | None = None) -> str:
-    gold, run = drafts(data, name, delimiter, len(LEVELS), skipped=_comments)
+    gold, run = parse_sides(data, name, delimiter, len(LEVELS), skipped=_comments)
     check_labels(run, GERMEVAL)
-    result = score(as_gold(gold, GERMEVAL), labelled(run, run.text, GERMEVAL))
+    result = score(as_gold(gold, GERMEVAL), build_corpus(run, run.text, GERMEVAL))
     metrics = result.metrics
     outer, inner = metrics["outer"], metrics["inner"]
     found = (
@@ -70,7 +72,9 @@ def _section(title: str, accuracy: float, counts: Counts) -> list[str]:
 
 def _accuracies(result: Result) -> list[dict[str, float]]:
     """Strict and loose, for each level and for both."""
-    gold, run = tags_as_written(result.gold), tags_as_written(result.run)
+    gold, run = result.gold.tags, result.run.tags
+    assert gold is not None
+    assert run is not None
     names = iob2_names(GERMEVAL.classes)
     loosened = np.array([names.index(base_class(name)) for name in names], np.int16)
     size = result.gold.token_count

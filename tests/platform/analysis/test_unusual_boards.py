@@ -9,7 +9,7 @@ import nerscore
 from nerboard.competitions.models import Task, Team
 from nerboard.jobs.models import Job
 from nerscore.comparison.sections import USUAL_SECTIONS
-from nerscore.schemes.cnec import flat_view
+from nerscore.metrics.views import flat_view
 from tests.comparison.made_up import contestants
 from tests.platform.analysis.contest import GOLD, MIDDLING, STRONG
 from tests.platform.world import World, body, client_of, work_off

@@ -7,7 +7,7 @@ from typing import Any
 from nerscore.comparison.exhibits import FEW, Exhibit, Heatmap
 from nerscore.comparison.study import MEDIAN, Study, System, median_of
 from nerscore.metrics.metric import Metric
-from nerscore.schemes.cnec import SUPERTYPES
+from nerscore.metrics.views import SUPERTYPES
 from nerscore.tables import Cell
 
 MOST_DRAWN = 50
@@ -17,7 +17,7 @@ Column = tuple[str, str]
 
 
 def exhibits(study: Study) -> Iterator[Exhibit]:
-    is_cnec = study.scheme.structure == "nested"
+    is_cnec = study.scheme.is_cnec
     paired = _MATCHINGS if is_cnec else {}
     metrics = [m for m in study.scheme.metrics if m.name not in paired and _systems(study, m.name)]
     major = [m for m in metrics if m.name in (study.metric_name, study.scheme.ranking_metric, "loose")]

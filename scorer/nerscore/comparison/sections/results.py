@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from nerscore.comparison.exhibits import Exhibit, Point, Range, Ranges, Scatter
 from nerscore.comparison.study import MEDIAN, VOTE, Place, Study, System, median_of
 from nerscore.metrics.metric import Metric
-from nerscore.schemes.germeval import LEVELS
+from nerscore.metrics.views import LEVELS
 from nerscore.tables import Cell
 
 FIGURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -16,7 +16,7 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
         return
     yield _by_metrics(study)
     yield from _scatter(study)
-    if study.scheme.structure == "two-level":
+    if study.scheme.has_levels:
         yield _levels(study)
     yield from _spread(study)
     others = [metric for metric in study.scheme.metrics if metric is not study.metric]

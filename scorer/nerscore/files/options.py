@@ -1,0 +1,18 @@
+"""What a reader is told about the file that it reads."""
+
+from typing import Literal, NamedTuple
+
+from nerscore.schemes.scheme import Scheme
+from nerscore.text import Text
+
+
+class ReadOptions(NamedTuple):
+    name: str
+    role: Literal["gold", "run", "text"]
+    # None if the scheme is to be inferred, or the format recognised.
+    scheme: Scheme | None = None
+    format: str | None = None
+    # The text that a run must fit.
+    against: Text | None = None
+    # The tag column that an option names, by its heading or its number from 1. It overrides the scheme's.
+    column: str | int | None = None
