@@ -1,39 +1,37 @@
 """The files that teams download."""
 
-from typing import Any
-
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Dataset, Gold, Overlap, Task
-from nerboard.competitions.shared_text import Sentences
+from nerboard.competitions import leaks
+from nerboard.competitions.models import Dataset, Task
 from nerboard.competitions.uploads import Incoming, stored
+from nerboard.errors import NotAllowed
 
 
 def add_dataset(task: Task, kind: str, incoming: Incoming, actor: User | None) -> Dataset:
-    """New training or development data replaces the old. Raises `nerscore.Refusal`."""
+    """The new file. Training or development data replaces the old. Raises `nerscore.Refusal`."""
     corpus = _labelled_text(task, kind, incoming)
-    overlaps = []
-    if corpus is not None:
-        sentences = Sentences(corpus)
-        overlaps = [
-            overlap
-            for gold in Gold.objects.filter(phase__task=task)
-            if (overlap := overlap_of(sentences, Sentences(gold.corpus()), gold=gold))
-        ]
-    replaced = list(task.datasets.filter(kind=kind)) if kind in Dataset.LABELLED else []
-    with stored(task, incoming, corpus) as fields, transaction.atomic():
+    contents = leaks.download_contents(kind, lambda: incoming.content, corpus)
+    with (
+        stored(task, incoming, corpus) as fields,
+        leaks.comparing(task, lambda: leaks.compare_download(task, contents)) as shares,
+    ):
+        replaced = list(task.datasets.filter(kind=kind)) if kind in Dataset.LABELLED else []
         unchecked = corpus is None and kind == Dataset.Kind.OTHER
         dataset = task.datasets.create(kind=kind, unchecked=unchecked, **fields)
-        for overlap in overlaps:
-            overlap.dataset = dataset
-        Overlap.objects.bulk_create(overlaps)
+        for gold, shared in shares.items():
+            leaks.record_leak(dataset, gold, shared)
+        if replaced and (leak := leaks.hidden_leaks(task).holding_back().filter(dataset=dataset).first()):
+            raise NotAllowed(
+                f"{leak}, so it does not replace {replaced[0]}. If you do mean it to, remove that file first."
+            )
         task.log(actor, f"Uploaded {dataset.get_kind_display().lower()}: {dataset}")
-    for old in replaced:
-        remove_dataset(old, actor)
+        for old in replaced:
+            remove_dataset(old, actor)
     return dataset
 
 
@@ -47,34 +45,23 @@ def _labelled_text(task: Task, kind: str, incoming: Incoming) -> nerscore.Corpus
         return None
 
 
-def overlap_of(download: Sentences, hidden: Sentences, **row: Any) -> Overlap | None:
-    """A few shared sentences are only reported; many hold the download back."""
-    shared = hidden.shared_with(download)
-    return Overlap(sentences=shared, waived=not hidden.much_is_in(download), **row) if shared else None
-
-
+@transaction.atomic
 def remove_dataset(dataset: Dataset, actor: User | None) -> None:
-    with transaction.atomic():
-        dataset.task.log(actor, f"Removed {dataset.get_kind_display().lower()}: {dataset}")
-        dataset.delete()
-    storage.discard(dataset.file, dataset.arrays)
+    dataset.task.lock()
+    dataset.task.log(actor, f"Removed {dataset.get_kind_display().lower()}: {dataset}")
+    dataset.delete()
+    transaction.on_commit(lambda: storage.discard(dataset.file, dataset.arrays))
 
 
 @transaction.atomic
 def offer_anyway(dataset: Dataset, actor: User) -> None:
-    dataset.overlaps.update(waived=True)
+    leaks.hidden_leaks(dataset.task).holding_back().filter(dataset=dataset).update(waived=True)
     Dataset.objects.filter(pk=dataset.pk).update(unchecked=False)
     dataset.task.log(actor, f"Offered {dataset}, which was held back")
 
 
-def hidden_overlaps(task: Task) -> QuerySet[Overlap]:
-    """Overlaps with a gold that is neither released nor replaced."""
-    overlaps = Overlap.objects.filter(dataset__task=task, gold__released_at=None)
-    return overlaps.filter(gold__version__gte=F("gold__phase__gold__version"))
-
-
 def offered_datasets(task: Task) -> QuerySet[Dataset]:
-    held_back = hidden_overlaps(task).filter(waived=False).values("dataset")
+    held_back = leaks.hidden_leaks(task).holding_back().values("dataset")
     return task.datasets.filter(unchecked=False).exclude(pk__in=held_back)
 
 

@@ -9,10 +9,9 @@ from django.utils import timezone
 import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
+from nerboard.competitions import leaks
 from nerboard.competitions.access import phases_on_same_text
-from nerboard.competitions.datasets import overlap_of
-from nerboard.competitions.models import Gold, Overlap, Phase
-from nerboard.competitions.shared_text import Sentences
+from nerboard.competitions.models import Gold, Phase
 from nerboard.competitions.uploads import Incoming, stored
 from nerboard.errors import NotAllowed
 
@@ -21,30 +20,16 @@ def add_gold(phase: Phase, incoming: Incoming, actor: User | None, note: str = "
     """A phase's first gold takes effect at once; a later one is a preview. Raises `nerscore.Refusal`."""
     task = phase.task
     corpus = incoming.read_labelled(task)
-    sentences = Sentences(corpus)
-    same_text = [
-        other
-        for other in Gold.objects.filter(phase__task=task).exclude(phase=phase)
-        if sentences.is_same_text_as(Sentences(other.corpus()))
-    ]
-    overlaps = [
-        overlap
-        for dataset in task.datasets.exclude(arrays="")
-        if (overlap := overlap_of(Sentences(dataset.corpus()), sentences, dataset=dataset))
-    ]
     current = Gold.objects.filter(phase=phase, shown_since__isnull=False).last()
     text_columns = same_columns(current, corpus) if current else []
-    with stored(task, incoming, corpus) as fields, transaction.atomic():
+    with (
+        stored(task, incoming, corpus) as fields,
+        leaks.comparing(task, partial(leaks.compare_gold, phase, corpus)) as comparison,
+    ):
         phase = Phase.objects.locked(phase.pk)
         version = (phase.golds.aggregate(last=Max("version"))["last"] or 0) + 1
         gold = phase.golds.create(version=version, note=note, text_columns=text_columns, **fields)
-        gold.same_text.set(same_text)
-        for overlap in overlaps:
-            overlap.gold = gold
-            # A correction does not undo the decision to offer a download that overlaps about as much.
-            decided = Overlap.objects.filter(dataset=overlap.dataset, gold=phase.gold_id or 0, waived=True)
-            overlap.waived |= decided.filter(sentences__gte=overlap.sentences / 2).exists()
-        Overlap.objects.bulk_create(overlaps)
+        leaks.record_comparison(gold, comparison)
         if phase.gold is None:
             show_gold(phase, gold)
         task.log(actor, f"Uploaded {gold} of {phase}, SHA-256 {gold.sha256[:12]}")
@@ -91,6 +76,7 @@ def show_gold(phase: Phase, gold: Gold) -> None:
 
 def discard_preview(gold: Gold, actor: User) -> None:
     with transaction.atomic():
+        gold.task.lock()
         phase = Phase.objects.locked(gold.phase_id)
         if not phase.golds.filter(pk=gold.pk, shown_since=None).exclude(pk=phase.next_gold_id or 0).exists():
             raise NotAllowed("This version has been applied, so it stays.")
@@ -111,5 +97,5 @@ def release_gold(phase: Phase, actor: User) -> None:
         if each != phase and each.deadline and not each.is_over:
             raise NotAllowed(f"{each} uses this gold too, and its deadline has not passed.")
     if phase.golds.filter(pk=phase.gold.pk, released_at=None).update(released_at=timezone.now()):
-        phase.gold.overlaps.update(waived=True)
+        phase.gold.leaks.update(waived=True)
         phase.task.log(actor, f"Released {phase.gold} of {phase} to the teams")

@@ -1,4 +1,4 @@
-"""Reads golds and training data again when the scorer's version changes."""
+"""Reads golds and training data again when the scorer's version changes, and checks them for leaks again."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 import nerscore
 from nerboard import storage
 from nerboard.competitions.golds import same_columns
+from nerboard.competitions.leaks import check_again
 from nerboard.competitions.models import Dataset, Gold, Task
 from nerboard.competitions.uploads import Incoming, store_reading
 from nerboard.jobs.attempts import Attempt
@@ -36,12 +37,14 @@ def reread(file: Gold | Dataset) -> None:
     fields = _new_reading(file)
     unchanged = type(file).objects.filter(pk=file.pk, scorer_version=file.scorer_version)
     with transaction.atomic():
+        file.task.lock()
         if is_first := unchanged.update(**fields):
             if isinstance(file, Gold):
                 kept = {"arrays": file.arrays, "statistics": file.statistics, "warnings": file.warnings}
                 file.earlier_readings.get_or_create(scorer_version=file.scorer_version, defaults=kept)
             if fields["problems"]:
                 _tell_organizers(file)
+            Gold.objects.filter(phase__task=file.task).update(needs_check=True)
     if not is_first:  # another worker was quicker
         storage.discard(fields.get("arrays", ""))
     elif isinstance(file, Dataset) and "arrays" in fields:
@@ -74,6 +77,8 @@ def _reread_task(attempt: Attempt) -> None:
     for task in Task.objects.filter(pk=attempt.subject):
         for file in outdated_files(task):
             reread(file)
+        for gold in Gold.objects.filter(phase__task=task, needs_check=True):
+            check_again(gold)
     with attempt.finishing():
         pass
 
@@ -82,6 +87,7 @@ def _reread_task(attempt: Attempt) -> None:
 def reread_outdated_files() -> None:
     tasks = {
         *_outdated_golds().values_list("phase__task", flat=True),
+        *Gold.objects.filter(needs_check=True).values_list("phase__task", flat=True),
         *_outdated_datasets().values_list("task", flat=True),
     }
     for task_id in tasks - set(Job.objects.filter(kind=REREAD.name).values_list("subject", flat=True)):

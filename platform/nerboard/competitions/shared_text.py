@@ -1,24 +1,119 @@
-"""Finds the sentences that two corpora have in common."""
+"""How much of a gold another file holds, however either is cut into tokens, sentences or documents.
 
-from collections import Counter
+Only letters and digits count. A passage is any run of so many of them, so "Tovi rows." and "TOVI\\nrows" have
+the same passages. Each distinct passage counts once, which keeps the boilerplate of forms from adding up.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 import nerscore
 
-# Splits of one corpus repeat a few headlines and datelines. More than this is the same data.
-SUBSTANTIAL_SHARE = 0.1
+Hashes = NDArray[np.uint64]
+
+# Short passages survive a shuffle of the sentences. Long ones never recur by chance, so fewer suffice.
+SHORT, LONG = 24, 150
+# More than these shares is the same data. CoNLL-2002's Spanish splits repeat news: 12% and 8%.
+MOST_SHORT_SHARED, MOST_LONG_SHARED = 0.2, 0.1
+# The training sets of CoNLL-2002, GermEval and CNEC have under half of their test sets' names.
+MOST_NAMES_SHARED = 0.8
+
+_BASE = 0x9E3779B97F4A7C15
+_LETTERS_AT_ONCE = 1 << 20
+_COLUMNS_TRIED = 5
 
 
-class Sentences:
-    def __init__(self, corpus: nerscore.Corpus) -> None:
-        # Joined without spaces, so that another tokenisation of a sentence is still that sentence.
-        self.counts = Counter("".join(tokens).casefold() for tokens in corpus.sentences())
+class Shared(NamedTuple):
+    share: float
+    is_substantial: bool
+    of_names: bool = False
 
-    def shared_with(self, other: "Sentences") -> int:
-        return sum(self.counts[sentence] for sentence in self.counts.keys() & other.counts.keys())
 
-    def much_is_in(self, other: "Sentences") -> bool:
-        shared = sum(map(len, self.counts.keys() & other.counts.keys()))
-        return shared > SUBSTANTIAL_SHARE * sum(map(len, self.counts))
+class Contents(NamedTuple):
+    """A file as it is compared: the letters of each way to read it, and its entries if it is a list."""
 
-    def is_same_text_as(self, other: "Sentences") -> bool:
-        return self.much_is_in(other) or other.much_is_in(self)
+    texts: list[str]
+    entries: frozenset[str] = frozenset()
+
+    @classmethod
+    def of_corpus(cls, corpus: nerscore.Corpus) -> "Contents":
+        return cls([_letters("".join(corpus.tokens()))])
+
+    @classmethod
+    def of_list(cls, text: str) -> "Contents":
+        """A gazetteer may be any text, so it is also read down each column."""
+        rows = [re.split(r"[\s,;]+", line.strip(), maxsplit=_COLUMNS_TRIED) for line in text.splitlines()]
+        columns = ["".join(row[index] for row in rows if index < len(row)) for index in range(_COLUMNS_TRIED)]
+        lines = re.sub(r"[^\w\n\t,;]|_", "", _folded(text))
+        entries = {*re.split(r"[\n\t,;]", lines), *re.split(r"[\n\t]", re.sub("[,;]", "", lines))}
+        return cls([_letters(each) for each in (text, *columns)], frozenset(entries))
+
+
+class Fingerprint:
+    """A gold's passages and names."""
+
+    def __init__(self, gold: nerscore.Corpus) -> None:
+        self.contents = Contents.of_corpus(gold)
+        (letters,) = self.contents.texts
+        self.short, self.long = _Passages(letters, SHORT), _Passages(letters, LONG)
+        tokens = gold.tokens()
+        self.names = {_letters("".join(tokens[start:end])) for start, end, *_ in gold.spans} - {""}
+
+    def shared_with(self, other: Contents) -> Shared:
+        short, long = self.short.share_in(other.texts), self.long.share_in(other.texts)
+        if short > MOST_SHORT_SHARED or long > MOST_LONG_SHARED:
+            return Shared(short, is_substantial=True)
+        names = len(self.names & other.entries) / max(1, len(self.names))
+        if names > MOST_NAMES_SHARED:
+            return Shared(names, is_substantial=True, of_names=True)
+        return Shared(short, is_substantial=False)
+
+    def is_same_text_as(self, other: "Fingerprint") -> bool:
+        return (
+            self.shared_with(other.contents).is_substantial or other.shared_with(self.contents).is_substantial
+        )
+
+
+class _Passages:
+    def __init__(self, letters: str, length: int) -> None:
+        self.length = max(1, min(length, len(letters)))
+        hashes = np.sort(np.concatenate([np.empty(0, np.uint64), *_hashes(letters, self.length)]))
+        self.hashes = np.delete(hashes, np.flatnonzero(hashes[1:] == hashes[:-1]))
+
+    def share_in(self, texts: list[str]) -> float:
+        found = np.zeros(len(self.hashes), bool)
+        for text in texts:
+            for hashes in _hashes(text, self.length):
+                hashes.sort()
+                found |= hashes.take(hashes.searchsorted(self.hashes), mode="clip") == self.hashes
+        return int(found.sum()) / max(1, len(found))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).casefold()
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", _folded(text))
+
+
+def _hashes(letters: str, length: int) -> Iterator[Hashes]:
+    """A hash of each passage, a block at a time, so that a large file costs little memory.
+
+    The hash of "abc" is a + b·B + c·B², modulo 2⁶⁴. A running sum of letter·Bⁱ gives that times Bⁱ for the
+    passage at i, with one subtraction whatever its length, and B is odd, so Bⁱ can be divided out.
+    """
+    for start in range(0, len(letters) - length + 1, _LETTERS_AT_ONCE):
+        block = letters[start : start + _LETTERS_AT_ONCE + length - 1]
+        terms = np.frombuffer(block.encode("utf-32-le"), "<u4") * _powers(_BASE, len(block))
+        sums = np.insert(terms.cumsum(), 0, 0)
+        yield (sums[length:] - sums[:-length]) * _powers(pow(_BASE, -1, 2**64), len(block) - length + 1)
+
+
+def _powers(base: int, count: int) -> Hashes:
+    return np.full(count, base, np.uint64).cumprod()

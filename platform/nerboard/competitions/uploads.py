@@ -1,9 +1,10 @@
 """A file on its way from a form or a command into the storage."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ from nerboard import storage
 from nerboard.competitions.models import Task
 from nerboard.competitions.models.data import Upload
 from nerboard.errors import NotAllowed
-from nerscore.problems import refusal
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,30 @@ class Incoming:
     def from_upload(cls, upload: Upload) -> "Incoming":
         return cls(upload.file_name, upload.content(), upload.encoding)
 
+    def refusal(self, message: str) -> nerscore.Refusal:
+        return nerscore.Refusal([nerscore.Problem(self.name, None, message)])
+
     def read_labelled(self, task: Task) -> nerscore.Corpus:
-        encoding = self.encoding or None
-        corpus = nerscore.read_gold(self.content, scheme=task.scheme, encoding=encoding, name=self.name)
+        """A gold, or training or development data. Raises `nerscore.Refusal`."""
+        read = partial(nerscore.read_gold, self.content, scheme=task.scheme, name=self.name)
+        corpus = read(encoding=self.encoding or None)
         if not len(corpus.spans):
-            raise refusal(self.name, None, "the file has no entities. Upload the one with the labels.")
+            raise self.refusal("the file has no entities. Upload the one with the labels.")
+        if corpus.text.tokens is None:
+            raise self.refusal("the file has tags only, and teams need its text. Upload it with the tokens.")
+        self.refuse_garbling(corpus.tokens, lambda: read().tokens())
         return corpus
+
+    def refuse_garbling(self, as_named: Callable[[], object], as_utf8: Callable[[], object]) -> None:
+        """Latin-1 and its like take any bytes, but text in them is next to never valid UTF-8 by chance."""
+        try:
+            is_garbled = bool(self.encoding) and as_utf8() != as_named()
+        except (nerscore.Refusal, UnicodeError):
+            return
+        if is_garbled:
+            raise self.refusal(
+                f"the file is UTF-8, which {self.encoding} would garble. Name utf-8, or no encoding."
+            )
 
 
 def store_reading(task: Task, corpus: nerscore.Corpus) -> dict[str, Any]:

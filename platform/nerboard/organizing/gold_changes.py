@@ -1,7 +1,9 @@
 """What differs between two versions of a gold."""
 
+from bisect import bisect
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -24,6 +26,12 @@ class Sentence(NamedTuple):
     number: int
     tokens: tuple[str, ...]
     entities: set[Entity]
+
+
+Pair = tuple[Sentence | None, Sentence | None]
+# From a sentence's new index to its old one, in the old order.
+Matches = dict[int, int]
+Matcher = Callable[[list[Sentence], list[Sentence]], Matches]
 
 
 @dataclass(frozen=True)
@@ -63,15 +71,66 @@ def _only_in(sentence: Sentence | None, other: Sentence | None) -> list[Entity]:
 
 @lru_cache(maxsize=2)
 def changes(old: nerscore.Corpus, new: nerscore.Corpus) -> list[Change]:
-    before, after = _sentences(old), _sentences(new)
-    pairs: list[tuple[Sentence | None, Sentence | None]] = []
-    if len(before) == len(after):
-        pairs += zip(before, after, strict=True)
-    else:
-        matcher = SequenceMatcher(None, [each.tokens for each in before], [each.tokens for each in after])
-        for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-            pairs += zip_longest(before[old_start:old_end], after[new_start:new_end])
+    pairs = _pair_up(_sentences(old), _sentences(new), [_unique_matches, _unique_matches, _matches_in_turn])
     return [Change(one, other) for one, other in pairs if not one or not other or one[1:] != other[1:]]
+
+
+def _pair_up(before: list[Sentence], after: list[Sentence], matchers: list[Matcher]) -> list[Pair]:
+    """Each old sentence with its new version, by patience diff.
+
+    The first matcher's anchors cut both lists into gaps, which the next one pairs up. There are only so many
+    rounds, so no gold takes quadratic time.
+    """
+    head = _count_equal(before, after)
+    tail = _count_equal(before[head:][::-1], after[head:][::-1])
+    old, new = before[head : len(before) - tail], after[head : len(after) - tail]
+    pairs: list[Pair] = list(zip(before[:head], after[:head], strict=True))
+    if matchers and old and new:
+        old_start = new_start = 0
+        for old_index, new_index in _longest_in_order(matchers[0](old, new)):
+            pairs += _pair_up(old[old_start:old_index], new[new_start:new_index], matchers[1:])
+            pairs.append((old[old_index], new[new_index]))
+            old_start, new_start = old_index + 1, new_index + 1
+        pairs += _pair_up(old[old_start:], new[new_start:], matchers[1:])
+    else:
+        pairs += zip_longest(old, new)
+    return [*pairs, *zip(before[len(before) - tail :], after[len(after) - tail :], strict=True)]
+
+
+def _count_equal(before: list[Sentence], after: list[Sentence]) -> int:
+    """How many sentences at the start have the same tokens."""
+    unequal = (
+        i for i, (one, other) in enumerate(zip(before, after, strict=False)) if one.tokens != other.tokens
+    )
+    return next(unequal, min(len(before), len(after)))
+
+
+def _matches_in_turn(before: list[Sentence], after: list[Sentence]) -> Matches:
+    """A sentence that repeats matches its first with the first, its second with the second, and so on."""
+    places: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+    for new_index, sentence in enumerate(after):
+        places[sentence.tokens].append(new_index)
+    return {places[each.tokens].popleft(): i for i, each in enumerate(before) if places[each.tokens]}
+
+
+def _unique_matches(before: list[Sentence], after: list[Sentence]) -> Matches:
+    uses = Counter(sentence.tokens for sentence in [*before, *after])
+    return {new: old for new, old in _matches_in_turn(before, after).items() if uses[after[new].tokens] == 2}
+
+
+def _longest_in_order(old_index_of: Matches) -> list[tuple[int, int]]:
+    """The most matches that keep their order, as (old index, new index)."""
+    chain_ends: list[int] = []  # for each length, the lowest new index that ends such a chain
+    previous: dict[int, int | None] = {}
+    for new_index in old_index_of:
+        length = bisect(chain_ends, new_index)
+        previous[new_index] = chain_ends[length - 1] if length else None
+        chain_ends[length : length + 1] = [new_index]
+    chain, link = [], chain_ends[-1] if chain_ends else None
+    while link is not None:
+        chain.append((old_index_of[link], link))
+        link = previous[link]
+    return chain[::-1]
 
 
 def _sentences(corpus: nerscore.Corpus) -> list[Sentence]:

@@ -14,7 +14,6 @@ from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
 from nerboard.training.models import Baseline
 from nerboard.training.work import BASELINE, may_use_columns
-from nerscore.problems import refusal
 
 DEFAULT_RECIPE = "fast"
 OPTIONS = {Dataset.Kind.DEV.value: "--dev", Dataset.Kind.GAZETTEER.value: "--gazetteer"}
@@ -26,14 +25,17 @@ def checked_gazetteer(incoming: Incoming) -> Incoming:
 
     try:
         content = incoming.content.decode(incoming.encoding or "utf-8-sig").encode()
+        incoming.refuse_garbling(
+            lambda: content.decode("utf-8-sig"), lambda: incoming.content.decode("utf-8-sig")
+        )
         with tempfile.TemporaryDirectory() as folder:
             (Path(folder) / "gazetteer").write_bytes(content)
             read_gazetteer(Path(folder) / "gazetteer")
     except (UnicodeError, LookupError):
         message = "A gazetteer is plain text, not packed. Save it as UTF-8, or name its encoding."
-        raise refusal(incoming.name, None, message) from None
+        raise incoming.refusal(message) from None
     except nerbaselines.BaselineError as error:
-        raise refusal(incoming.name, None, str(error)) from None
+        raise incoming.refusal(str(error)) from None
     return Incoming(incoming.name, content)
 
 

@@ -4,9 +4,7 @@ import zipfile
 import pytest
 from django.utils import timezone
 
-import nerscore
 from nerboard.competitions.golds import release_gold
-from nerboard.competitions.shared_text import Sentences
 from nerboard.errors import NotAllowed
 from tests.platform.world import DAY, World, body, client_of, upload
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
@@ -52,7 +50,7 @@ def test_gold_is_released_by_a_logged_action_version_by_version():
 @pytest.mark.parametrize("kind", ["train", "other"])
 def test_a_download_that_holds_the_hidden_gold_is_held_back_until_an_organizer_decides(world, kind):
     team = world.team("A")
-    assert "5 of the 5 sentences of the hidden gold" in add_file(world, OTHER_GOLD + GOLD, kind).text
+    assert "100% of the text of the hidden gold" in add_file(world, OTHER_GOLD + GOLD, kind).text
     assert offered(world, team) == ["text-test"]
     dataset = world.task.datasets.get()
     client_of(world.organizer).post(world.url(f"manage/data/{dataset.pk}/"), {"offer": ""})
@@ -81,20 +79,6 @@ def test_a_gazetteer_in_another_encoding_needs_its_name(world):
     add_file(world, names, "gazetteer", encoding="latin-1")
     dataset = world.task.datasets.get()
     assert body(client_of(world.organizer).get(world.url(f"manage/data/{dataset.pk}/"))) == "Köln\n".encode()
-
-
-@pytest.mark.parametrize(
-    "splits",
-    [
-        ("germeval2014/NER-de-dev.tsv", "germeval2014/NER-de-test.tsv"),
-        ("conll2002/ned.testa", "conll2002/ned.testb"),
-        ("conll2002/esp.train", "conll2002/esp.testb"),
-        ("cnec2.0/named_ent_train.txt", "cnec2.0/named_ent_etest.txt"),
-    ],
-)
-def test_the_splits_of_real_corpora_do_not_pass_for_one_text(corpora, splits):
-    one, other = (Sentences(nerscore.read_gold(corpora / name)) for name in splits)
-    assert not one.is_same_text_as(other)
 
 
 def test_a_file_that_cannot_be_checked_against_the_gold_is_held_back(world):

@@ -68,7 +68,7 @@ def test_a_task_stays_a_draft_while_its_open_phase_lacks_gold(organizer):
     [
         ({"gold": BAD_RUN}, "line 5"),
         ({"gold": GOLD, "classes": "PER\nLOC"}, "ORG"),
-        ({"gold": GOLD, "encoding": "klingon"}, "klingon"),
+        ({"gold": GOLD, "gold_encoding": "klingon"}, "klingon"),
         ({"ranking_metric": "structured"}, "no such metric"),
         ({"scheme_name": "cnec2", "classes": "pf"}, "fixed"),
         ({"gold": b"1\tnichts\tO\tO\n"}, "no entities"),

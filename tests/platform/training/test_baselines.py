@@ -61,6 +61,7 @@ def test_without_training_data_there_is_a_message_and_no_job():
 
 
 def test_no_baseline_is_trained_on_the_hidden_gold(world):
+    world.task.datasets.all().delete()
     add_dataset(world.task, "train", Incoming("slip.tsv", TEST), world.organizer)
     assert "holds much of a hidden gold" in train(world)
     assert not world.task.baselines.exists()

@@ -1,4 +1,4 @@
-from nerboard.competitions.models.data import Dataset, Gold, Overlap
+from nerboard.competitions.models.data import Dataset, Gold, GoldLeak
 from nerboard.competitions.models.phases import Extension, Phase
 from nerboard.competitions.models.tasks import Announcement, AuditEntry, Task, Track
 from nerboard.competitions.models.teams import Membership, Team
@@ -9,8 +9,8 @@ __all__ = [
     "Dataset",
     "Extension",
     "Gold",
+    "GoldLeak",
     "Membership",
-    "Overlap",
     "Phase",
     "Task",
     "Team",

@@ -95,6 +95,10 @@ class Reading(models.Model):
     def corpus(self) -> nerscore.Corpus:
         return load_or_rebuild(self.arrays, cached_corpus, self._rebuild)
 
+    @property
+    def counts(self) -> str:
+        return "{sentences:,} sentences, {tokens:,} tokens, {entities:,} entities".format(**self.statistics)
+
     def read_upload(self) -> nerscore.Corpus:
         """The upload as the installed scorer reads it."""
         raise NotImplementedError
@@ -131,6 +135,7 @@ class Gold(TaskFile):
     note = models.CharField(max_length=240, blank=True)
     text_columns = models.JSONField(default=list, help_text="Further columns of the unlabelled test file.")
     same_text = models.ManyToManyField("self")
+    needs_check = models.BooleanField(default=False, help_text="The leak guard has to compare it again.")
     shown_since = models.DateTimeField(null=True)
     released_at = models.DateTimeField(null=True)
 
@@ -218,13 +223,24 @@ class Dataset(TaskFile):
         return f"{self.get_kind_display().lower()} {self}"
 
 
-class Overlap(models.Model):
-    """A download holds sentences of a gold. While that is hidden, teams get the download only if `waived`."""
+class GoldLeakQuerySet(models.QuerySet["GoldLeak"]):
+    def holding_back(self) -> "GoldLeakQuerySet":
+        """Those that keep their download from teams while the gold is hidden."""
+        return self.filter(is_substantial=True, waived=False)
 
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="overlaps")
-    gold = models.ForeignKey(Gold, models.CASCADE, related_name="overlaps")
-    sentences = models.PositiveIntegerField()
+
+class GoldLeak(models.Model):
+    """A download holds a share of a gold's text or, if it is a list, of its names."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="leaks")
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="leaks")
+    share = models.FloatField()
+    of_names = models.BooleanField(default=False)
+    is_substantial = models.BooleanField()
     waived = models.BooleanField(default=False)
 
+    objects = GoldLeakQuerySet.as_manager()
+
     def __str__(self) -> str:
-        return f"{self.dataset} shares {self.sentences} sentences with {self.gold}"
+        part = "names in" if self.of_names else "text of"
+        return f"{self.dataset} holds {self.share:.0%} of the {part} the hidden gold of {self.gold.phase}"

@@ -5,12 +5,15 @@ from django.core.management.base import CommandParser
 
 import nerbaselines
 from nerboard.competitions.creation import PRESETS, add_phase, create_task
-from nerboard.competitions.datasets import add_dataset, offered_datasets
+from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Dataset, Phase, Task
+from nerboard.competitions.receipts import summary_of, warnings_on
 from nerboard.competitions.uploads import Incoming
 from nerboard.management.base import SiteCommand
 from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
+
+FILES = ("gold", *Dataset.LABELLED)
 
 
 class Command(SiteCommand):
@@ -27,6 +30,8 @@ class Command(SiteCommand):
         )
         parser.add_argument("--title", default="")
         parser.add_argument("--encoding", default="", help="of the files (default: UTF-8)")
+        for kind in FILES:
+            parser.add_argument(f"--{kind}-encoding", metavar="ENCODING", help=f"of --{kind} alone")
         parser.add_argument("--language", default="", choices=list(nerbaselines.LANGUAGES), metavar="CODE")
 
     def handle(self, *args: Any, slug: str, scheme: str, blind: bool, **options: Any) -> None:
@@ -34,8 +39,8 @@ class Command(SiteCommand):
             slug=slug, title=options["title"] or slug, scheme_name=scheme, language=options["language"]
         )
         files = {
-            kind: Incoming.from_path(options[kind], options["encoding"])
-            for kind in ("gold", *Dataset.LABELLED)
+            kind: Incoming.from_path(options[kind], options[f"{kind}_encoding"] or options["encoding"])
+            for kind in FILES
             if options[kind]
         }
         for file in files.values():
@@ -46,16 +51,14 @@ class Command(SiteCommand):
             task, "Test", visibility=visibility, detail=True, hourly_attempts=None, time_zone="UTC"
         )
         gold = add_gold(phase, files.pop("gold"), None)
-        for kind, file in files.items():
-            add_dataset(task, kind, file, None)
+        datasets = [add_dataset(task, kind, file, None) for kind, file in files.items()]
         task.published = True
         task.save(update_fields=["published"])
-        for warning in gold.warnings:
+        for warning in warnings_on([gold, *datasets]):
             self.stderr.write(f"Warning: {warning}")
-        for dataset in task.datasets.exclude(pk__in=offered_datasets(task)):
-            self.stderr.write(f"Warning: {dataset} holds much of the gold, so teams cannot download it.")
-        counts = "{sentences:,} sentences, {tokens:,} tokens, {entities:,} entities".format(**gold.statistics)
-        self.stdout.write(f"Created {task.get_absolute_url()} ({counts}).")
+        self.stdout.write(f"Created {task.get_absolute_url()} ({gold.counts}).")
+        for dataset in datasets:
+            self.stdout.write(summary_of(dataset))
         if Dataset.Kind.TRAIN in files:
             baseline = start_baseline(task, DEFAULT_RECIPE, task.language, None, on_any_data=True)
             self.stdout.write(f"The {baseline} is queued.")

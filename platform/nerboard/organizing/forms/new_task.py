@@ -1,10 +1,11 @@
 """The one page that leads from nothing to an open task."""
 
+from copy import deepcopy
 from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -21,17 +22,24 @@ from nerboard.competitions.creation import (
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.forms import UploadForm
 from nerboard.competitions.golds import add_gold, copy_gold
-from nerboard.competitions.models import Dataset, Phase, Task
+from nerboard.competitions.models import Dataset, Gold, Phase, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.organizing.forms.phases import DETAIL_HELP, VISIBILITY_CHOICES
 from nerboard.organizing.forms.tasks import CLASSES_HELP, checked_classes, metric_choices
 from nerboard.pages.forms import DescribedChoices, DropZone, LinesField
 
 TEN_YEARS = timedelta(days=3653)
+ADDRESS_TAKEN = "Another task has this address. Choose another."
 
 
 def _optional_file(label: str, help_text: str) -> forms.FileField:
     return forms.FileField(label=label, help_text=help_text, required=False, max_length=255, widget=DropZone)
+
+
+def _encoding() -> forms.Field:
+    field = deepcopy(UploadForm.base_fields["encoding"])
+    field.label, field.help_text = "Its encoding", ""
+    return field
 
 
 def _day(label: str, weeks_ahead: int) -> forms.DateField:
@@ -46,6 +54,11 @@ def _day(label: str, weeks_ahead: int) -> forms.DateField:
 
 class NewTaskForm(forms.ModelForm[Task]):
     FILES = ("gold", "dev_gold", "train", "dev")
+    # The page hides these blocks, so nothing in them may count.
+    HIDDEN_BY_PLAN = (
+        ("single", ("first_day", "last_day", "dev_gold", "dev_gold_encoding")),
+        ("usual", ("visibility", "detail")),
+    )
 
     scheme_name = forms.ChoiceField(
         label="Preset",
@@ -84,11 +97,15 @@ class NewTaskForm(forms.ModelForm[Task]):
     dev_gold = _optional_file("Gold of the development phase", "Stays private too.")
     train = _optional_file("Training data", "For teams to download, and for the baseline.")
     dev = _optional_file("Development data", "For teams to download, with its labels.")
-    encoding = UploadForm.base_fields["encoding"]
+    gold_encoding = _encoding()
+    dev_gold_encoding = _encoding()
+    train_encoding = _encoding()
+    dev_encoding = _encoding()
 
     class Meta:
         model = Task
         fields = ["title", "slug", "summary", "scheme_name", "ranking_metric", "classes", "registration"]
+        error_messages = {"slug": {"unique": ADDRESS_TAKEN}}
         help_texts = {
             "slug": "The last part of the task's web address. Leave empty to take it from the title."
         }
@@ -98,6 +115,7 @@ class NewTaskForm(forms.ModelForm[Task]):
         self.fields["slug"].required = False
         self.initial["scheme_name"] = "germeval"
         self.files_read: dict[str, Incoming] = {}
+        self.uploads: list[Gold | Dataset] = []
 
     def clean_slug(self) -> str:
         slug = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("title", ""))[:50]
@@ -118,40 +136,55 @@ class NewTaskForm(forms.ModelForm[Task]):
 
     def clean(self) -> dict[str, Any]:
         """Every file is read before anything is created, so a bad one leaves no half-made task."""
+        super().clean()  # which checks that the address is free
         data = self.cleaned_data
+        for name in dict(self.HIDDEN_BY_PLAN).get(data.get("plan", ""), ()):
+            self.errors.pop(name, None)
+            data.pop(name, None)
         first, last, today = data.get("first_day"), data.get("last_day"), timezone.now().date()
         if data.get("plan") == "usual" and not (first and last and today < first <= last < today + TEN_YEARS):
             self.add_error("first_day", "The test has to start after today, and cannot end before it starts.")
-        if not {"scheme_name", "classes", "encoding"} <= data.keys():
+        if not {"scheme_name", "classes"} <= data.keys():
             return data
         task = Task(scheme_name=data["scheme_name"], classes=data["classes"])
         for name in self.FILES:
-            if file := data.get(name):
-                self.files_read[name] = Incoming(file.name, file.read(), data["encoding"])
+            if (file := data.get(name)) and f"{name}_encoding" in data:
+                self.files_read[name] = Incoming(file.name, file.read(), data[f"{name}_encoding"])
                 try:
                     self.files_read[name].read_labelled(task)
                 except nerscore.Refusal as refusal:
                     self.add_error(name, forms.ValidationError([str(each) for each in refusal.problems]))
         return data
 
-    def create(self, organizer: User) -> Task:
-        data, files = self.cleaned_data, self.files_read
-        with transaction.atomic():
-            task = create_task(self.instance, organizer)
-            if data["two_tracks"]:
-                split_into_closed_and_open(task)
-            if data["plan"] == "usual":
-                development, test, *later = add_usual_phases(task, data["first_day"], data["last_day"])
-            else:
-                rules = {"visibility": data["visibility"], "detail": data["detail"], **OPEN_RULES}
-                development, test, later = None, add_phase(task, "Test", **rules), list[Phase]()
+    def create(self, organizer: User) -> Task | None:
+        """The task with its files, or None and an error on the form if its address has just been taken."""
+        try:
+            development, test, later = self._create_with_phases(organizer)
+        except (forms.ValidationError, IntegrityError):
+            if not Task.objects.filter(slug=self.instance.slug).exists():
+                raise
+            self.add_error("slug", ADDRESS_TAKEN)
+            return None
+        files = self.files_read
         if "gold" in files:
-            gold = add_gold(test, files["gold"], organizer)
+            self.uploads.append(gold := add_gold(test, files["gold"], organizer))
             for phase in later:
                 copy_gold(gold, phase, organizer)
         if development and "dev_gold" in files:
-            add_gold(development, files["dev_gold"], organizer)
+            self.uploads.append(add_gold(development, files["dev_gold"], organizer))
         for kind in Dataset.LABELLED:
             if kind in files:
-                add_dataset(task, kind, files[kind], organizer)
-        return task
+                self.uploads.append(add_dataset(test.task, kind, files[kind], organizer))
+        return test.task
+
+    @transaction.atomic
+    def _create_with_phases(self, organizer: User) -> tuple[Phase | None, Phase, list[Phase]]:
+        """The new task's development phase if it has one, its test phase, and those after that."""
+        data, task = self.cleaned_data, create_task(self.instance, organizer)
+        if data["two_tracks"]:
+            split_into_closed_and_open(task)
+        if data["plan"] == "usual":
+            development, test, *later = add_usual_phases(task, data["first_day"], data["last_day"])
+            return development, test, later
+        rules = {"visibility": data["visibility"], "detail": data["detail"], **OPEN_RULES}
+        return None, add_phase(task, "Test", **rules), []

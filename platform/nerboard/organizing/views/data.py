@@ -8,7 +8,9 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions import datasets
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
-from nerboard.competitions.models import Dataset, Overlap
+from nerboard.competitions.leaks import hidden_leaks
+from nerboard.competitions.models import Dataset, GoldLeak
+from nerboard.competitions.receipts import summary_of
 from nerboard.competitions.views.guards import back, organizer_view, page, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.data import BaselineForm, DatasetForm, problems_on
@@ -25,13 +27,13 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with problems_on(form):
             dataset = datasets.add_dataset(task, form.cleaned_data["kind"], form.incoming(), viewer.user)
-            messages.success(request, f"{dataset} is uploaded.")
+            messages.success(request, summary_of(dataset))  # the page has its warnings
             return redirect("manage-data", task.slug)
-    overlaps: dict[int, dict[int, Overlap]] = defaultdict(dict)
-    for overlap in datasets.hidden_overlaps(task).select_related("gold__phase").order_by("gold__version"):
-        overlaps[overlap.dataset_id][overlap.gold.phase_id] = overlap
+    leaks: dict[int, dict[int, GoldLeak]] = defaultdict(dict)
+    for leak in hidden_leaks(task).select_related("dataset", "gold__phase").order_by("gold__version"):
+        leaks[leak.dataset_id][leak.gold.phase_id] = leak
     offered = set(datasets.offered_datasets(task))
-    files = [(each, each in offered, list(overlaps[each.pk].values())) for each in task.datasets.all()]
+    files = [(each, each in offered, list(leaks[each.pk].values())) for each in task.datasets.all()]
     shown = list(task.baselines.all()[:BASELINES_SHOWN])
     return page(
         request,

@@ -5,9 +5,10 @@ from django.views.decorators.http import require_POST
 
 from nerboard.competitions import golds
 from nerboard.competitions.access import Viewer, embargoed_by, phases_on_same_text
-from nerboard.competitions.datasets import hidden_overlaps
 from nerboard.competitions.downloads import attachment
+from nerboard.competitions.leaks import hidden_leaks
 from nerboard.competitions.models import Gold
+from nerboard.competitions.receipts import summary_of
 from nerboard.competitions.views.guards import back, organizer_view, page, phase_of, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.data import GoldForm, problems_on
@@ -43,7 +44,7 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         same_text=same_text,
         released_in=[each for each in same_text if each.gold and each.gold.released_at],
         embargoed_by=embargoed_by(phase),
-        overlaps=hidden_overlaps(viewer.task).filter(gold=phase.gold).select_related("dataset"),
+        leaks=hidden_leaks(viewer.task).filter(gold=phase.gold).select_related("dataset", "gold__phase"),
         is_rescoring=is_rescoring,
         runs_left=rescoring.runs_to_rescore(phase).count() if is_rescoring else 0,
         flagged=rescoring.flagged_runs(phase).values_list("pk", flat=True),
@@ -51,6 +52,7 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
 
 
 def _after_upload(request: HttpRequest, viewer: Viewer, gold: Gold) -> HttpResponse:
+    messages.success(request, summary_of(gold))  # the next page has its warnings
     if gold.shown_since is None:
         return redirect("gold-version", viewer.task.slug, gold.phase.slug, gold.version)
     tag_again(viewer.task)
@@ -96,6 +98,7 @@ def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version:
         earlier=earlier,
         is_preview=gold.shown_since is None and gold != phase.next_gold,
         twins=twins,
+        leaks=gold.leaks.holding_back().select_related("dataset"),
         rejected=phase.runs.filter(status=Run.Status.REJECTED).count(),
         changes=found[:CHANGES_SHOWN],
         changed=len(found),

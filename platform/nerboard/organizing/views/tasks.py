@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from nerboard.accounts.views import signed_in
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Announcement, Task
+from nerboard.competitions.receipts import summary_of, warnings_on
 from nerboard.competitions.views.guards import back, one_at_a_time, organizer_view, page, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing import structure
@@ -23,9 +24,12 @@ def new_task(request: HttpRequest) -> HttpResponse:
     if not user.can_create_tasks:
         return render(request, "organizing/ask_to_create.html", status=403)
     form = bound(NewTaskForm, request)
-    if not form.is_valid():
+    if not form.is_valid() or not (task := form.create(user)):
         return render(request, "organizing/new_task.html", {"form": form})
-    task = form.create(user)
+    for file in form.uploads:
+        messages.success(request, summary_of(file))
+    for warning in warnings_on(form.uploads):
+        messages.warning(request, warning)
     try:
         if "publish" in request.POST:
             publish_task(task, user)

@@ -1,0 +1,104 @@
+"""The leak guard: each gold of a task is compared with each download and with the other phases' golds."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import F, Q
+
+import nerscore
+from nerboard.competitions.models import Dataset, Gold, GoldLeak, Phase, Task
+from nerboard.competitions.models.data import GoldLeakQuerySet
+from nerboard.competitions.shared_text import Contents, Fingerprint, Shared
+
+# Any two texts in one language share a few stock phrases.
+LEAST_REPORTED = 0.01
+
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class GoldComparison:
+    downloads: dict[Dataset, Shared]
+    same_text: list[Gold]
+
+
+@contextmanager
+def comparing(task: Task, compare: Callable[[], Found]) -> Iterator[Found]:
+    """A transaction under the task's lock, with what `compare` found for the files that the task has then.
+
+    Comparing is too slow to hold the lock for, so it is repeated if another file arrives meanwhile.
+    """
+    while True:
+        compared = _files_of(task)
+        found = compare()
+        with transaction.atomic():
+            task.lock()
+            if _files_of(task) == compared:
+                yield found
+                return
+
+
+def _files_of(task: Task) -> set[tuple[str, str]]:
+    files = [Gold.objects.filter(phase__task=task), task.datasets.all()]
+    return {names for each in files for names in each.values_list("file", "arrays")}
+
+
+def download_contents(kind: str, content: Callable[[], bytes], corpus: nerscore.Corpus | None) -> Contents:
+    texts = Contents.of_corpus(corpus).texts if corpus else []
+    if kind != Dataset.Kind.GAZETTEER:
+        return Contents(texts)
+    listed = Contents.of_list(content().decode())
+    return Contents(texts + listed.texts, listed.entries)
+
+
+def compare_download(task: Task, contents: Contents) -> dict[Gold, Shared]:
+    golds = Gold.objects.filter(phase__task=task)
+    return {gold: Fingerprint(gold.corpus()).shared_with(contents) for gold in golds}
+
+
+def compare_gold(phase: Phase, corpus: nerscore.Corpus) -> GoldComparison:
+    own = Fingerprint(corpus)
+    downloads = {
+        each: own.shared_with(
+            download_contents(each.kind, each.content, each.corpus() if each.arrays else None)
+        )
+        for each in phase.task.datasets.all()
+    }
+    others = Gold.objects.filter(phase__task=phase.task).exclude(phase=phase)
+    return GoldComparison(
+        downloads, [each for each in others if own.is_same_text_as(Fingerprint(each.corpus()))]
+    )
+
+
+def record_leak(dataset: Dataset, gold: Gold, shared: Shared) -> None:
+    if shared.share < LEAST_REPORTED:
+        return
+    # Neither a correction nor a new check undoes the decision to offer a download that shares about as much.
+    decided = dataset.leaks.filter(gold__in=[gold.pk, gold.phase.gold_id or 0], waived=True)
+    waived = gold.released_at is not None or decided.filter(share__gte=shared.share / 2).exists()
+    leak = {**shared._asdict(), "waived": waived}
+    GoldLeak.objects.update_or_create(dataset=dataset, gold=gold, defaults=leak)
+
+
+def record_comparison(gold: Gold, comparison: GoldComparison) -> None:
+    """It only ever adds secrecy: what is held back stays so until an organizer decides."""
+    gold.same_text.add(*comparison.same_text)
+    held_back = set(gold.leaks.holding_back().values_list("dataset", flat=True))
+    for dataset, shared in comparison.downloads.items():
+        if shared.is_substantial or dataset.pk not in held_back:
+            record_leak(dataset, gold, shared)
+
+
+def check_again(gold: Gold) -> None:
+    with comparing(gold.task, lambda: compare_gold(gold.phase, gold.corpus())) as comparison:
+        if Gold.objects.filter(pk=gold.pk, arrays=gold.arrays).update(needs_check=False):
+            record_comparison(gold, comparison)
+
+
+def hidden_leaks(task: Task) -> GoldLeakQuerySet:
+    """Those of a gold that is in use and not released. A preview is not in use until it is applied."""
+    in_use = Q(gold=F("gold__phase__gold")) | Q(gold=F("gold__phase__next_gold"))
+    return GoldLeak.objects.filter(in_use, dataset__task=task, gold__released_at=None)
