@@ -1,7 +1,9 @@
 """What each release stored must open, whole, in this one."""
 
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -54,3 +56,28 @@ def test_a_releases_data_opens_and_works(tmp_path, release, form):
         site.python(OPEN_EVERY_FILE)
         wait_until(lambda: site.get("/api/v1/tasks/czech/leaderboard", track="later").json()["rows"])
         assert site.get("/tasks/german/analysis/").status_code == 200
+
+
+COPY_GOLD_AS_DOWNLOAD = """
+INSERT INTO competitions_dataset
+    (id, file, file_name, encoding, sha256, size, received_at, kind, arrays, statistics, unchecked, task_id)
+SELECT ?, file, ?, '', sha256, size, received_at, 'other', arrays, statistics, 0, task_id
+FROM competitions_gold gold JOIN competitions_phase phase ON phase.gold_id = gold.id WHERE version = 2
+"""
+OFFER_ANYWAY = """
+INSERT INTO competitions_overlap (sentences, waived, dataset_id, gold_id)
+SELECT 5, 1, ?, id FROM competitions_gold WHERE version = 2
+"""
+
+
+def test_a_leak_that_the_first_release_missed_is_found_and_its_decisions_stand(tmp_path):
+    with zipfile.ZipFile(DATA / "0.1.0" / "folder.zip") as archive:
+        archive.extractall(tmp_path / "data")
+    with closing(sqlite3.connect(tmp_path / "data" / "nerboard.sqlite3")) as database, database:
+        database.executemany(COPY_GOLD_AS_DOWNLOAD, [(10, "missed.tsv"), (11, "offered.tsv")])
+        database.execute(OFFER_ANYWAY, [11])
+    token = json.loads((DATA / "0.1.0" / "answers.json").read_text())[0]["token"]
+    with Site(tmp_path) as site:
+        site.start()
+        wait_until(lambda: site.get("/api/v1/tasks/german/data/file-10", token).status_code == 404)
+        assert site.get("/api/v1/tasks/german/data/file-11", token).status_code == 200

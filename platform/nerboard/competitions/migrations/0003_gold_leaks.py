@@ -8,7 +8,8 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 def convert_overlaps(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """`waived` stood both for an organizer's decision and for a share of under a tenth."""
-    for leak in apps.get_model("competitions", "GoldLeak").objects.select_related("gold"):
+    leaks: Any = apps.get_model("competitions", "GoldLeak").objects
+    for leak in leaks.select_related("gold"):
         leak.share = leak.sentences / leak.gold.statistics["sentences"]
         leak.is_substantial = not leak.waived or leak.share > 0.1
         leak.waived = leak.waived and leak.is_substantial
