@@ -3,6 +3,8 @@
 import hashlib
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +81,16 @@ def repair(name: str, content: bytes) -> None:
 def discard(*names: str) -> None:
     for name in filter(None, names):
         default_storage.delete(name)
+
+
+@contextmanager
+def discarding_on(errors: type[Exception] | tuple[type[Exception], ...], *names: str) -> Iterator[None]:
+    """Discard these new files if their rows are refused. After another error the rows may have committed."""
+    try:
+        yield
+    except errors:
+        discard(*names)
+        raise
 
 
 def discard_task(task_id: int) -> None:

@@ -36,7 +36,7 @@ def reread(file: Gold | Dataset) -> None:
         return
     fields = _new_reading(file)
     unchanged = type(file).objects.filter(pk=file.pk, scorer_version=file.scorer_version)
-    with transaction.atomic():
+    with storage.discarding_on(Task.DoesNotExist, fields.get("arrays", "")), transaction.atomic():
         file.task.lock()
         if is_first := unchanged.update(**fields):
             if isinstance(file, Gold):

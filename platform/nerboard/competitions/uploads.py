@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
+
 import nerscore
 from nerboard import storage
 from nerboard.competitions.models import Task
@@ -77,9 +79,5 @@ def stored(task: Task, incoming: Incoming, corpus: nerscore.Corpus | None = None
     }
     if corpus is not None:
         fields |= store_reading(task, corpus)
-    try:
+    with storage.discarding_on((NotAllowed, ObjectDoesNotExist), fields["file"], fields.get("arrays", "")):
         yield fields
-    except NotAllowed:
-        # After any other error the row may have committed, and a spare file is the lesser harm.
-        storage.discard(fields["file"], fields.get("arrays", ""))
-        raise

@@ -4,12 +4,13 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 import nerscore
+from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions.golds import copy_gold, show_gold
 from nerboard.competitions.models import Gold, Phase
 from nerboard.competitions.rereading import outdated_files, reread
 from nerboard.errors import NotAllowed
-from nerboard.jobs.attempts import Attempt
+from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind, chore
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
@@ -108,7 +109,7 @@ def _rescore(attempt: Attempt) -> None:
         score = score_of(run, gold, earlier.corpus(), earlier.arrays)
     else:
         score, _ = measure(run, gold)
-    with attempt.finishing():
+    with storage.discarding_on(Superseded, "" if earlier else score.arrays), attempt.finishing():
         Phase.objects.locked(run.phase_id)
         Score.objects.bulk_create([score], ignore_conflicts=True)
 

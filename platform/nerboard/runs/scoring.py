@@ -13,7 +13,7 @@ from nerboard import storage
 from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.models import Gold, Phase
 from nerboard.competitions.rereading import reread
-from nerboard.jobs.attempts import Attempt
+from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
@@ -92,14 +92,14 @@ def _score_new_run(attempt: Attempt) -> None:
         run = runs.select_related("phase__gold", "phase__next_gold").get()
         golds = [gold for gold in (run.phase.gold, run.phase.next_gold) if gold]
         measured = [measure(run, gold) for gold in golds]
+        arrays = [score.arrays for score, _ in measured]
         try:
-            with attempt.finishing():
+            with storage.discarding_on((GoldChanged, Superseded), *arrays), attempt.finishing():
                 _store(run, measured)
         except GoldChanged:
-            storage.discard(*(score.arrays for score, _ in measured))
-        else:
-            log.info("run %s is %s (job %s)", run.pk, run.status, attempt.job.pk)
-            return
+            continue
+        log.info("run %s is %s (job %s)", run.pk, run.status, attempt.job.pk)
+        return
 
 
 def _store(run: Run, measured: list[Measured]) -> None:

@@ -7,6 +7,8 @@ import pytest
 from django.core.files.storage import default_storage
 
 import nerscore
+from nerboard import storage
+from nerboard.competitions.creation import delete_task
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import release_gold
 from nerboard.competitions.models.data import cached_corpus
@@ -16,7 +18,6 @@ from nerboard.jobs.models import Job
 from nerboard.results.exports.archive import archive_pieces
 from nerboard.results.publishing import failures
 from nerboard.runs.rescoring import switch_rescored_boards
-from nerboard.storage import DamagedFile
 from tests.platform.world import World, client_of, work_off
 from tests.texts import GOLD, OTHER_GOLD, f1_missing, run_missing
 
@@ -87,7 +88,7 @@ def test_arrays_are_not_rebuilt_as_something_else(world, monkeypatch):
     lose(score.arrays)
     read_run = nerscore.read_run
     monkeypatch.setattr(nerscore, "read_run", lambda _, text, **how: read_run(GOLD, text, **how))
-    with pytest.raises(DamagedFile):
+    with pytest.raises(storage.DamagedFile):
         score.corpus()
 
 
@@ -99,3 +100,17 @@ def test_the_archive_names_a_damaged_run_and_holds_the_others(world, damage):
     first, second = csv.DictReader(io.StringIO(archive.read("manifest.csv").decode("utf-8-sig")))
     assert (first["path"], archive.read(second["path"])) == ("", GOLD)
     assert set(archive.namelist()) == {"manifest.csv", second["path"], f"DAMAGED/run-{damaged.pk}.txt"}
+
+
+def test_a_worker_leaves_no_file_of_a_task_that_is_deleted_under_it(world, monkeypatch):
+    world.submit(world.team("A"), GOLD, score=False)
+    folder, store = Path(default_storage.path(str(world.task.pk))), storage.store
+
+    def delete_then_store(task_id, content):
+        delete_task(world.task)
+        storage.discard_task(task_id)
+        return store(task_id, content)
+
+    monkeypatch.setattr(storage, "store", delete_then_store)
+    work_off()
+    assert list(folder.iterdir()) == []

@@ -27,7 +27,8 @@ def leaks_of(model: str) -> migrations.AlterField:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("competitions", "0002_readings")]
+    # The revisions are filled from the model that is renamed here.
+    dependencies = [("competitions", "0003_lasting_marks"), ("results", "0003_fill_revisions")]
 
     operations = [
         migrations.RenameModel("Overlap", "GoldLeak"),
