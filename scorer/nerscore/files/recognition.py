@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from nerscore.files.formats.hipe import is_hipe
 from nerscore.files.formats.layout import counts_up, fields_of, is_quoted, token_lines
 from nerscore.files.formats.sample import most, sampled_lines
 from nerscore.files.options import ReadOptions
@@ -15,6 +16,8 @@ _FEW_LINES = 20
 
 def recognised_format(data: bytes, options: ReadOptions) -> str:
     """A name from FORMATS. All column formats have one reader, and go by 'conll' here."""
+    if is_hipe(data):
+        return "hipe"
     lines = sampled_lines(data)
     uncommented = token_lines(lines)
     nested = options.scheme is not None and options.scheme.is_cnec

@@ -4,6 +4,7 @@ import numpy as np
 
 from nerscore.arrays import NO_INTS, Ints, changes
 from nerscore.corpus.parsed import ParsedFile
+from nerscore.files.formats import hipe
 from nerscore.files.formats.grid import Grid, split, unquoted
 from nerscore.files.formats.layout import (
     Layout,
@@ -26,6 +27,8 @@ from nerscore.text import Text
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
+    if options.format == "hipe" or hipe.is_hipe(data):
+        return hipe.read(data, options)
     lines = sampled_lines(data)
     on_spaces = splits_on_spaces(lines)
     rows = [fields_of(line, on_spaces) for line in lines]

@@ -32,6 +32,15 @@ class Grid(NamedTuple):
             field += self.width
         return Strings(self.fields.buffer, self.fields.start.take(field), self.fields.end.take(field))
 
+    def padded_column(self, index: int, spare: int = 0) -> Strings:
+        """Like `column`, but empty in rows that lack it, or that lack `spare` more fields after it."""
+        is_short = self.width <= index + spare
+        if not is_short.any():
+            return self.column(index)
+        strings = self.fields.take(np.where(is_short, self.first, self.first + index))
+        strings.start[is_short] = strings.end[is_short]
+        return strings
+
     def row(self, index: int) -> list[str]:
         first = int(self.first[index])
         return [self.fields[field] for field in range(first, first + min(int(self.width[index]), 1000))]
