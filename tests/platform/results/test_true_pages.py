@@ -112,3 +112,11 @@ def test_an_organizer_can_rank_such_a_team_again_once_it_has_no_organizer(world)
     world.task.organizers.remove(team.user)
     client.post(world.url(f"manage/teams/{team.pk}/rank/"))
     assert world.ranking() == [(1, "A")]
+
+
+def test_a_track_stays_even_if_a_revision_shows_only_a_papers_figures_in_it(world):
+    track = world.task.tracks.create(slug="open", name="Open")
+    world.phase.references.create(name="A paper", track=track, headline={"strict": {"f1": 77.7}})
+    world.publish()
+    client_of(world.organizer).post(world.url(f"manage/tracks/{track.pk}/delete/"))
+    assert world.ranking(track="open") == [(None, "A paper")]
