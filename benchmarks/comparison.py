@@ -17,9 +17,9 @@ import nerscore
 from benchmarks.comparison_systems import GOLD, REAL_RUNS, blended_runs
 from benchmarks.scorer_peers import tag_lists
 from benchmarks.timing import best_seconds, hardware, output_of
-from nerscore.comparison import findings
-from nerscore.comparison.contest import Contest
-from nerscore.comparison.resampling import bootstrap
+from nerscore.findings import finders
+from nerscore.findings.inputs import ComparisonInput
+from nerscore.findings.resampling import bootstrap
 from nerscore.tables import Cell, Table, render
 
 SEQEVAL = "seqeval scores one run 5 times, from lists of tags in memory"
@@ -37,19 +37,19 @@ def main() -> None:
 
 
 def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int) -> Table:
-    def contest(systems: int) -> Contest:
+    def inputs(systems: int) -> ComparisonInput:
         """A new one each time, so that scoring the runs is part of the time."""
-        return Contest(gold, runs[:systems], "strict", range(systems))
+        return ComparisonInput(gold, runs[:systems], "strict", range(systems))
 
     def intervals_and_tests(systems: int, trials: int | None) -> None:
-        shared = contest(systems)
-        findings.intervals(shared)
-        findings.significance(shared, trials=trials)
+        shared = inputs(systems)
+        finders.find_intervals(shared)
+        finders.find_significance(shared, trials=trials)
 
     def ranking_metric_alone() -> None:
-        shared = contest(50)
+        shared = inputs(50)
         bootstrap([score.per_sentence for score in shared.scores("strict").values()])
-        findings.significance(shared, trials=10_000)
+        finders.find_significance(shared, trials=10_000)
 
     expected, predicted = tag_lists(str(GOLD)), tag_lists(str(REAL_RUNS[0]))
     work: dict[str, tuple[Callable[[], object], str]] = {
@@ -69,9 +69,12 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
             "",
         ),
         "100 systems: overlap matrix": (partial(nerscore.overlap, [*runs[:100], gold]), "under 1"),
-        "100 systems: overlap matrix and dendrogram": (lambda: findings.overlap(contest(100)), ""),
-        "50 systems: errors by kind, length and class": (lambda: findings.errors(contest(50)), ""),
-        "50 systems: vote, oracle and level combinations": (lambda: findings.combinations(contest(50)), ""),
+        "100 systems: overlap matrix and dendrogram": (lambda: finders.find_overlap(inputs(100)), ""),
+        "50 systems: errors by kind, length and class": (lambda: finders.find_errors(inputs(50)), ""),
+        "50 systems: vote, oracle and level combinations": (
+            lambda: finders.find_combinations(inputs(50)),
+            "",
+        ),
     }
     seconds = best_seconds({name: function for name, (function, _) in work.items()}, rounds)
     rows = [

@@ -6,7 +6,24 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nerscore.agreement import Overlap as Overlap
     from nerscore.agreement import overlap as overlap
-    from nerscore.comparison.comparing import compare as compare
+    from nerscore.comparison.compare import compare as compare
+    from nerscore.comparison.comparison import Attempts as Attempts
+    from nerscore.comparison.comparison import Comparison as Comparison
+    from nerscore.comparison.comparison import Description as Description
+    from nerscore.comparison.comparison import System as System
+    from nerscore.comparison.comparison import distinct_names as distinct_names
+    from nerscore.comparison.exhibits import Exhibit as Exhibit
+    from nerscore.comparison.html_report import html_report as html_report
+    from nerscore.comparison.markup import exhibit_html as exhibit_html
+    from nerscore.comparison.markup import passage_html as passage_html
+    from nerscore.comparison.markup import table_html as table_html
+    from nerscore.comparison.paper_kit import paper_kit as paper_kit
+    from nerscore.comparison.passages import error_windows as error_windows
+    from nerscore.comparison.passages import locate as locate
+    from nerscore.comparison.passages import run_passage as run_passage
+    from nerscore.comparison.passages import suspect_passage as suspect_passage
+    from nerscore.comparison.plot_text import escape_for_plotly as escape_for_plotly
+    from nerscore.comparison.plot_text import named_axis as named_axis
     from nerscore.corpus.corpus import Corpus as Corpus
     from nerscore.files.formats import FORMATS as FORMATS
     from nerscore.files.read import read_gold as read_gold
@@ -16,6 +33,24 @@ if TYPE_CHECKING:
     from nerscore.files.writing import write as write
     from nerscore.files.writing import write_text as write_text
     from nerscore.files.writing.losses import losses as losses
+    from nerscore.findings.errors import ERROR_KINDS as ERROR_KINDS
+    from nerscore.findings.errors import Errors as Errors
+    from nerscore.findings.errors import error_kinds as error_kinds
+    from nerscore.findings.finders import FINDINGS as FINDINGS
+    from nerscore.findings.finders import FINDINGS_VERSION as FINDINGS_VERSION
+    from nerscore.findings.finders import Finding as Finding
+    from nerscore.findings.finders import find_errors as find_errors
+    from nerscore.findings.finders import find_significance as find_significance
+    from nerscore.findings.inputs import ComparisonInput as ComparisonInput
+    from nerscore.findings.inputs import error_metric as error_metric
+    from nerscore.findings.inputs import on_text_of as on_text_of
+    from nerscore.findings.ranking import OverallRow as OverallRow
+    from nerscore.findings.ranking import best_run as best_run
+    from nerscore.findings.ranking import deciding_metrics as deciding_metrics
+    from nerscore.findings.ranking import rank_by as rank_by
+    from nerscore.findings.ranking import rank_by_mean as rank_by_mean
+    from nerscore.findings.ranking import rank_by_points as rank_by_points
+    from nerscore.findings.ranking import value_of as value_of
     from nerscore.metrics.counts import Counts as Counts
     from nerscore.metrics.matchers import MATCHERS as MATCHERS
     from nerscore.metrics.matchers import Matcher as Matcher
@@ -26,6 +61,9 @@ if TYPE_CHECKING:
     from nerscore.metrics.scores import SpanScore as SpanScore
     from nerscore.problems import Problem as Problem
     from nerscore.problems import Refusal as Refusal
+    from nerscore.problems import listed as listed
+    from nerscore.problems import refusal as refusal
+    from nerscore.problems import visible as visible
     from nerscore.schemes.builtin import SCHEMES as SCHEMES
     from nerscore.schemes.builtin import find_scheme as find_scheme
     from nerscore.schemes.builtin import read_scheme as read_scheme
@@ -45,18 +83,29 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that the command starts fast. Type checkers read the list above.
 _MODULES = {
     "agreement": "Overlap overlap",
-    "comparison.comparing": "compare",
+    "comparison.compare": "compare",
+    "comparison.comparison": "Attempts Comparison Description System distinct_names",
+    "comparison.exhibits": "Exhibit",
+    "comparison.html_report": "html_report",
+    "comparison.markup": "exhibit_html passage_html table_html",
+    "comparison.paper_kit": "paper_kit",
+    "comparison.passages": "error_windows locate run_passage suspect_passage",
+    "comparison.plot_text": "escape_for_plotly named_axis",
     "corpus.corpus": "Corpus",
     "files.formats": "FORMATS",
     "files.read": "read_gold read_run read_text",
     "files.source": "Source",
     "files.writing": "write write_text",
     "files.writing.losses": "losses",
+    "findings.errors": "ERROR_KINDS Errors error_kinds",
+    "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance",
+    "findings.inputs": "ComparisonInput error_metric on_text_of",
+    "findings.ranking": "OverallRow best_run deciding_metrics rank_by rank_by_mean rank_by_points value_of",
     "metrics.counts": "Counts",
     "metrics.matchers": "MATCHERS Matcher Outcomes",
     "metrics.metric": "Metric",
     "metrics.scores": "Accuracy Score SpanScore",
-    "problems": "Problem Refusal",
+    "problems": "Problem Refusal listed refusal visible",
     "schemes.builtin": "SCHEMES find_scheme read_scheme",
     "schemes.definition": "scheme_from_values scheme_values write_scheme",
     "schemes.scheme": "Scheme",

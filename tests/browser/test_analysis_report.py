@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from nerscore.comparison.html_report import html_report
 from nerscore.comparison.plot_text import shortened
-from tests.comparison.made_up import HOSTILE_NAMES, study
+from tests.comparison.made_up import HOSTILE_NAMES, comparison
 
 
 @pytest.fixture(scope="module")
 def compared():
-    return study(names=HOSTILE_NAMES)
+    return comparison(names=HOSTILE_NAMES)
 
 
 @pytest.fixture

@@ -55,6 +55,6 @@ def contestants(scheme, qualities, sentences=40, seed=0):
     return labelled(1), [labelled(quality) for quality in qualities]
 
 
-def study(scheme="germeval", names=("A", "B", "C"), **options):
+def comparison(scheme="germeval", names=("A", "B", "C"), **options):
     gold, runs = contestants(scheme, [0.9 - 0.7 * i / len(names) for i in range(len(names))])
     return nerscore.compare(gold, dict(zip(names, runs, strict=True)), **{"trials": 200, **options})

@@ -10,16 +10,16 @@ import zipfile
 import pytest
 
 from nerscore.comparison.html_report import html_report
-from nerscore.comparison.paging import page_sized
 from nerscore.comparison.paper_kit import paper_kit
 from nerscore.comparison.sections import chapters
+from nerscore.comparison.split_tables import split_table
 from nerscore.tables import Table
-from tests.comparison.made_up import HOSTILE_NAMES, study
+from tests.comparison.made_up import HOSTILE_NAMES, comparison
 
 
 @pytest.fixture(scope="module")
 def hostile():
-    return study(names=HOSTILE_NAMES, title=r"Český úkol & 100% <b>\end{document}")
+    return comparison(names=HOSTILE_NAMES, title=r"Český úkol & 100% <b>\end{document}")
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +59,8 @@ def test_the_kit_compiles(kit, tmp_path):
     assert b"Overfull" not in done.stdout
 
 
-def test_the_same_study_gives_the_same_kit():
-    compared = study(sections=["overlap"])
+def test_the_same_comparison_gives_the_same_kit():
+    compared = comparison(sections=["overlap"])
     assert paper_kit(compared, ["overlap"]) == paper_kit(compared, ["overlap"])
 
 
@@ -70,7 +70,7 @@ def test_a_large_table_is_cut_into_pages_and_loses_no_cell():
         ["System", *map(str, range(40))],
         [[f"s{row}", *range(40 * row, 40 * row + 40)] for row in range(100)],
     )
-    pieces = page_sized(table, stub=1)
+    pieces = split_table(table, stub=1)
     assert len(pieces) == 4
     assert all(piece.columns[0] == "System" for piece in pieces)
     assert sorted(cell for piece in pieces for row in piece.rows for cell in row[1:]) == list(range(4000))
@@ -82,4 +82,4 @@ def test_the_report_escapes_names_and_quotes_the_gold_only_when_asked(hostile):
     assert "&lt;/script&gt;&lt;script&gt;alert(1)" in own
     quoted = r"w\d+ \[(PER|LOC|ORG)"
     assert not re.search(quoted, own)
-    assert re.search(quoted, html_report(study(names="ABCD", sections=["suspects"]), ["suspects"]))
+    assert re.search(quoted, html_report(comparison(names="ABCD", sections=["suspects"]), ["suspects"]))

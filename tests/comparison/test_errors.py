@@ -3,27 +3,29 @@ from collections import Counter
 import pytest
 
 import nerscore
-from nerscore.comparison.errors import errors_of, kinds_of
-from nerscore.comparison.passages import Fault, run_passage, sentences_with
-from nerscore.comparison.profiles import memory_of, profile
+from nerscore.comparison.passages import Fault, error_windows, run_passage
 from nerscore.comparison.sections.runs import false_negatives, false_positives
-from nerscore.comparison.suspects import suspects
+from nerscore.findings.errors import classify_errors, error_kinds
+from nerscore.findings.profiles import memory_of, profile
+from nerscore.findings.suspects import suspects
 from tests.comparison.made_up import blank, contestants
 
 
 def errors_between(gold, run, scheme="germeval", sentences=1):
     text = blank(scheme, sentences)
     result = nerscore.score(text.with_spans(gold), text.with_spans(run))
-    return errors_of(result.metrics[text.scheme.ranking_metric].outcomes)
+    return classify_errors(result.metrics[text.scheme.ranking_metric].outcomes)
 
 
 def assert_adds_up(result):
     for metric in result.scheme.metrics:
-        if metric.tags is None and metric.name in result.metrics:
+        if not metric.is_accuracy and metric.name in result.metrics:
             score = result.metrics[metric.name]
-            found = profile(errors_of(score.outcomes), None)
+            found = profile(classify_errors(score.outcomes), None)
             assert (false_positives(found["kinds"]), false_negatives(found["kinds"])) == (score.fp, score.fn)
-            assert {kind for kind, count in found["kinds"].items() if count} <= set(kinds_of(result.scheme))
+            assert {kind for kind, count in found["kinds"].items() if count} <= set(
+                error_kinds(result.scheme)
+            )
             assert [sum(part[key] for part in found["lengths"].values()) for key in ("tp", "fp", "fn")] == [
                 score.tp,
                 score.fp,
@@ -57,7 +59,9 @@ def test_each_kind(run, kinds):
 
 def test_a_mixed_chunk_has_the_wrong_class_and_stays_off_the_diagonal():
     gold = b"1\tTovi\tB-PER\tO\n2\tMarn\tI-PER\tO\n"
-    errors = errors_of(nerscore.score(gold, gold.replace(b"I-PER", b"I-LOC")).metrics["strict"].outcomes)
+    errors = classify_errors(
+        nerscore.score(gold, gold.replace(b"I-PER", b"I-LOC")).metrics["strict"].outcomes
+    )
     assert +Counter(errors.counts()) == {"class": 1}
     assert profile(errors, None)["confusion"] == [[None, "PER", 1], ["PER", None, 1]]
 
@@ -90,7 +94,7 @@ def test_lengths_and_novelty():
     training = corpus("Ko\u0308ln Tovi Marn", [(0, 1, "ORG", 0), (1, 3, "PER", 0)])
     gold = corpus("Köln Tovi und Tovi Marn", [(0, 1, "LOC", 0), (1, 2, "PER", 0), (3, 5, "PER", 0)])
     run = gold.with_spans([(0, 1, "LOC", 0), (1, 2, "PER", 0), (3, 4, "PER", 0)])
-    errors = errors_of(nerscore.score(gold, run).metrics["conll"].outcomes)
+    errors = classify_errors(nerscore.score(gold, run).metrics["conll"].outcomes)
     found = profile(errors, memory_of(gold, (training,), gold.scheme.metric("conll")))
     counts = {name: (c["tp"], c["fp"], c["fn"]) for name, c in (found["novelty"] | found["lengths"]).items()}
     assert counts == {
@@ -126,7 +130,7 @@ def test_sentences_are_filtered_by_kind_and_by_the_class_on_either_side():
     errors = errors_between(gold, [(0, 1, "LOC", 0), (16, 17, "ORG", 0), (24, 25, "PER", 0)], sentences=4)
 
     def found(*wanted):
-        return sentences_with(blank("germeval", 4), [errors], *wanted).tolist()
+        return [start // 8 for start, _ in error_windows(blank("germeval", 4), [errors], *wanted)]
 
     assert (found(), found("missed"), found("", "LOC"), found("class", "PER")) == (
         [0, 1, 3],
@@ -140,7 +144,7 @@ def test_sentences_are_filtered_by_kind_and_by_the_class_on_either_side():
 def test_a_passage_has_a_lane_for_each_depth():
     gold = [(8, 12, "ic", 0), (8, 10, "P", 1), (8, 9, "pf", 2), (13, 14, "gu", 0)]
     errors = errors_between(gold, [(8, 12, "ic", 0), (8, 9, "ps", 1), (13, 14, "gu", 0)], "cnec2", 2)
-    passage = run_passage(blank("cnec2", 2), errors, 1, kind="class")
+    passage = run_passage(blank("cnec2", 2), errors, (8, 16), kind="class")
     assert [[(mark.span[2], mark.kind) for mark in lane] for lane in passage.gold] == [
         [("ic", ""), ("gu", "")],
         [("P", "missed")],

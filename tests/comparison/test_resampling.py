@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nerscore
-from nerscore.comparison import findings
-from nerscore.comparison.contest import Contest
-from nerscore.comparison.resampling import (
+from nerscore.findings import finders
+from nerscore.findings.inputs import ComparisonInput
+from nerscore.findings.resampling import (
     Units,
     bootstrap,
     count_extreme,
@@ -17,7 +17,7 @@ from nerscore.comparison.resampling import (
     f1_terms,
     randomisation,
 )
-from nerscore.comparison.tiers import holm, tiers
+from nerscore.findings.tiers import holm, tiers
 from tests.comparison.made_up import contestants
 
 
@@ -135,9 +135,9 @@ def documents(count, tag):
 
 def test_documents_are_the_units_where_the_gold_marks_them():
     gold = nerscore.read_gold(documents(20, "B-PER"), scheme="conll")
-    contest = Contest(gold, [nerscore.read_run(documents(20, "O"), gold)], "conll", [0])
-    assert Units.of(gold).summed(contest.scores("conll")[0].per_sentence).tolist() == [[1, 0, 1]] * 20
-    found = findings.intervals(contest)
+    inputs = ComparisonInput(gold, [nerscore.read_run(documents(20, "O"), gold)], "conll", [0])
+    assert Units.of(gold).summed(inputs.scores("conll")[0].per_sentence).tolist() == [[1, 0, 1]] * 20
+    found = finders.find_intervals(inputs)
     assert (found["unit"], found["units"]) == ("document", 20)
     # All documents are alike, though their sentences are not.
     assert found["metrics"]["conll"] == [pytest.approx([200 / 3, 200 / 3])]
@@ -145,6 +145,6 @@ def test_documents_are_the_units_where_the_gold_marks_them():
 
 @pytest.mark.parametrize(("sentences", "reported"), [(19, False), (20, True)])
 def test_nothing_is_reported_below_20_units(sentences, reported):
-    contest = Contest(*contestants("conll", [0.9, 0.5], sentences), "conll", [0, 1])
-    assert bool(findings.intervals(contest)["metrics"]) == reported
-    assert bool(findings.significance(contest)["p_values"]) == reported
+    inputs = ComparisonInput(*contestants("conll", [0.9, 0.5], sentences), "conll", [0, 1])
+    assert bool(finders.find_intervals(inputs)["metrics"]) == reported
+    assert bool(finders.find_significance(inputs)["p_values"]) == reported

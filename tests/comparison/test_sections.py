@@ -4,14 +4,14 @@ from dataclasses import replace
 import pytest
 
 import nerscore
+from nerscore.comparison.comparison import Description, distinct_names
 from nerscore.comparison.exhibits import Point, Scatter
 from nerscore.comparison.html_report import html_report
 from nerscore.comparison.scatter_layout import ScatterLayout
 from nerscore.comparison.sections import SECTIONS, chapters
-from nerscore.comparison.study import Description, distinct_names
 from nerscore.comparison.teams import Team
 from nerscore.metrics.views import flat_view
-from tests.comparison.made_up import blank, contestants, study
+from tests.comparison.made_up import blank, comparison, contestants
 
 
 def exhibits(compared, sections=SECTIONS):
@@ -107,7 +107,7 @@ def test_every_section_copes_with_empty_perfect_and_lone_runs_under_each_metric(
 
 
 def test_findings_show_the_same_after_being_stored_as_json():
-    compared = study(sections=SECTIONS)
+    compared = comparison(sections=SECTIONS)
     stored = replace(compared, findings=json.loads(json.dumps(compared.findings, allow_nan=False)))
     assert exhibits(stored) == exhibits(compared)
 

@@ -14,7 +14,7 @@ OPEN_EVERY_FILE = """
 import io, zipfile
 import nerscore
 from nerboard.training.baselines import tag_again
-from nerscore.comparison.contest import on_text_of
+from nerscore.findings.inputs import on_text_of
 for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCORER_VERSION):
     gold = score.gold_corpus()
     assert nerscore.score(gold, on_text_of(gold, score.corpus())).to_json()["metrics"] == score.metrics

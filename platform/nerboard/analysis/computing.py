@@ -9,8 +9,7 @@ from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.results.contents import training_corpus
 from nerboard.runs.models import Score
-from nerscore.comparison.contest import Contest, on_text_of
-from nerscore.comparison.findings import FINDINGS, significance
+from nerscore import FINDINGS, ComparisonInput, find_significance, on_text_of
 
 # The tests' time grows with the fourth power of the systems, to over a minute for 200. So a large live
 # board gets them only when someone asks, and they never hold up mail or rescoring for long.
@@ -22,22 +21,25 @@ class GiveWay(Exception):
     """Other work waits in the queue."""
 
 
-def _contest(analysis: Analysis) -> Contest:
+def _comparison_input(analysis: Analysis) -> ComparisonInput:
     inputs = analysis.inputs
     scores = Score.objects.only("arrays").in_bulk(inputs["scores"])
     gold = scores[inputs["scores"][0]].gold_corpus()  # a board's scores are all of one reading
     runs = [on_text_of(gold, scores[pk].corpus()) for pk in inputs["scores"]]
     training = [training_corpus(name) for name in inputs["training"]]
-    return Contest(gold, runs, inputs["metric"], inputs["ranked"], training)
+    return ComparisonInput(gold, runs, inputs["metric"], inputs["ranked"], training)
 
 
 def _find_the_quick(attempt: Attempt) -> None:
     rows = Analysis.objects.filter(pk=attempt.subject)
-    contests = [_contest(analysis) for analysis in rows]  # none, if it has been deleted since
+    all_inputs = [_comparison_input(analysis) for analysis in rows]  # none, if it has been deleted since
     found = {
-        name: find(each) for each in contests for name, find in FINDINGS.items() if find is not significance
+        name: find(each)
+        for each in all_inputs
+        for name, find in FINDINGS.items()
+        if find is not find_significance
     }
-    is_small = all(len(each.runs) <= MOST_TESTED_UNASKED for each in contests)
+    is_small = all(len(each.runs) <= MOST_TESTED_UNASKED for each in all_inputs)
     with attempt.finishing():
         if found and rows.update(**found) and (is_small or rows.filter(published=True).exists()):
             TEST.enqueue([attempt.subject], attempt.job.task_id)
@@ -51,7 +53,9 @@ def ask_for_tests(analysis_id: int, task_id: int) -> None:
 def _test_the_pairs(attempt: Attempt) -> None:
     rows = Analysis.objects.filter(pk=attempt.subject, significance__isnull=True)
     try:
-        found = [significance(_contest(analysis), after_block=_lookout(attempt)) for analysis in rows]
+        found = [
+            find_significance(_comparison_input(analysis), after_block=_lookout(attempt)) for analysis in rows
+        ]
     except GiveWay:
         with attempt.finishing():
             TEST.enqueue([attempt.subject], attempt.job.task_id)

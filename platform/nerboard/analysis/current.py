@@ -12,7 +12,7 @@ from nerboard.analysis.computing import ANALYSE, TEST, ask_for_tests
 from nerboard.analysis.models import Analysis
 from nerboard.results.boards import Board
 from nerboard.results.entries import Role, ranked
-from nerscore.comparison.findings import FINDINGS_VERSION, Finding
+from nerscore import FINDINGS_VERSION, Finding
 
 
 @dataclass(frozen=True)

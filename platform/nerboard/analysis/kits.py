@@ -5,28 +5,27 @@ from dataclasses import asdict
 from django.db import transaction
 from django.db.models import QuerySet
 
+from nerboard.analysis.comparisons import comparison_of
 from nerboard.analysis.current import Current, digest
 from nerboard.analysis.models import Kit
-from nerboard.analysis.studies import study_of
 from nerboard.competitions.access import Viewer
 from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.results.boards import Board, board_of
-from nerscore.comparison.paper_kit import paper_kit
+from nerscore import Comparison, paper_kit
 from nerscore.comparison.sections import USUAL_SECTIONS
-from nerscore.comparison.study import Study
 
 
 def current_kit(board: Board) -> QuerySet[Kit]:
     """At most one: the kit that shows the board as it is now."""
-    study, state = study_of(board, USUAL_SECTIONS)
-    return _kits(board, state).filter(fingerprint=_fingerprint(study))
+    comparison, state = comparison_of(board, USUAL_SECTIONS)
+    return _kits(board, state).filter(fingerprint=_fingerprint(comparison))
 
 
 def kit_state(board: Board, state: Current) -> str:
     """One of "making", "ready" and "failed", or nothing if there is no current kit."""
-    # Telling whether a kit is current takes the whole study, so first see if there is one at all.
+    # Telling whether a kit is current takes the whole comparison, so first see if there is one at all.
     if not _kits(board, state).exists() or not (kit := current_kit(board)).exists():
         return ""
     return (
@@ -40,10 +39,10 @@ def kit_state(board: Board, state: Current) -> str:
 
 def order_kit(board: Board) -> None:
     """Does nothing while the analysis is incomplete, or a current kit is there or on its way."""
-    study, state = study_of(board, USUAL_SECTIONS)
+    comparison, state = comparison_of(board, USUAL_SECTIONS)
     if not state.is_complete:
         return
-    fingerprint = _fingerprint(study)
+    fingerprint = _fingerprint(comparison)
     place = {"analysis_id": state.analysis_id, "revision": board.revision_name}
     with transaction.atomic():
         _kits(board, state).exclude(fingerprint=fingerprint, failed=False).delete()
@@ -56,13 +55,13 @@ def _kits(board: Board, state: Current) -> QuerySet[Kit]:
     return Kit.objects.filter(analysis=state.analysis_id or 0, revision=board.revision_name)
 
 
-def _fingerprint(study: Study) -> str:
+def _fingerprint(comparison: Comparison) -> str:
     # The analysis stands for the findings and the scores.
     systems = [
         (s.name, s.attempts, s.description and asdict(s.description), s.metrics if s.run is None else s.run)
-        for s in study.systems
+        for s in comparison.systems
     ]
-    return digest([study.title, study.sources, study.splits, systems])
+    return digest([comparison.title, comparison.sources, comparison.splits, systems])
 
 
 def _make(attempt: Attempt) -> None:
@@ -73,9 +72,9 @@ def _make(attempt: Attempt) -> None:
         board = board_of(
             Viewer(phase.task, organizes=True).sight(phase), kit.analysis.track, revision=kit.revision
         )
-        study, state = study_of(board, USUAL_SECTIONS)
+        comparison, state = comparison_of(board, USUAL_SECTIONS)
         if state.analysis_id == kit.analysis_id and not state.missing:
-            fields = {"content": paper_kit(study), "fingerprint": _fingerprint(study)}
+            fields = {"content": paper_kit(comparison), "fingerprint": _fingerprint(comparison)}
     with attempt.finishing():
         if fields:
             rows.update(**fields)

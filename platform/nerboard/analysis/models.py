@@ -15,7 +15,7 @@ class Analysis(models.Model):
     published = models.BooleanField(default=False, help_text="A revision shows it, so it is kept.")
     failed = models.BooleanField(default=False)
 
-    # One for each of `nerscore.comparison.findings`, so that a page loads only its own. Null until found.
+    # One for each of `nerscore.FINDINGS`, so that a page loads only its own. Null until found.
     intervals = models.JSONField(null=True)
     significance = models.JSONField(null=True)
     overlap = models.JSONField(null=True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 import nerscore
-from nerscore.problems import visible
+from nerscore import visible
 
 
 class Entity(NamedTuple):

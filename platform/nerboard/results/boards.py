@@ -14,8 +14,7 @@ import nerscore
 from nerboard.competitions.access import BoardAccess, Sight, Viewer, phases_on_same_text
 from nerboard.competitions.models import Gold, Phase, Task, Track
 from nerboard.results.contents import LiveContents
-from nerboard.results.counting import figure_key
-from nerboard.results.entries import Entry, Role, figure_of, ranked
+from nerboard.results.entries import Entry, Role, ranked
 from nerboard.results.models import Revision
 from nerboard.runs.models import Metrics
 
@@ -40,7 +39,7 @@ class Row(NamedTuple):
     score_id: int | None
 
     def figure(self, metric: str) -> float | None:
-        return figure_of(self.metrics, metric)
+        return nerscore.value_of(self.metrics, metric)
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class Board:
 
     def column(self, metric: str, figure: str = "") -> list[float | None]:
         """One value per row. `figure` is "precision" or "recall"; by default what the metric ranks by."""
-        key = figure or figure_key(self.task.metrics[metric])
+        key = figure or self.task.metrics[metric].figure
         return [row.metrics[metric].get(key) if metric in row.metrics else None for row in self.rows]
 
     def median(self, metric: str, figure: str = "") -> float | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from nerboard.results.breakdowns import Part
 from nerboard.results.reports import Report
-from nerscore.comparison.plot_text import named_axis, plain
+from nerscore import escape_for_plotly, named_axis
 
 Figure = dict[str, Any]
 
@@ -52,10 +52,10 @@ def scores_over_time(reports: Sequence[Report], metric_title: str) -> Figure | N
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": plain(f"{phase}, {track}" if several_tracks else phase),
+            "name": escape_for_plotly(f"{phase}, {track}" if several_tracks else phase),
             "x": [f"{report.run.received_at:%Y-%m-%d %H:%M:%S.%f}" for report in line],
             "y": [report.figure for report in line],
-            "text": [plain(report.run.name or str(report.run)) for report in line],
+            "text": [escape_for_plotly(report.run.name or str(report.run)) for report in line],
             "hovertemplate": "%{text}: %{y:.2f}<extra></extra>",
         }
         for (phase, track), line in lines.items()

@@ -8,7 +8,7 @@ from typing import Any
 import nerscore
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Gold, Phase
-from nerboard.results.counting import figure_key, standing_scores
+from nerboard.results.counting import standing_scores
 from nerboard.results.entries import Entry, Role, live_entries
 from nerboard.results.models import Revision, TrainingCopy
 
@@ -55,7 +55,7 @@ class LiveContents:
     def spreads(self) -> dict[str, list[float]]:
         """By the id of a counting run, the ranking figures of all its team's runs in the track, in order."""
         metric = self.phase.task.metrics[self.ranking_metric]
-        figure = f"headline__{metric.name}__{figure_key(metric)}"
+        figure = f"headline__{metric.name}__{metric.figure}"
         figures = defaultdict(list)
         for track_id, team_id, value in standing_scores(self.phase).values_list(
             "run__track", "run__team", figure

@@ -24,16 +24,6 @@ class CountingRun(NamedTuple):
     received_at: str
 
 
-def figure_key(metric: nerscore.Metric) -> str:
-    """Which of a metric's figures it ranks by."""
-    return "f1" if metric.tags is None else "accuracy"
-
-
-def comparable(value: float | None) -> float:
-    # Equal fractions can differ in a float's last bit, and must still tie.
-    return -1.0 if value is None else round(value, 10)
-
-
 def standing_scores(phase: Phase, gold_id: int | None = None, scorer_version: str = "") -> QuerySet[Score]:
     """The scores that may count, by default at the versions of the live board."""
     return Score.objects.filter(
@@ -82,17 +72,15 @@ def _counting_runs(
 
 
 def _merit(task: Task) -> list[Cast]:
-    """The figures that make a run the best. Flat runs lack CNEC's structured metrics, so another follows."""
-    metrics = [task.metrics[task.ranking_metric]]
-    if not metrics[0].takes_flat_runs:
-        metrics.append(next(metric for metric in task.scheme.metrics if metric.takes_flat_runs))
-    keys = [f"headline__{metric.name}__{figure_key(metric)}" for metric in metrics]
+    """The figures that make a run the best."""
+    metrics = nerscore.deciding_metrics(task.scheme, task.ranking_metric)
+    keys = [f"headline__{metric.name}__{metric.figure}" for metric in metrics]
     return [Cast(KT(key), FloatField()) for key in keys]
 
 
 def _counting(runs: list[tuple[Any, ...]], rule: str) -> int:
     """`runs` are (score id, chosen, *merit), oldest first. Among equally good runs the first counts."""
     if rule == Phase.Counting.BEST:
-        return int(max(runs, key=lambda run: [comparable(figure) for figure in run[2:]])[0])
+        return int(nerscore.best_run(runs, lambda run: run[2:])[0])
     chosen = [run for run in runs if run[1]] if rule == Phase.Counting.CHOSEN else []
     return int((chosen or runs)[-1][0])

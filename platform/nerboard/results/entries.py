@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from nerboard.competitions.models import Phase, Team
-from nerboard.results.counting import CountingRun, comparable, live_counting_runs
+from nerboard.results.counting import CountingRun, live_counting_runs
 from nerboard.runs.models import Metrics
+from nerscore import rank_by, value_of
 
 
 class Role(StrEnum):
@@ -33,13 +33,6 @@ class Entry(NamedTuple):
     received_at: str = ""
     score_id: int | None = None
     url: str = ""
-
-
-def figure_of(metrics: Metrics | None, metric: str) -> float | None:
-    """The number that a metric ranks by, or nothing if the metric does not apply to the run."""
-    figures = (metrics or {}).get(metric, {})
-    value: float | None = figures.get("f1", figures.get("accuracy"))
-    return value
 
 
 def live_entries(phase: Phase) -> list[Entry]:
@@ -70,15 +63,8 @@ def _reference_entries(phase: Phase) -> list[Entry]:
 
 def ranked(entries: Iterable[Entry], metric: str) -> list[tuple[int | None, Entry]]:
     """One track's entries, best first. Ties share a rank, and the ranks after them are skipped."""
-
-    valued = [(-comparable(figure_of(entry.metrics, metric)), entry.run_id or 0, entry) for entry in entries]
-    result: list[tuple[int | None, Entry]] = []
-    ranks: dict[float, int] = {}
-    ahead = 0
-    for value, _, entry in sorted(valued, key=itemgetter(0, 1)):
-        if entry.role == Role.PARTICIPANT and metric in entry.metrics:
-            ahead += 1
-            result.append((ranks.setdefault(value, ahead), entry))
-        else:
-            result.append((None, entry))
-    return result
+    return rank_by(
+        sorted(entries, key=lambda entry: entry.run_id or 0),
+        lambda entry: value_of(entry.metrics, metric),
+        lambda entry: entry.role == Role.PARTICIPANT,
+    )

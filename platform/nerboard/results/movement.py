@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+import nerscore
 from nerboard.competitions.access import Sight
 from nerboard.competitions.models import Gold, Phase, Track
 from nerboard.results.boards import Board, Row, row_for, stored_entries
 from nerboard.results.counting import remembered, standing_scores
-from nerboard.results.entries import Entry, entries_of, figure_of, ranked
+from nerboard.results.entries import Entry, entries_of, ranked
 from nerboard.results.models import Revision
 from nerboard.runs.models import Score
 
@@ -55,9 +56,9 @@ def moves(sight: Sight, track: Track, earlier: Ranking, later: Ranking) -> list[
             Move(
                 row_for(sight, rank, new or before[key][1]),
                 rank,
-                figure_of(new.metrics, metric) if new else None,
+                nerscore.value_of(new.metrics, metric) if new else None,
                 earlier_rank,
-                figure_of(old.metrics, metric) if old else None,
+                nerscore.value_of(old.metrics, metric) if old else None,
                 is_new=old is None or (rank is not None and earlier_rank is None),
                 has_dropped_out=new is None or (rank is None and earlier_rank is not None),
             )

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.http import Http404
 
+import nerscore
 from nerboard.competitions.access import Sight, Viewer
 from nerboard.competitions.models import Phase
 from nerboard.results.boards import board_of, shown_revision, stored_entries
-from nerboard.results.entries import Entry, figure_of, live_entries
+from nerboard.results.entries import Entry, live_entries
 from nerboard.runs.models import Metrics, Run, Score
 
 
@@ -53,7 +54,9 @@ class Report:
 
     @property
     def figure(self) -> float | None:
-        return figure_of(self.score.headline if self.score else None, self.sight.viewer.task.ranking_metric)
+        return nerscore.value_of(
+            self.score.headline if self.score else None, self.sight.viewer.task.ranking_metric
+        )
 
     @property
     def warnings(self) -> list[str]:

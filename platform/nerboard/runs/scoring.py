@@ -18,7 +18,7 @@ from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Metrics, Run, Score, without_text
-from nerscore.problems import listed
+from nerscore import listed
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from nerscore.problems import Refusal, visible
 from nerscore.tables import Table
 
 if TYPE_CHECKING:
-    from nerscore.comparison.study import Study
+    from nerscore.comparison.comparison import Comparison
     from nerscore.corpus.corpus import Corpus
 
 
@@ -48,24 +48,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     sections = _sections(options)
     _check_outputs(options)
-    study = _study(options, sections)
+    comparison = _comparison(options, sections)
     if options.html:
         from nerscore.comparison.html_report import html_report
 
-        _write(options.html, html_report(study, sections).encode(errors="replace"))
+        _write(options.html, html_report(comparison, sections).encode(errors="replace"))
     if options.kit:
         from nerscore.comparison.paper_kit import paper_kit
 
-        _write(options.kit, paper_kit(study, sections))
+        _write(options.kit, paper_kit(comparison, sections))
     if options.style == "json":
         import json
 
-        from nerscore.comparison.comparing import study_json
+        from nerscore.comparison.compare import comparison_json
 
-        print(json.dumps(study_json(study)))
+        print(json.dumps(comparison_json(comparison)))
     elif options.style != "text" or not (options.html or options.kit):
-        _print(study, sections, options.style)
-    tell("warning", study.warnings)
+        _print(comparison, sections, options.style)
+    tell("warning", comparison.warnings)
 
 
 def _sections(options: Namespace) -> list[str]:
@@ -97,11 +97,11 @@ def _check_outputs(options: Namespace) -> None:
         raise ArgumentError(None, "--html and --kit each need a file of their own, which is not an input")
 
 
-def _study(options: Namespace, sections: list[str]) -> "Study":
-    from nerscore.comparison.comparing import compare
-    from nerscore.comparison.resampling import SEED
+def _comparison(options: Namespace, sections: list[str]) -> "Comparison":
+    from nerscore.comparison.compare import compare
     from nerscore.comparison.teams import read_teams
     from nerscore.files.read import read_gold
+    from nerscore.findings.resampling import SEED
 
     source, name = source_of(options.gold)
     encoding = options.gold_encoding
@@ -133,8 +133,8 @@ def _study(options: Namespace, sections: list[str]) -> "Study":
 
 def _read_runs(options: Namespace, gold: "Corpus") -> "list[Corpus]":
     """Reads on after a refusal, so that one call names every file that needs fixing."""
-    from nerscore.comparison.contest import on_text_of
     from nerscore.files.read import read_run
+    from nerscore.findings.inputs import on_text_of
 
     runs, refusals = [], []
     for path in options.runs:
@@ -153,7 +153,7 @@ def _read_runs(options: Namespace, gold: "Corpus") -> "list[Corpus]":
 
 def _names(paths: list[str]) -> list[str]:
     """The shortest of stem, name, folder and name, and whole path that tells the files apart."""
-    from nerscore.comparison.study import distinct_names
+    from nerscore.comparison.comparison import distinct_names
 
     files = [Path(path) for path in paths]
     stems = [Path(file.name.removesuffix(".gz")).stem for file in files]
@@ -161,17 +161,17 @@ def _names(paths: list[str]) -> list[str]:
     return distinct_names(next(names for names in choices if len(set(names)) == len(set(paths))))
 
 
-def _print(study: "Study", sections: list[str], style: str) -> None:
+def _print(comparison: "Comparison", sections: list[str], style: str) -> None:
     from nerscore.comparison.sections import chapters
 
-    for exhibit in (each for shown in chapters(study, sections).values() for each in shown):
+    for exhibit in (each for shown in chapters(comparison, sections).values() for each in shown):
         if exhibit.table or not exhibit.figure:
             # CSV has no headings of its own, so the title gets a row.
             title = [Table("", [exhibit.title], [])] if style == "csv" else []
             show(title, style)
             show([exhibit.table] if exhibit.table else [], style, [visible(exhibit.caption)])
             print()
-    show([], style, study.sources)
+    show([], style, comparison.sources)
 
 
 def _write(path: str, content: bytes) -> None:

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
+from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.markup import exhibit_html
 from nerscore.comparison.sections import USUAL_SECTIONS, chapters
-from nerscore.comparison.study import Study
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 
 
-def html_report(study: Study, sections: Iterable[str] = USUAL_SECTIONS) -> str:
-    shown = chapters(study, sections)
-    static, title = files("nerscore.comparison") / "static", escape(study.title)
+def html_report(comparison: Comparison, sections: Iterable[str] = USUAL_SECTIONS) -> str:
+    shown = chapters(comparison, sections)
+    static, title = files("nerscore.comparison") / "static", escape(comparison.title)
     styles = "".join((static / name).read_text("utf-8") for name in ("report.css", "analysis.css"))
     scripts = [files("plotly") / "package_data" / "plotly.min.js", static / "plots.js"]
     lines = [
@@ -21,7 +21,7 @@ def html_report(study: Study, sections: Iterable[str] = USUAL_SECTIONS) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>{title}</title><style>{styles}</style></head><body><header><h1>{title}</h1><ul>",
-        *(f"<li>{escape(source)}</li>" for source in study.sources),
+        *(f"<li>{escape(source)}</li>" for source in comparison.sources),
         "</ul><nav>",
         *(f'<a href="#section-{section.key}">{section.title}</a>' for section in shown),
         "</nav></header><main>",

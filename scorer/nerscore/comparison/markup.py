@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from html import escape
 from itertools import dropwhile
 
-from nerscore.comparison.errors import KINDS
 from nerscore.comparison.exhibits import Exhibit, Figure
 from nerscore.comparison.passages import Mark, Passage
 from nerscore.comparison.plotly_specs import plotly_spec
+from nerscore.findings.errors import ERROR_KINDS
 from nerscore.tables import Cell
 
 # A figure's table starts folded when it has more rows than this.
@@ -78,10 +78,10 @@ def passage_html(passage: Passage, run_name: str) -> str:
     columns = "".join(
         f"<span>{_bars(passage.gold, token, 'gold')}<b>{escape(word)} </b>"
         f"{_bars(passage.run, token, 'run')}</span>"
-        for token, word in enumerate(passage.words, passage.first_token)
+        for token, word in enumerate(passage.words, passage.start)
     )
     faults = "".join(
-        f'<li><span class="kind">{KINDS[fault.kind]}</span>'
+        f'<li><span class="kind">{ERROR_KINDS[fault.kind]}</span>'
         + "".join(
             f"<span><small>{escape(side)}</small> {escape(span)}</span>"
             for side, span in (("gold", fault.gold), (run_name, fault.run))
@@ -109,5 +109,5 @@ def _bars(lanes: Sequence[Sequence[Mark]], token: int, side: str) -> str:
             *["last"] * (token == end - 1),
         ]
         label = escape(name) if token == start else ""
-        bars.append(f'<i class="{" ".join(looks)}" title="{KINDS.get(kind, "Right")}">{label}</i>')
+        bars.append(f'<i class="{" ".join(looks)}" title="{ERROR_KINDS.get(kind, "Right")}">{label}</i>')
     return "".join(bars if side == "gold" else reversed(bars))

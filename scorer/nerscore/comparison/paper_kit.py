@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from nerscore.comparison.paging import page_sized
+from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.sections import USUAL_SECTIONS, chapters
-from nerscore.comparison.study import Study
+from nerscore.comparison.split_tables import split_table
 from nerscore.tables import latex_text, render
 
 _PREAMBLE = r"""% Compile with: pdflatex results.tex
@@ -29,14 +29,14 @@ _PREAMBLE = r"""% Compile with: pdflatex results.tex
 \begin{document}"""
 
 
-def paper_kit(study: Study, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
-    """The same study always gives the same bytes."""
+def paper_kit(comparison: Comparison, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
+    """The same comparison always gives the same bytes."""
     from nerscore.comparison.pdf_figures import pdf_figure
 
     files: dict[str, str | bytes] = {}
-    lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(study.title)}\par}}\medskip"]
-    lines += [rf"{latex_text(source)}\par" for source in study.sources]
-    for section, exhibits in chapters(study, sections).items():
+    lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(comparison.title)}\par}}\medskip"]
+    lines += [rf"{latex_text(source)}\par" for source in comparison.sources]
+    for section, exhibits in chapters(comparison, sections).items():
         lines += ["", rf"\section{{{section.title}}}"]
         for exhibit in exhibits:
             caption = latex_text(f"{exhibit.title}. {exhibit.caption}")
@@ -46,7 +46,7 @@ def paper_kit(study: Study, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
             if table := exhibit.table:
                 whole = f"tables/{exhibit.key}"
                 files |= {f"{whole}.tex": exhibit.file("latex"), f"{whole}.csv": exhibit.file("csv")}
-                pieces = page_sized(table, exhibit.stub)
+                pieces = split_table(table, exhibit.stub)
                 for number, piece in enumerate(pieces, 1):
                     path = whole if piece is table else f"tables/pieces/{exhibit.key}-{number}"
                     files.setdefault(f"{path}.tex", render(piece, "latex"))
@@ -55,10 +55,10 @@ def paper_kit(study: Study, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
                     lines.append(rf"\kittable{{{path}}}{{{head}}}")
             elif not exhibit.figure:
                 lines.append(rf"{caption}\par")
-    return _zipped({"results.tex": "\n".join([*lines, r"\end{document}", ""]), **files})
+    return _zip({"results.tex": "\n".join([*lines, r"\end{document}", ""]), **files})
 
 
-def _zipped(files: dict[str, str | bytes]) -> bytes:
+def _zip(files: dict[str, str | bytes]) -> bytes:
     output = BytesIO()
     with ZipFile(output, "w") as archive:
         for name, content in files.items():

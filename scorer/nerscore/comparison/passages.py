@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nerscore.arrays import Ints, distinct
-from nerscore.comparison.errors import KINDS, Errors, Span, span_at
 from nerscore.corpus.corpus import Corpus
+from nerscore.findings.errors import ERROR_KINDS, Errors, Span, span_at
 from nerscore.metrics.views import LEVELS
-from nerscore.spans import Spans
+from nerscore.spans import Spans, Stretch
 from nerscore.text import MISSING_TOKEN
 
 
@@ -28,23 +28,33 @@ class Fault(NamedTuple):
 class Passage(NamedTuple):
     """One sentence. A lane holds marks that do not overlap, and the outermost lane comes first."""
 
-    first_token: int
+    start: int
     words: list[str]
     gold: list[list[Mark]]
     run: list[list[Mark]]
     faults: list[Fault]
 
 
-def sentences_with(gold: Corpus, runs: Sequence[Errors], kind: str = "", name: str = "") -> Ints:
-    """The sentences in which any of the runs has an error of this kind and class."""
-    return distinct(gold.text.sentences_of(np.concatenate([e.start[e.matching(kind, name)] for e in runs])))
+def error_windows(gold: Corpus, runs: Sequence[Errors], kind: str = "", name: str = "") -> list[Stretch]:
+    """The stretches of text in which any of the runs has an error of this kind and class."""
+    starts = np.concatenate([each.start[each.matching(kind, name)] for each in runs])
+    sentences, bounds = distinct(gold.text.sentences_of(starts)), gold.sentence_starts
+    return list(zip(bounds[sentences].tolist(), bounds[sentences + 1].tolist(), strict=True))
 
 
-def run_passage(gold: Corpus, errors: Errors, sentence: int, kind: str = "", name: str = "") -> Passage:
+def locate(gold: Corpus, position: int) -> str:
+    """Words that say where in the gold a position is."""
+    line = gold.text.line_of(position)
+    return f"Sentence {gold.text.sentence_of(position) + 1:,}" + (
+        f", line {line:,} of the gold" if line else ""
+    )
+
+
+def run_passage(gold: Corpus, errors: Errors, window: Stretch, kind: str = "", name: str = "") -> Passage:
     """All of the sentence's spans, and a fault for each error of this kind and class."""
-    first, last = gold.sentence_starts[sentence : sentence + 2].tolist()
+    first, last = window
     here = np.arange(*errors.start.searchsorted([first, last]))
-    kinds = [list(KINDS)[each] for each in errors.kind[here]]
+    kinds = [list(ERROR_KINDS)[each] for each in errors.kind[here]]
 
     def lanes(spans: Spans, positions: Ints) -> list[list[Mark]]:
         kind_of = dict(zip(positions[here].tolist(), kinds, strict=True))
@@ -72,7 +82,7 @@ def position_of(gold: Corpus, place: Mapping[str, Any]) -> tuple[int, int | None
 
 
 def fault_at(gold: Corpus, place: Mapping[str, Any]) -> Fault:
-    return Fault(place["kind"], _described(gold, place["gold"]), _described(gold, place["run"]))
+    return Fault(place["kind"], _describe(gold, place["gold"]), _describe(gold, place["run"]))
 
 
 def _words(gold: Corpus, start: int, end: int) -> list[str]:
@@ -80,7 +90,7 @@ def _words(gold: Corpus, start: int, end: int) -> list[str]:
     return [MISSING_TOKEN if tokens is None else tokens[i] for i in range(start, end)]
 
 
-def _described(gold: Corpus, span: Span | None) -> str:
+def _describe(gold: Corpus, span: Span | None) -> str:
     """A span's words with its class, as in `Bayern [LOC, inner]`."""
     if span is None:
         return ""

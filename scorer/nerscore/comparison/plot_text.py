@@ -7,7 +7,7 @@ LONGEST_LABEL = 28
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
 
 
-def plain(text: str) -> str:
+def escape_for_plotly(text: str) -> str:
     """Text that Plotly shows as it is, in a label, a title or a hover template."""
     return text.translate(_ENTITIES)
 
@@ -24,7 +24,7 @@ def named_axis(names: Sequence[str]) -> dict[str, Any]:
         "type": "linear",
         "tickmode": "array",
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(shortened(name)) for name in names],
+        "ticktext": [escape_for_plotly(shortened(name)) for name in names],
         "showgrid": False,
         "zeroline": False,
         "ticks": "",

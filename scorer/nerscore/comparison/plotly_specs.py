@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nerscore.comparison.exhibits import COLOURS, SHADES, Bars, Figure, Heatmap, Ranges, Scatter
-from nerscore.comparison.plot_text import named_axis, plain, shortened
+from nerscore.comparison.plot_text import escape_for_plotly, named_axis, shortened
 from nerscore.comparison.scatter_layout import HEIGHT, ScatterLayout
 
 Spec = dict[str, Any]
@@ -84,7 +84,7 @@ def _cells(figure: Heatmap, height: int) -> Spec:
         "colorscale": [[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)],
         "showscale": not figure.categories,
         "colorbar": bar
-        | {"y": 1, "yanchor": "top", "title": {"text": plain(figure.legend), "side": "right"}},
+        | {"y": 1, "yanchor": "top", "title": {"text": escape_for_plotly(figure.legend), "side": "right"}},
     }
     texts = {"text": figure.texts, "texttemplate": "%{text}", "textfont": {"size": 11}}
     return cells | texts if figure.texts else cells
@@ -121,7 +121,9 @@ def _ranges(figure: Ranges) -> Spec:
             "color": _ACCENT,
             "symbol": ["circle" if r.ranked else "diamond-open" for r in ranges],
         },
-        "hovertext": [f"{plain(r.name)}<br>{r.value:.2f} ({r.low:.2f} to {r.high:.2f})" for r in ranges],
+        "hovertext": [
+            f"{escape_for_plotly(r.name)}<br>{r.value:.2f} ({r.low:.2f} to {r.high:.2f})" for r in ranges
+        ],
         "hoverinfo": "text",
     }
     across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
@@ -137,7 +139,11 @@ def _ranges(figure: Ranges) -> Spec:
         "meta": {"minWidth": _room_for([each.name for each in ranges]) + 170},
         "showlegend": False,
         "margin": {"r": 52 if figure.bands else 10},
-        "xaxis": {"title": {"text": plain(figure.axis)}, "zeroline": False, "range": figure.limits},
+        "xaxis": {
+            "title": {"text": escape_for_plotly(figure.axis)},
+            "zeroline": False,
+            "range": figure.limits,
+        },
         "yaxis": _rows_axis([each.name for each in ranges]) | {"showgrid": not figure.bands},
         "shapes": [
             across | {"y0": first - 0.5, "y1": last + 0.5, "fillcolor": _ACCENT, "opacity": 0.1}
@@ -162,11 +168,12 @@ def _scatter(figure: Scatter) -> Spec:
             "color": _ACCENT,
             "symbol": ["circle" if p.rank else "diamond-open" for p in points],
         },
-        "text": [plain(label.text) for label in labels],
+        "text": [escape_for_plotly(label.text) for label in labels],
         "textposition": [_POSITIONS.get(label.side, "top center") for label in labels],
         "textfont": {"size": 11},
         "hovertext": [
-            f"{plain(p.name)}<br>precision {p.precision:.2f}, recall {p.recall:.2f}" for p in points
+            f"{escape_for_plotly(p.name)}<br>precision {p.precision:.2f}, recall {p.recall:.2f}"
+            for p in points
         ],
         "hoverinfo": "text",
     }
@@ -190,11 +197,11 @@ def _bars(figure: Bars) -> Spec:
         {
             "type": "bar",
             "orientation": "h",
-            "name": plain(name),
+            "name": escape_for_plotly(name),
             "x": values,
             "y": list(range(len(values))),
             "marker": {"color": colour, "line": {"width": 0}},
-            "hovertemplate": f"%{{y}}<br>{plain(name)}: %{{x:,.2~f}}<extra></extra>",
+            "hovertemplate": f"%{{y}}<br>{escape_for_plotly(name)}: %{{x:,.2~f}}<extra></extra>",
         }
         for (name, values), colour in zip(figure.series.items(), COLOURS, strict=False)
     ]
@@ -205,7 +212,7 @@ def _bars(figure: Bars) -> Spec:
         "barmode": "stack" if figure.stacked else "group",
         "showlegend": len(data) > 1,
         "legend": _LEGEND | {"y": 1, "yanchor": "top"},
-        "xaxis": {"title": {"text": plain(figure.axis)}, "rangemode": "tozero"},
+        "xaxis": {"title": {"text": escape_for_plotly(figure.axis)}, "rangemode": "tozero"},
         "yaxis": _rows_axis(figure.names),
     }
     return {"data": data, "layout": layout}

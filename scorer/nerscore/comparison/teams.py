@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from nerscore.comparison.study import Description
+from nerscore.comparison.comparison import Description
 from nerscore.files.source import Source, unpacked
 from nerscore.problems import listed, quoted, refusal
 

@@ -7,16 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.safestring import mark_safe
 
-from nerboard.analysis.studies import name_of
+from nerboard.analysis.comparisons import name_of
 from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board
 from nerboard.analysis.views.runs import errors_in, title_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
 from nerboard.results.boards import Board
 from nerboard.results.reports import Report, report_on
-from nerscore.comparison.errors import kinds_of
-from nerscore.comparison.markup import passage_html
-from nerscore.comparison.passages import run_passage, sentences_with
+from nerscore import error_kinds, error_windows, locate, passage_html, run_passage
 
 TITLE = "Error browser"
 
@@ -34,24 +32,20 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return analysis_page(request, board, "browser", TITLE, choices=choices, lacks_run=bool(asked))
     gold = board.gold.reading_by(board.scorer_version).corpus()
     metric, errors = errors_in(gold, [each.score for each in reports if each.score], board.ranking_metric)
-    kinds = kinds_of(gold.scheme)
+    kinds = error_kinds(gold.scheme)
     classes = sorted(
         {name for each in errors for side in each.outcomes[:2] for name in side.class_counts() if name}
     )
     kind, name = request.GET.get("kind", ""), request.GET.get("class", "")
     kind, name = (kind if kind in kinds else ""), (name if name in classes else "")
-    sentences = sentences_with(gold, errors, kind, name).tolist()
-    shown = Paginator(sentences, SENTENCES_PER_PAGE).get_page(request.GET.get("page"))
+    windows = error_windows(gold, errors, kind, name)
+    shown = Paginator(windows, SENTENCES_PER_PAGE).get_page(request.GET.get("page"))
     passages = [
         (
-            sentence + 1,
-            gold.text.line_of(int(gold.sentence_starts[sentence])),
-            [
-                mark_safe(passage_html(run_passage(gold, each, sentence, kind, name), "run"))
-                for each in errors
-            ],
+            locate(gold, window[0]),
+            [mark_safe(passage_html(run_passage(gold, each, window, kind, name), "run")) for each in errors],
         )
-        for sentence in shown
+        for window in shown
     ]
     sides = [
         {"id": report.run.pk, "name": title_of(report), "errors": int(each.matching(kind, name).sum())}

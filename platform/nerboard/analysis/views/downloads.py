@@ -8,15 +8,15 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from nerboard.analysis.comparisons import comparison_of, file_name
 from nerboard.analysis.current import current
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
-from nerboard.analysis.studies import file_name, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.views.guards import organizer_view, task_view
 from nerboard.results.boards import Board
-from nerscore.comparison.html_report import html_report
+from nerscore import html_report
 from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
 
 TITLE = "Report and paper kit"
@@ -48,11 +48,11 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     # A report gets passed on, so it says no more than a visitor may know, where a visitor may see it at all.
     is_public = board.access.public.can_view_analysis
     shown = replace(board, sight=board.sight.public) if is_public else board
-    study, state = study_of(shown, USUAL_SECTIONS)
+    comparison, state = comparison_of(shown, USUAL_SECTIONS)
     if not state.is_complete:
         return _to_downloads(board)
     return attachment(
-        html_report(study).encode(), file_name(shown, "report.html"), "text/html; charset=utf-8"
+        html_report(comparison).encode(), file_name(shown, "report.html"), "text/html; charset=utf-8"
     )
 
 

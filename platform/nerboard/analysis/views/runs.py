@@ -13,12 +13,17 @@ from nerboard.results.boards import board_of
 from nerboard.results.contents import training_corpus
 from nerboard.results.reports import Report, report_on
 from nerboard.runs.models import Score
-from nerscore import Corpus, Metric
-from nerscore.comparison.contest import Contest, on_text_of, span_metric
-from nerscore.comparison.errors import Errors
-from nerscore.comparison.markup import exhibit_html
-from nerscore.comparison.profiles import memory_of, profile
-from nerscore.comparison.sections.runs import run_exhibits
+from nerscore import (
+    ComparisonInput,
+    Corpus,
+    Errors,
+    Metric,
+    error_metric,
+    exhibit_html,
+    find_errors,
+    on_text_of,
+)
+from nerscore.comparison.sections import run_exhibits
 
 
 @task_view
@@ -31,9 +36,10 @@ def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpRespo
     if not report.sight.can_view_detail:
         return analysis_page(request, board, "withheld", "Errors", fixed_board=True)
     gold = report.score.gold_corpus()
-    metric, (errors,) = errors_in(gold, [report.score], board.ranking_metric)
-    memory = memory_of(gold, tuple(map(training_corpus, board.contents.training)), metric)
-    exhibits = run_exhibits(profile(errors, memory), gold.scheme, metric)
+    runs = [on_text_of(gold, report.score.corpus())]
+    training = [training_corpus(name) for name in board.contents.training]
+    found = find_errors(ComparisonInput(gold, runs, board.ranking_metric, (), training))
+    exhibits = run_exhibits(found["runs"][0], gold.scheme, gold.scheme.metric(found["metric"]))
     return analysis_page(
         request,
         board,
@@ -53,5 +59,5 @@ def title_of(report: Report) -> str:
 def errors_in(gold: Corpus, scores: Sequence[Score], ranking_metric: str) -> tuple[Metric, list[Errors]]:
     """Under a metric that applies to all of these runs."""
     runs = [on_text_of(gold, score.corpus()) for score in scores]
-    metric = span_metric(gold.scheme, ranking_metric, flat=any(run.flat for run in runs))
-    return metric, list(Contest(gold, runs, metric.name, ranked=()).errors.values())
+    metric = error_metric(gold, ranking_metric, flat=any(run.flat for run in runs))
+    return metric, list(ComparisonInput(gold, runs, metric.name, ranked=()).errors.values())

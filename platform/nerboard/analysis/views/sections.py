@@ -10,15 +10,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from nerboard.analysis.comparisons import comparison_of, file_name
 from nerboard.analysis.current import Current, digest, inputs_of
-from nerboard.analysis.studies import file_name, study_of
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.views.guards import page, task_view
 from nerboard.results.boards import Board
-from nerscore.comparison.exhibits import Exhibit
-from nerscore.comparison.markup import exhibit_html, table_html
+from nerscore import Exhibit, exhibit_html, table_html
 from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS, chapters
 
 # A larger table is fetched when the reader unfolds it or scrolls to it.
@@ -49,7 +48,7 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
     board = chosen_board(request, viewer)
     if part not in (*USUAL_SECTIONS, "suspects") or not board.access.can_view_section(part):
         raise Http404
-    exhibits = chapters(study_of(board, [part])[0], [part]).get(SECTIONS[part], [])
+    exhibits = chapters(comparison_of(board, [part])[0], [part]).get(SECTIONS[part], [])
     found = next((each for each in exhibits if each.key == exhibit), None)
     if style == "html":
         return HttpResponse(table_html(found) if found else "<p>The board has changed. Reload the page.</p>")
@@ -69,8 +68,10 @@ def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
     key = digest([section, board.task.slug, board.phase.pk, board.phase.stamp, inputs_of(board), *seen])
     if drawn := caches["drawings"].get(key):
         return cast(tuple[list[SafeString], Current], drawn)
-    study, state = study_of(board, [section])
-    shown = [_html(board, section, each) for found in chapters(study, [section]).values() for each in found]
+    comparison, state = comparison_of(board, [section])
+    shown = [
+        _html(board, section, each) for found in chapters(comparison, [section]).values() for each in found
+    ]
     if not state.missing and section != "data":  # teams edit their descriptions at any time
         caches["drawings"].set(key, (shown, replace(state, ready={})))
     return shown, state

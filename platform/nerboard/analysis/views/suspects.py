@@ -8,10 +8,8 @@ from nerboard.analysis.current import current
 from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board, nothing_new
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
-from nerscore.comparison.errors import KINDS
-from nerscore.comparison.markup import passage_html
-from nerscore.comparison.passages import position_of, suspect_passage
-from nerscore.comparison.sections.places import SUSPECT_RULE
+from nerscore import ERROR_KINDS, locate, passage_html, suspect_passage
+from nerscore.comparison.sections import SUSPECT_RULE
 
 TITLE = "Suspect gold"
 
@@ -34,7 +32,7 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     spans = gold.scheme.metric(found["metric"]).view(gold)
     passages = [
         (
-            *position_of(gold, place),
+            locate(gold, (place["gold"] or place["run"])[0]),
             place["systems"],
             mark_safe(passage_html(suspect_passage(gold, spans, place), "the systems")),
         )
@@ -48,7 +46,7 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         state=state,
         rule=SUSPECT_RULE,
         systems=found["systems"],
-        kinds={key: title for key, title in KINDS.items() if key in present},
+        kinds={key: title for key, title in ERROR_KINDS.items() if key in present},
         kind=kind,
         shown=shown,
         passages=passages,

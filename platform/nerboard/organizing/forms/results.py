@@ -8,7 +8,6 @@ from nerboard.competitions.forms import web_link
 from nerboard.competitions.models import Phase
 from nerboard.competitions.models.tasks import one_line
 from nerboard.organizing.forms.times import ZonedTime, use_zone
-from nerboard.results.counting import figure_key
 from nerboard.results.models import Reference
 
 
@@ -62,9 +61,7 @@ class ReferenceForm(forms.ModelForm[Reference]):
     def clean(self) -> dict[str, Any]:
         typed = {name: self.cleaned_data.get(f"figure-{name}") for name in self.metrics}
         self.instance.headline = {
-            name: {figure_key(self.metrics[name]): value}
-            for name, value in typed.items()
-            if value is not None
+            name: {self.metrics[name].figure: value} for name, value in typed.items() if value is not None
         }
         if not self.instance.headline and not self.errors:
             raise forms.ValidationError("Type in at least one figure, as a percentage.")

@@ -43,7 +43,7 @@ def _sheet(board: Board) -> Table:
     figures = [
         (metric.name, key)
         for metric in board.metrics
-        for key in (("precision", "recall", "f1") if metric.tags is None else ("accuracy",))
+        for key in (("precision", "recall", "f1") if not metric.is_accuracy else ("accuracy",))
     ]
     document = board_document(board)
     about_run = ["rank", "team", "role", "run_id", "run_name", "received_at"]

@@ -36,7 +36,7 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = requested_board(request, viewer)
     changed = movement.what_changed(board)
     metric = board.task.metrics[board.metric]
-    parts = ["precision", "recall"] if metric.tags is None else []
+    parts = ["precision", "recall"] if not metric.is_accuracy else []
     others = [each for each in board.metrics if each != metric]
     columns = [
         (metric.name, ""),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.exhibits import Exhibit
 from nerscore.comparison.sections import (
     classes,
@@ -15,14 +16,15 @@ from nerscore.comparison.sections import (
     runs,
     significance,
 )
-from nerscore.comparison.study import Study
+from nerscore.comparison.sections.places import SUSPECT_RULE as SUSPECT_RULE
+from nerscore.comparison.sections.runs import run_exhibits as run_exhibits
 
 
 @dataclass(frozen=True)
 class Section:
     key: str
     title: str
-    exhibits: Callable[[Study], Iterator[Exhibit]]
+    exhibits: Callable[[Comparison], Iterator[Exhibit]]
     # It is empty without the findings that it `needs`, and says more with those that it `uses`.
     needs: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
@@ -51,7 +53,9 @@ def findings_for(keys: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name for key in keys for name in SECTIONS[key].needs + SECTIONS[key].uses))
 
 
-def chapters(study: Study, keys: Iterable[str] = USUAL_SECTIONS) -> dict[Section, list[Exhibit]]:
+def chapters(comparison: Comparison, keys: Iterable[str] = USUAL_SECTIONS) -> dict[Section, list[Exhibit]]:
     """The sections that have something to show."""
-    sections = [SECTIONS[key] for key in keys if all(name in study.findings for name in SECTIONS[key].needs)]
-    return {section: shown for section in sections if (shown := list(section.exhibits(study)))}
+    sections = [
+        SECTIONS[key] for key in keys if all(name in comparison.findings for name in SECTIONS[key].needs)
+    ]
+    return {section: shown for section in sections if (shown := list(section.exhibits(comparison)))}

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from nerscore.comparison.comparison import MEDIAN, Comparison, System, median_of
 from nerscore.comparison.exhibits import FEW, Exhibit, Heatmap
-from nerscore.comparison.study import MEDIAN, Study, System, median_of
 from nerscore.metrics.metric import Metric
 from nerscore.metrics.views import SUPERTYPES
 from nerscore.tables import Cell
@@ -16,15 +16,17 @@ _MATCHINGS = {"conll": "strict", "lenient": "lenient"}
 Column = tuple[str, str]
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    is_cnec = study.scheme.is_cnec
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    is_cnec = comparison.scheme.is_cnec
     paired = _MATCHINGS if is_cnec else {}
-    metrics = [m for m in study.scheme.metrics if m.name not in paired and _systems(study, m.name)]
-    major = [m for m in metrics if m.name in (study.metric_name, study.scheme.ranking_metric, "loose")]
-    yield from (_by_class(study, metric, minor=False) for metric in major)
-    if is_cnec and _systems(study, "conll"):
-        yield from _supertypes(study)
-    yield from (_by_class(study, metric, minor=True) for metric in metrics if metric not in major)
+    metrics = [m for m in comparison.scheme.metrics if m.name not in paired and _systems(comparison, m.name)]
+    major = [
+        m for m in metrics if m.name in (comparison.metric_name, comparison.scheme.ranking_metric, "loose")
+    ]
+    yield from (_by_class(comparison, metric, minor=False) for metric in major)
+    if is_cnec and _systems(comparison, "conll"):
+        yield from _supertypes(comparison)
+    yield from (_by_class(comparison, metric, minor=True) for metric in metrics if metric not in major)
 
 
 def occurs(counts: Mapping[str, Any]) -> bool:
@@ -38,8 +40,8 @@ def _classes(system: System, metric: str) -> Mapping[str, Mapping[str, Any]]:
     return {name: counts for name, counts in classes.items() if occurs(counts)}
 
 
-def _systems(study: Study, metric: str) -> list[System]:
-    return [each for _, each in study.places if _classes(each, metric)]
+def _systems(comparison: Comparison, metric: str) -> list[System]:
+    return [each for _, each in comparison.places if _classes(each, metric)]
 
 
 def _support(systems: Sequence[System], metric: str) -> Counter[str]:
@@ -81,8 +83,8 @@ class _Grid:
         return Heatmap([each.name for each in self.systems], heads, self.f1, details, texts, "F1", (0, 100))
 
 
-def _by_class(study: Study, metric: Metric, *, minor: bool) -> Exhibit:
-    systems = _systems(study, metric.name)
+def _by_class(comparison: Comparison, metric: Metric, *, minor: bool) -> Exhibit:
+    systems = _systems(comparison, metric.name)
     support = _support(systems, metric.name)
     grid = _Grid(systems, [(metric.name, name) for name in support])
     caption = f"F1 for each class. {metric.description}"
@@ -108,8 +110,8 @@ def _by_class(study: Study, metric: Metric, *, minor: bool) -> Exhibit:
     )
 
 
-def _supertypes(study: Study) -> Iterator[Exhibit]:
-    systems = _systems(study, "conll")
+def _supertypes(comparison: Comparison) -> Iterator[Exhibit]:
+    systems = _systems(comparison, "conll")
     support = _support(systems, "conll")
     grid = _Grid(systems, [(metric, letter) for letter in support for metric in _MATCHINGS])
     matchings = "Strict needs the exact words of an outermost entity; lenient needs an overlap."

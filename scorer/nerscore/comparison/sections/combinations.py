@@ -2,41 +2,41 @@
 
 from collections.abc import Iterator
 
+from nerscore.comparison.comparison import Comparison, System
 from nerscore.comparison.exhibits import Exhibit
 from nerscore.comparison.sections.results import FIGURES, vote_of
-from nerscore.comparison.study import Study, System
 from nerscore.metrics.counts import percentage
 from nerscore.problems import counted
 from nerscore.tables import Cell
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    found = study.findings["combinations"]
-    members = [study.runs[i] for i in found["members"]]
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    found = comparison.findings["combinations"]
+    members = [comparison.runs[i] for i in found["members"]]
     if len(members) < 2:
         yield Exhibit(
             "too-few-systems", "Nothing to combine", "Combinations need at least two ranked systems."
         )
         return
     if found["levels"]:
-        yield _levels(study, members)
-    yield _vote(study, members)
-    yield _oracle(study, members)
+        yield _levels(comparison, members)
+    yield _vote(comparison, members)
+    yield _oracle(comparison, members)
 
 
 def _best(members: list[System], metric: str, name: str = "f1") -> System:
     return max(members, key=lambda each: each.figure(metric, name) or 0)
 
 
-def _levels(study: Study, members: list[System]) -> Exhibit:
-    levels = study.findings["combinations"]["levels"]
-    metric = study.scheme.metric(levels["metric"])
+def _levels(comparison: Comparison, members: list[System]) -> Exhibit:
+    levels = comparison.findings["combinations"]["levels"]
+    metric = comparison.scheme.metric(levels["metric"])
     best = _best(members, metric.name)
     f1 = best.figure(metric.name) or 0
     rows = [
         [
-            study.runs[pair["outer"]].name,
-            study.runs[pair["inner"]].name,
+            comparison.runs[pair["outer"]].name,
+            comparison.runs[pair["inner"]].name,
             *map(pair.get, FIGURES),
             pair["f1"] - f1,
         ]
@@ -51,11 +51,11 @@ def _levels(study: Study, members: list[System]) -> Exhibit:
     return Exhibit("level-combination", "Best combinations of levels", caption, columns, rows)
 
 
-def _vote(study: Study, members: list[System]) -> Exhibit:
-    vote = vote_of(study)[0].system
+def _vote(comparison: Comparison, members: list[System]) -> Exhibit:
+    vote = vote_of(comparison)[0].system
     rows: list[list[Cell]] = []
-    for metric in study.scheme.metrics:
-        if metric.name in vote.metrics and not metric.tags:
+    for metric in comparison.scheme.metrics:
+        if metric.name in vote.metrics and not metric.is_accuracy:
             best = _best(members, metric.name)
             gain = vote.metrics[metric.name]["f1"] - best.metrics[metric.name]["f1"]
             figures = [vote.figure(metric.name, name) for name in FIGURES]
@@ -69,9 +69,9 @@ def _vote(study: Study, members: list[System]) -> Exhibit:
     )
 
 
-def _oracle(study: Study, members: list[System]) -> Exhibit:
-    found = study.findings["combinations"]
-    oracle, metric = found["oracle"], study.scheme.metric(found["metric"])
+def _oracle(comparison: Comparison, members: list[System]) -> Exhibit:
+    found = comparison.findings["combinations"]
+    oracle, metric = found["oracle"], comparison.scheme.metric(found["metric"])
     best = _best(members, metric.name, "recall")
     finders = [
         ("At least one system (oracle)", oracle["found"]),

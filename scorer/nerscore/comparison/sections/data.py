@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from nerscore.comparison.comparison import Comparison, Description
 from nerscore.comparison.exhibits import Exhibit
-from nerscore.comparison.study import Description, Study
 from nerscore.tables import Cell
 
 TICK = "•"
 Described = Sequence[tuple[str, Description]]
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    if study.splits:
-        yield _dataset(study)
-    described = [(each.name, each.description) for _, each in study.places if each.description]
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    if comparison.splits:
+        yield _dataset(comparison)
+    described = [(each.name, each.description) for _, each in comparison.places if each.description]
     if described:
         yield _participants(described)
     for aspect in ("methods", "features"):
@@ -23,22 +23,22 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
             yield _ticks(described, aspect)
 
 
-def _dataset(study: Study) -> Exhibit:
-    parts = {"": 0} if study.scheme.structure == "flat" else {"": 0, " nested": 1}
+def _dataset(comparison: Comparison) -> Exhibit:
+    parts = {"": 0} if comparison.scheme.structure == "flat" else {"": 0, " nested": 1}
     columns = [
-        (f"{name}{part}", split, level) for name, split in study.splits for part, level in parts.items()
+        (f"{name}{part}", split, level) for name, split in comparison.splits for part, level in parts.items()
     ]
 
     def entities(split: Mapping[str, Any], name: str, least_level: int) -> int:
         return sum(split["classes"].get(name, [])[least_level:])
 
-    names = dict.fromkeys(name for _, split in study.splits for name in split["classes"])
-    names = {name: None for name in names if any(entities(split, name, 0) for _, split in study.splits)}
+    names = dict.fromkeys(name for _, split in comparison.splits for name in split["classes"])
+    names = {name: None for name in names if any(entities(split, name, 0) for _, split in comparison.splits)}
     summary: list[list[Cell]] = [
         ["All classes", *(sum(entities(split, name, level) for name in names) for _, split, level in columns)]
     ]
     for size in ("documents", "sentences", "tokens"):
-        if any(split[size] for _, split in study.splits):
+        if any(split[size] for _, split in comparison.splits):
             summary.append([size.title(), *(None if level else split[size] for _, split, level in columns)])
     nested = "" if len(parts) == 1 else ": all of them, and those among them that lie below the outer level"
     return Exhibit(

@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from nerscore.comparison.errors import kinds_of
+from nerscore.comparison.comparison import MEDIAN, Comparison, System, median_of
 from nerscore.comparison.exhibits import Bars, Exhibit
 from nerscore.comparison.sections.classes import occurs
 from nerscore.comparison.sections.runs import KINDS_RULE, SLICINGS, false_negatives, false_positives
-from nerscore.comparison.study import MEDIAN, Study, System, median_of
+from nerscore.findings.errors import error_kinds
 from nerscore.metrics.metric import Metric
 from nerscore.tables import Cell
 
 Profiles = Sequence[tuple[System, Mapping[str, Any]]]
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    found = study.findings["errors"]
-    metric = study.scheme.metric(found["metric"])
-    profiles = [(each, found["runs"][i]) for i, each in study.runs.items() if found["runs"][i]]
-    yield _kinds(profiles, metric, kinds_of(study.scheme))
-    yield from (_sliced(profiles, metric, key) for key in SLICINGS if profiles[0][1][key])
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    found = comparison.findings["errors"]
+    metric = comparison.scheme.metric(found["metric"])
+    profiles = [(each, found["runs"][i]) for i, each in comparison.runs.items() if found["runs"][i]]
+    yield _kinds(profiles, metric, error_kinds(comparison.scheme))
+    yield from (_by_slice(profiles, metric, key) for key in SLICINGS if profiles[0][1][key])
 
 
 def _kinds(profiles: Profiles, metric: Metric, kinds: Mapping[str, str]) -> Exhibit:
@@ -40,7 +40,7 @@ def _kinds(profiles: Profiles, metric: Metric, kinds: Mapping[str, str]) -> Exhi
     )
 
 
-def _sliced(profiles: Profiles, metric: Metric, key: str) -> Exhibit:
+def _by_slice(profiles: Profiles, metric: Metric, key: str) -> Exhibit:
     title, rule = SLICINGS[key]
     slices = profiles[0][1][key]
     f1 = {

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from nerscore.comparison.comparison import GOLD, Comparison
 from nerscore.comparison.exhibits import FEW, Exhibit, Heatmap, square_table
-from nerscore.comparison.findings import overlap_of
-from nerscore.comparison.study import GOLD, Study
+from nerscore.findings.finders import overlap_of
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    found = study.findings["overlap"]
-    names = [study.runs[i].name if i in study.runs else GOLD for i in found["order"]]
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    found = comparison.findings["overlap"]
+    names = [comparison.runs[i].name if i in comparison.runs else GOLD for i in found["order"]]
     words = overlap_of(found, found["order"])
     shares = words.shares.tolist()
     # The colours are spent on the pairs, since the diagonal is always 1.
@@ -36,7 +36,9 @@ def exhibits(study: Study) -> Iterator[Exhibit]:
         "The gold takes part as one more system. Order and dendrogram come from average-linkage clustering."
     )
     if any(
-        metric.name not in each.metrics for each in study.runs.values() for metric in study.scheme.metrics
+        metric.name not in each.metrics
+        for each in comparison.runs.values()
+        for metric in comparison.scheme.metrics
     ):
         caption += " Flat runs have classes of their own, so they overlap only with each other."
     columns, rows, stub = square_table(names, shares)

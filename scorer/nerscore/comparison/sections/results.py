@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from nerscore.comparison.comparison import MEDIAN, VOTE, Comparison, Place, System, median_of
 from nerscore.comparison.exhibits import Exhibit, Point, Range, Ranges, Scatter
-from nerscore.comparison.study import MEDIAN, VOTE, Place, Study, System, median_of
 from nerscore.metrics.metric import Metric
 from nerscore.metrics.views import LEVELS
 from nerscore.tables import Cell
@@ -11,25 +11,29 @@ from nerscore.tables import Cell
 FIGURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    if not study.systems:
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    if not comparison.systems:
         return
-    yield _by_metrics(study)
-    yield from _scatter(study)
-    if study.scheme.has_levels:
-        yield _levels(study)
-    yield from _spread(study)
-    others = [metric for metric in study.scheme.metrics if metric is not study.metric]
-    yield from (_ranking(study, metric) for metric in (study.metric, *others) if study.ranking(metric.name))
+    yield _by_metrics(comparison)
+    yield from _scatter(comparison)
+    if comparison.scheme.has_levels:
+        yield _levels(comparison)
+    yield from _spread(comparison)
+    others = [metric for metric in comparison.scheme.metrics if metric is not comparison.metric]
+    yield from (
+        _ranking(comparison, metric)
+        for metric in (comparison.metric, *others)
+        if comparison.ranking(metric.name)
+    )
 
 
 def score_name(metric: Metric) -> str:
-    return metric.title if metric.tags else f"{metric.title} F1"
+    return metric.title if metric.is_accuracy else f"{metric.title} F1"
 
 
-def vote_of(study: Study) -> list[Place]:
+def vote_of(comparison: Comparison) -> list[Place]:
     """The vote as an unranked system, if there is one."""
-    metrics = study.findings.get("combinations", {}).get("vote")
+    metrics = comparison.findings.get("combinations", {}).get("vote")
     return [Place(None, System(VOTE, metrics, role="vote"))] if metrics else []
 
 
@@ -37,65 +41,69 @@ def _rows(places: Sequence[Place], figures: Sequence[tuple[str, str]]) -> list[l
     return [[rank, each.name, *(each.figure(*figure) for figure in figures)] for rank, each in places]
 
 
-def _median_row(study: Study, figures: Sequence[tuple[str, str]]) -> list[Cell]:
-    return [None, MEDIAN, *(median_of((s, s.figure(*figure)) for s in study.systems) for figure in figures)]
+def _median_row(comparison: Comparison, figures: Sequence[tuple[str, str]]) -> list[Cell]:
+    return [
+        None,
+        MEDIAN,
+        *(median_of((s, s.figure(*figure)) for s in comparison.systems) for figure in figures),
+    ]
 
 
-def _by_metrics(study: Study) -> Exhibit:
-    figures = [(metric.name, "f1") for metric in study.scheme.metrics]
-    caption = f"F1 in percent, ranked by {study.metric.title}. The median is over the ranked systems."
-    if any(each.figure(*figure) is None for each in study.systems for figure in figures):
+def _by_metrics(comparison: Comparison) -> Exhibit:
+    figures = [(metric.name, "f1") for metric in comparison.scheme.metrics]
+    caption = f"F1 in percent, ranked by {comparison.metric.title}. The median is over the ranked systems."
+    if any(each.figure(*figure) is None for each in comparison.systems for figure in figures):
         caption += " A dash marks a metric that does not apply to a system."
-    if vote := vote_of(study):
+    if vote := vote_of(comparison):
         caption += " The vote has the entities that more than half of the ranked systems predict."
     return Exhibit(
         "metrics",
         "Systems by metrics",
         caption,
-        ["Rank", "System", *(metric.title for metric in study.scheme.metrics)],
-        _rows(study.places, figures),
-        [_median_row(study, figures), *_rows(vote, figures)],
+        ["Rank", "System", *(metric.title for metric in comparison.scheme.metrics)],
+        _rows(comparison.places, figures),
+        [_median_row(comparison, figures), *_rows(vote, figures)],
         stub=2,
     )
 
 
-def _scatter(study: Study) -> Iterator[Exhibit]:
+def _scatter(comparison: Comparison) -> Iterator[Exhibit]:
     points = [
         Point(each.name, recall, precision, rank)
-        for rank, each in (*vote_of(study), *study.places)
-        if (recall := each.figure(study.metric_name, "recall")) is not None
-        and (precision := each.figure(study.metric_name, "precision")) is not None
+        for rank, each in (*vote_of(comparison), *comparison.places)
+        if (recall := each.figure(comparison.metric_name, "recall")) is not None
+        and (precision := each.figure(comparison.metric_name, "precision")) is not None
     ]
     caption = (
-        f"Under {study.metric.title}. Dotted lines join points of equal F1. "
+        f"Under {comparison.metric.title}. Dotted lines join points of equal F1. "
         "Where names do not fit, a point carries its rank; diamonds have no rank."
     )
     if points:
         yield Exhibit("precision-recall", "Precision and recall", caption, figure=Scatter(points))
 
 
-def _levels(study: Study) -> Exhibit:
+def _levels(comparison: Comparison) -> Exhibit:
     figures = [(level, name) for level in LEVELS for name in FIGURES]
     return Exhibit(
         "levels",
         "Outer and inner level",
         "Strict precision, recall and F1 on each level alone.",
         ["Rank", "System", *(f"{level.title()} {short}" for level in LEVELS for short in ("P", "R", "F1"))],
-        _rows(study.places, figures),
-        [_median_row(study, figures)],
+        _rows(comparison.places, figures),
+        [_median_row(comparison, figures)],
         stub=2,
     )
 
 
-def _spread(study: Study) -> Iterator[Exhibit]:
+def _spread(comparison: Comparison) -> Iterator[Exhibit]:
     ranges: list[Range] = []
     rows: list[list[Cell]] = []
-    for rank, each in study.ranking(study.metric_name):
+    for rank, each in comparison.ranking(comparison.metric_name):
         if each.attempts:
-            counting, (runs, worst, best, figures) = each.figure(study.metric_name) or 0.0, each.attempts
+            counting, (runs, worst, best, figures) = each.figure(comparison.metric_name) or 0.0, each.attempts
             ranges.append(Range(each.name, counting, worst, best, figures, ranked=rank is not None))
             rows.append([each.name, runs, counting, worst, best, best - worst])
-    name = score_name(study.metric)
+    name = score_name(comparison.metric)
     caption = f"{name} from worst to best run, for teams with several. The dot is the run that counts."
     if rows:
         columns = ["System", "Runs", "Counting", "Worst", "Best", "Spread"]
@@ -104,15 +112,15 @@ def _spread(study: Study) -> Iterator[Exhibit]:
         )
 
 
-def _ranking(study: Study, metric: Metric) -> Exhibit:
-    names = {"f1": "Accuracy"} if metric.tags else FIGURES
-    figures, places = [(metric.name, name) for name in names], study.ranking(metric.name)
+def _ranking(comparison: Comparison, metric: Metric) -> Exhibit:
+    names = {"f1": "Accuracy"} if metric.is_accuracy else FIGURES
+    figures, places = [(metric.name, name) for name in names], comparison.ranking(metric.name)
     columns, rows, summary = (
         ["Rank", "System", *names.values()],
         _rows(places, figures),
-        _median_row(study, figures),
+        _median_row(comparison, figures),
     )
-    intervals = [study.interval(each, metric.name) for _, each in places]
+    intervals = [comparison.interval(each, metric.name) for _, each in places]
     if any(intervals):
         columns += ["95% from", "95% to"]
         for row, interval in zip([*rows, summary], [*intervals, None], strict=True):

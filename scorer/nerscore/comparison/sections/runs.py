@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from nerscore.comparison.errors import KINDS, kinds_of
+from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.exhibits import FEW, Bars, Exhibit, Heatmap
 from nerscore.comparison.sections.classes import MOST_DRAWN, occurs
 from nerscore.comparison.sections.results import FIGURES
-from nerscore.comparison.study import Study
+from nerscore.findings.errors import ERROR_KINDS, error_kinds
 from nerscore.metrics.counts import percentage
 from nerscore.metrics.metric import Metric
 from nerscore.schemes.scheme import Scheme
@@ -32,21 +32,23 @@ SLICINGS = {
 _NONE, _OTHER = "(no match)", "(others)"
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    found = study.findings["errors"]
-    for number, (i, system) in enumerate(study.runs.items(), 1):
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    found = comparison.findings["errors"]
+    for number, (i, system) in enumerate(comparison.runs.items(), 1):
         if found["runs"][i]:
-            for each in run_exhibits(found["runs"][i], study.scheme, study.scheme.metric(found["metric"])):
+            for each in run_exhibits(
+                found["runs"][i], comparison.scheme, comparison.scheme.metric(found["metric"])
+            ):
                 yield replace(each, key=f"run-{number}-{each.key}", title=f"{each.title}: {system.name}")
 
 
 def run_exhibits(profile: Mapping[str, Any], scheme: Scheme, metric: Metric) -> Iterator[Exhibit]:
-    yield _kinds({kind: profile["kinds"][kind] for kind in kinds_of(scheme)}, metric)
+    yield _kinds({kind: profile["kinds"][kind] for kind in error_kinds(scheme)}, metric)
     if metric.by_class and profile["confusion"]:
         yield _confusion(profile["confusion"], scheme)
     for key in SLICINGS:
         if slices := {name: counts for name, counts in profile[key].items() if occurs(counts)}:
-            yield _sliced(slices, metric, key)
+            yield _by_slice(slices, metric, key)
 
 
 def false_positives(kinds: Mapping[str, int]) -> int:
@@ -73,11 +75,11 @@ def _kinds(kinds: Mapping[str, int], metric: Metric) -> Exhibit:
         "Errors by kind",
         f"Under {metric.title}. {KINDS_RULE}",
         ["Kind", "Errors", "Percent", "FP", "FN"],
-        [row(KINDS[kind], {kind: count}) for kind, count in kinds.items()],
+        [row(ERROR_KINDS[kind], {kind: count}) for kind, count in kinds.items()],
         [row("All", kinds)],
         decimals=1,
         figure=Bars(
-            [KINDS[kind] for kind in kinds], {"Errors": list(kinds.values())}, "Errors", stacked=True
+            [ERROR_KINDS[kind] for kind in kinds], {"Errors": list(kinds.values())}, "Errors", stacked=True
         ),
     )
 
@@ -110,7 +112,7 @@ def _confusion(triples: list[list[Any]], scheme: Scheme) -> Exhibit:
     return Exhibit("confusion", "Confusion of classes", caption, ["Gold", *names], rows, figure=figure)
 
 
-def _sliced(slices: Mapping[str, Mapping[str, Any]], metric: Metric, key: str) -> Exhibit:
+def _by_slice(slices: Mapping[str, Mapping[str, Any]], metric: Metric, key: str) -> Exhibit:
     title, rule = SLICINGS[key]
     return Exhibit(
         key,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.exhibits import BLUE, ORANGE, Exhibit, Heatmap, Range, Ranges, square_table
-from nerscore.comparison.resampling import FEWEST_UNITS
 from nerscore.comparison.sections.results import score_name
-from nerscore.comparison.study import Study
-from nerscore.comparison.tiers import ALPHA
+from nerscore.findings.resampling import FEWEST_UNITS
+from nerscore.findings.tiers import ALPHA
 from nerscore.problems import counted
 from nerscore.tables import Cell
 
@@ -17,51 +17,51 @@ TIER_RULE = (
 _VERDICTS = {"Row is better": BLUE, "No significant difference": "#99999955", "Row is worse": ORANGE}
 
 
-def exhibits(study: Study) -> Iterator[Exhibit]:
-    intervals = study.findings["intervals"]
+def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
+    intervals = comparison.findings["intervals"]
     if intervals["units"] < FEWEST_UNITS:
         caption = (
             f"The gold has {counted(intervals['units'], intervals['unit'])}. "
             f"Intervals and tests need at least {FEWEST_UNITS} to resample."
         )
         yield Exhibit("too-few-units", "No intervals or tests", caption)
-    elif study.metric_name in intervals["metrics"]:
-        yield _intervals(study)
-        if "significance" in study.findings:
-            yield from _pairs(study)
+    elif comparison.metric_name in intervals["metrics"]:
+        yield _intervals(comparison)
+        if "significance" in comparison.findings:
+            yield from _pairs(comparison)
 
 
-def _intervals(study: Study) -> Exhibit:
-    found, name = study.findings["intervals"], score_name(study.metric)
+def _intervals(comparison: Comparison) -> Exhibit:
+    found, name = comparison.findings["intervals"], score_name(comparison.metric)
     ranges: list[Range] = []
     rows: list[list[Cell]] = []
-    for rank, each in study.places:
-        if each.run is not None and (interval := study.interval(each, study.metric_name)):
-            value, tier = each.figure(study.metric_name) or 0.0, study.tiers.get(each.run)
+    for rank, each in comparison.places:
+        if each.run is not None and (interval := comparison.interval(each, comparison.metric_name)):
+            value, tier = each.figure(comparison.metric_name) or 0.0, comparison.tiers.get(each.run)
             ranges.append(Range(each.name, value, interval[0], interval[1], (), tier, rank is not None))
-            rows.append([rank, each.name, value, *interval, *([tier] if study.tiers else [])])
+            rows.append([rank, each.name, value, *interval, *([tier] if comparison.tiers else [])])
     caption = (
         f"{name} with its 95% percentile bootstrap interval, from {found['resamples']:,} resamples of "
         f"the {found['units']:,} {found['unit']}s."
     )
     return Exhibit(
         "intervals",
-        "Intervals and tiers" if study.tiers else "Intervals",
-        f"{caption} {TIER_RULE}" if study.tiers else caption,
-        ["Rank", "System", name, "95% from", "95% to", *(["Tier"] if study.tiers else [])],
+        "Intervals and tiers" if comparison.tiers else "Intervals",
+        f"{caption} {TIER_RULE}" if comparison.tiers else caption,
+        ["Rank", "System", name, "95% from", "95% to", *(["Tier"] if comparison.tiers else [])],
         rows,
         figure=Ranges(ranges, name),
         stub=2,
     )
 
 
-def _pairs(study: Study) -> Iterator[Exhibit]:
-    found = study.findings["significance"]
+def _pairs(comparison: Comparison) -> Iterator[Exhibit]:
+    found = comparison.findings["significance"]
     corrected = found["corrected"]
-    tested = [i for i in study.runs if corrected[i][i] is not None]
+    tested = [i for i in comparison.runs if corrected[i][i] is not None]
     if len(tested) < 2:
         return
-    names = [study.runs[i].name for i in tested]
+    names = [comparison.runs[i].name for i in tested]
     p_values = [[None if a == b else corrected[a][b] for b in tested] for a in tested]
     # The rows are in the order of the ranking, so the better of two is the earlier.
     verdicts = [
@@ -74,8 +74,8 @@ def _pairs(study: Study) -> Iterator[Exhibit]:
     details = [["" if p is None else f"corrected p = {p:.4f}" for p in cells] for cells in p_values]
     columns, rows, stub = square_table(names, p_values)
     caption = (
-        f"Two-sided paired approximate randomisation of the difference in {score_name(study.metric)}, with "
-        f"{found['trials']:,} trials that swap {found['unit']}s. The p-values are Holm-corrected across "
+        f"Two-sided paired approximate randomisation of the difference in {score_name(comparison.metric)}, "
+        f"with {found['trials']:,} trials that swap {found['unit']}s. The p-values are Holm-corrected across "
         f"{counted(len(tested) * (len(tested) - 1) // 2, 'pair')}, and significant at {ALPHA} or less."
     )
     figure = Heatmap(names, names, verdicts, details, None, "", (0, 2), _VERDICTS)

@@ -6,9 +6,10 @@ from functools import cached_property
 from statistics import median
 from typing import Any, NamedTuple
 
-from nerscore.comparison.findings import Finding
-from nerscore.comparison.tiers import ALPHA, tiers
 from nerscore.corpus.corpus import Corpus
+from nerscore.findings.finders import Finding
+from nerscore.findings.ranking import rank_by, value_of
+from nerscore.findings.tiers import ALPHA, tiers
 from nerscore.metrics.metric import Metric
 from nerscore.schemes.scheme import Scheme
 
@@ -52,8 +53,8 @@ class System:
     description: Description | None = None
 
     def figure(self, metric: str, name: str = "f1") -> float | None:
-        figures = self.metrics.get(metric, {})
-        value = figures.get(name, figures.get("accuracy") if name == "f1" else None)
+        """One of a metric's figures. An accuracy's value stands in for F1."""
+        value = value_of(self.metrics, metric) if name == "f1" else self.metrics.get(metric, {}).get(name)
         return None if value is None else float(value)
 
 
@@ -63,7 +64,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Comparison:
     """Each system needs a name of its own: see `distinct_names`."""
 
     title: str
@@ -85,18 +86,16 @@ class Study:
 
     def ranking(self, metric: str) -> list[Place]:
         """The systems that the metric applies to, best first. Ties share a rank."""
-        figures = {each: value for each in self.systems if (value := each.figure(metric)) is not None}
-        rivals = sorted((value for each, value in figures.items() if not each.role), reverse=True)
-        return [
-            Place(None if each.role else rivals.index(figures[each]) + 1, each)
-            for each in sorted(figures, key=lambda each: -figures[each])
-        ]
+        return [place for place in self._places_under(metric) if place.system.figure(metric) is not None]
 
     @cached_property
     def places(self) -> list[Place]:
         """All systems in the order of the ranking metric; those that lack it come last."""
-        ranked = self.ranking(self.metric_name)
-        return ranked + [Place(None, each) for each in self.systems if each.figure(self.metric_name) is None]
+        return self._places_under(self.metric_name)
+
+    def _places_under(self, metric: str) -> list[Place]:
+        ranking = rank_by(self.systems, lambda each: each.figure(metric), lambda each: not each.role)
+        return [Place(*each) for each in ranking]
 
     @cached_property
     def runs(self) -> dict[int, System]:

@@ -1,6 +1,6 @@
 """The heavy results of a comparison, as JSON without names, so that a site can store them.
 
-Runs are known by their position in the contest. None stands for a run that a metric does not apply to.
+Runs are known by their position in the input. None stands for a run that a metric does not apply to.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from nerscore.agreement import Overlap
-from nerscore.agreement import overlap as word_overlap
-from nerscore.comparison import ensembles, resampling
-from nerscore.comparison.clustering import clustered
-from nerscore.comparison.contest import Contest
-from nerscore.comparison.profiles import memory_of, profile
-from nerscore.comparison.resampling import FEWEST_UNITS, RESAMPLES, SEED, Floats, Units
-from nerscore.comparison.suspects import suspects as shared_errors
-from nerscore.comparison.tiers import holm
+from nerscore.agreement import Overlap, overlap
+from nerscore.findings import ensembles, resampling
+from nerscore.findings.clustering import cluster
+from nerscore.findings.inputs import ComparisonInput
+from nerscore.findings.profiles import memory_of, profile
+from nerscore.findings.resampling import FEWEST_UNITS, RESAMPLES, SEED, Floats, Units
+from nerscore.findings.suspects import suspects
+from nerscore.findings.tiers import holm
 from nerscore.metrics.views import LEVELS
 from nerscore.scoring import score
 
@@ -25,26 +24,26 @@ FINDINGS_VERSION = 2
 Finding = dict[str, Any]
 
 
-def intervals(contest: Contest, seed: int = SEED) -> Finding:
+def find_intervals(inputs: ComparisonInput, seed: int = SEED) -> Finding:
     """`metrics` has each run's [low, high] under each metric. It is empty where units are too few."""
-    units = Units.of(contest.gold)
-    scores = [(m.name, i, s) for m in contest.gold.scheme.metrics for i, s in contest.scores(m.name).items()]
+    units = Units.of(inputs.gold)
+    scores = [(m.name, i, s) for m in inputs.gold.scheme.metrics for i, s in inputs.scores(m.name).items()]
     metrics: dict[str, list[list[float] | None]] = {}
     if units.size >= FEWEST_UNITS:
         ends = resampling.bootstrap([units.summed(each.per_sentence) for _, _, each in scores], seed=seed)
         for (name, position, _), interval in zip(scores, ends.tolist(), strict=True):
-            metrics.setdefault(name, [None] * len(contest.runs))[position] = interval
+            metrics.setdefault(name, [None] * len(inputs.runs))[position] = interval
     return {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed, "metrics": metrics}
 
 
-def significance(
-    contest: Contest,
+def find_significance(
+    inputs: ComparisonInput,
     seed: int = SEED,
     trials: int | None = None,
     after_block: Callable[[], None] = lambda: None,
 ) -> Finding:
     """Matrices under the ranking metric, as they are and Holm-corrected. None where units are too few."""
-    units, scores = Units.of(contest.gold), contest.scores(contest.metric)
+    units, scores = Units.of(inputs.gold), inputs.scores(inputs.metric)
     trials = trials or resampling.default_trials(len(scores))
     found: Finding = {"unit": units.name, "units": units.size, "trials": trials, "seed": seed}
     if units.size < FEWEST_UNITS or not scores:
@@ -54,16 +53,16 @@ def significance(
     rows = {position: row for row, position in enumerate(scores)}
 
     def for_all_runs(matrix: Floats) -> list[list[float | None]]:
-        cells, everyone = matrix.tolist(), [rows.get(position) for position in range(len(contest.runs))]
+        cells, everyone = matrix.tolist(), [rows.get(position) for position in range(len(inputs.runs))]
         return [[None if a is None or b is None else cells[a][b] for b in everyone] for a in everyone]
 
     return found | {"p_values": for_all_runs(p_values), "corrected": for_all_runs(holm(p_values))}
 
 
-def overlap(contest: Contest) -> Finding:
+def find_overlap(inputs: ComparisonInput) -> Finding:
     """The gold comes after the runs."""
-    words = word_overlap([*contest.runs, contest.gold])
-    return {"agreeing": words.agreeing.tolist(), "counted": words.counted.tolist(), **clustered(words.shares)}
+    words = overlap([*inputs.runs, inputs.gold])
+    return {"agreeing": words.agreeing.tolist(), "counted": words.counted.tolist(), **cluster(words.shares)}
 
 
 def overlap_of(found: Finding, order: Sequence[int] | None = None) -> Overlap:
@@ -72,46 +71,51 @@ def overlap_of(found: Finding, order: Sequence[int] | None = None) -> Overlap:
     return Overlap(np.array(found["agreeing"])[cells], np.array(found["counted"])[cells])
 
 
-def combinations(contest: Contest) -> Finding:
+def find_combinations(inputs: ComparisonInput) -> Finding:
     """Of the ranked runs that the metric applies to, which are the `members`."""
-    metric = contest.span_metric.name
-    scores = {i: each for i, each in contest.scores(metric).items() if i in contest.ranked}
+    metric = inputs.error_metric.name
+    scores = {i: each for i, each in inputs.scores(metric).items() if i in inputs.ranked}
     found: Finding = {"metric": metric, "members": list(scores), "oracle": None, "vote": None, "levels": None}
     if scores:
         found["oracle"] = ensembles.oracle(list(scores.values()))
     if len(scores) > 1:
-        voted = score(contest.gold, ensembles.vote(contest.gold, [contest.runs[i] for i in scores]))
-        shared = [name for name in voted.metrics if all(name in contest.results[i].metrics for i in scores)]
+        voted = score(inputs.gold, ensembles.vote(inputs.gold, [inputs.runs[i] for i in scores]))
+        shared = [name for name in voted.metrics if all(name in inputs.results[i].metrics for i in scores)]
         found["vote"] = {name: voted.metrics[name].to_json() for name in shared}
-    if len(scores) > 1 and contest.gold.scheme.has_levels:
+    if len(scores) > 1 and inputs.gold.scheme.has_levels:
         # Only strict and loose pool the two levels.
-        parts = {i: each.slices or contest.results[i].metrics for i, each in scores.items()}
+        parts = {i: each.slices or inputs.results[i].metrics for i, each in scores.items()}
         pairs = ensembles.level_pairs({i: [part[level] for level in LEVELS] for i, part in parts.items()})
         found["levels"] = {"metric": "loose" if metric == "loose" else "strict", "pairs": pairs}
     return found
 
 
-def errors(contest: Contest) -> Finding:
-    memory = memory_of(contest.gold, tuple(contest.training), contest.span_metric)
+def find_errors(inputs: ComparisonInput) -> Finding:
+    memory = memory_of(inputs.gold, tuple(inputs.training), inputs.error_metric)
     runs = [
-        profile(contest.errors[i], memory) if i in contest.errors else None for i in range(len(contest.runs))
+        profile(inputs.errors[i], memory) if i in inputs.errors else None for i in range(len(inputs.runs))
     ]
-    return {"metric": contest.span_metric.name, "runs": runs}
+    return {"metric": inputs.error_metric.name, "runs": runs}
 
 
-def suspects(contest: Contest) -> Finding:
+def find_suspects(inputs: ComparisonInput) -> Finding:
     """This one reveals gold labels."""
-    places = shared_errors(list(contest.errors.values()))
-    return {"metric": contest.span_metric.name, "systems": len(contest.errors), "places": places}
+    places = suspects(list(inputs.errors.values()))
+    return {"metric": inputs.error_metric.name, "systems": len(inputs.errors), "places": places}
 
 
-def listing(contest: Contest) -> Finding:
+def find_listing(inputs: ComparisonInput) -> Finding:
     """Every error of each run. This one reveals gold labels too."""
-    places = {i: [each.place(error) for error in range(len(each.kind))] for i, each in contest.errors.items()}
-    return {"metric": contest.span_metric.name, "runs": [places.get(i) for i in range(len(contest.runs))]}
+    places = {i: [each.place(error) for error in range(len(each.kind))] for i, each in inputs.errors.items()}
+    return {"metric": inputs.error_metric.name, "runs": [places.get(i) for i in range(len(inputs.runs))]}
 
 
 # Those that are worth storing. A listing is large, and quick to make.
-FINDINGS: Mapping[str, Callable[[Contest], Finding]] = {
-    each.__name__: each for each in (intervals, significance, overlap, combinations, errors, suspects)
+FINDINGS: Mapping[str, Callable[[ComparisonInput], Finding]] = {
+    "intervals": find_intervals,
+    "significance": find_significance,
+    "overlap": find_overlap,
+    "combinations": find_combinations,
+    "errors": find_errors,
+    "suspects": find_suspects,
 }

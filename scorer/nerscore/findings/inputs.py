@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from nerscore.comparison.errors import Errors, errors_of
 from nerscore.corpus.corpus import Corpus
+from nerscore.findings.errors import Errors, classify_errors
 from nerscore.metrics.metric import Metric
 from nerscore.metrics.scores import Score
-from nerscore.schemes.scheme import Scheme
 from nerscore.scoring import Result, score
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class ComparisonInput:
     """`ranked` has the positions of the runs that compete; the others are baselines and the like."""
 
     gold: Corpus
@@ -33,12 +32,12 @@ class Contest:
         }
 
     @cached_property
-    def span_metric(self) -> Metric:
-        return span_metric(self.gold.scheme, self.metric, flat=are_flat(self.runs))
+    def error_metric(self) -> Metric:
+        return error_metric(self.gold, self.metric, flat=are_flat(self.runs))
 
     @cached_property
     def errors(self) -> dict[int, Errors]:
-        return {i: errors_of(each.outcomes) for i, each in self.scores(self.span_metric.name).items()}
+        return {i: classify_errors(each.outcomes) for i, each in self.scores(self.error_metric.name).items()}
 
 
 def are_flat(runs: Sequence[Corpus]) -> bool:
@@ -46,10 +45,10 @@ def are_flat(runs: Sequence[Corpus]) -> bool:
     return any(run.flat for run in runs) and all(run.flat or not len(run.spans) for run in runs)
 
 
-def span_metric(scheme: Scheme, preferred: str, *, flat: bool) -> Metric:
+def error_metric(gold: Corpus, preferred: str, *, flat: bool) -> Metric:
     """The metric whose errors are analysed: the preferred one, unless it counts tags or lacks flat runs."""
-    candidates = [scheme.metric(preferred), *scheme.metrics]
-    return next(each for each in candidates if each.tags is None and (each.takes_flat_runs or not flat))
+    candidates = [gold.scheme.metric(preferred), *gold.scheme.metrics]
+    return next(each for each in candidates if not each.is_accuracy and (each.takes_flat_runs or not flat))
 
 
 def on_text_of(gold: Corpus, run: Corpus) -> Corpus:

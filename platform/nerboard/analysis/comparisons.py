@@ -8,15 +8,15 @@ from nerboard.results.boards import Board, Row
 from nerboard.results.contents import DESCRIPTION_FIELDS
 from nerboard.results.entries import Role
 from nerboard.runs.models import Score
+from nerscore import Attempts, Comparison, Description, System, distinct_names
 from nerscore.comparison.sections import findings_for
-from nerscore.comparison.study import Attempts, Description, Study, System, distinct_names
 
 
 def file_name(board: Board, ending: str, *, quotes_gold: bool = False) -> str:
     return f"{board.file_stem}{board.access.file_mark(analysis=True, quotes_gold=quotes_gold)}-{ending}"
 
 
-def study_of(board: Board, sections: Collection[str]) -> tuple[Study, Current]:
+def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, Current]:
     """Loads only what these sections show, which the viewer must be allowed to see."""
     assert all(board.access.can_view_section(key) for key in sections)
     has_detail, rows = board.access.can_view_analysis, board.rows
@@ -47,8 +47,10 @@ def study_of(board: Board, sections: Collection[str]) -> tuple[Study, Current]:
         *(f"Signature: {each}" for each in signatures.values_list("signature", flat=True)),
     ]
     title = "{task}: {phase}, {track} track".format(**board.names)
-    study = Study(title, board.task.scheme, board.ranking_metric, systems, state.ready, splits, sources, gold)
-    return study, state
+    comparison = Comparison(
+        title, board.task.scheme, board.ranking_metric, systems, state.ready, splits, sources, gold
+    )
+    return comparison, state
 
 
 def name_of(row: Row) -> str:

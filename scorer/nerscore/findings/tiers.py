@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nerscore.comparison.resampling import Floats
+from nerscore.findings.resampling import Floats
 
 ALPHA = 0.05
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nerscore.comparison import findings
-from nerscore.comparison.contest import Contest, are_flat, on_text_of
-from nerscore.comparison.resampling import SEED
+from nerscore.comparison.comparison import GOLD, Attempts, Comparison, Description, System, distinct_names
 from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
-from nerscore.comparison.study import GOLD, Attempts, Description, Study, System, distinct_names
 from nerscore.comparison.teams import Team
 from nerscore.corpus.corpus import Corpus
+from nerscore.findings import finders
+from nerscore.findings.inputs import ComparisonInput, are_flat, on_text_of
+from nerscore.findings.ranking import best_run, deciding_metrics
+from nerscore.findings.resampling import SEED
 from nerscore.schemes.scheme import Scheme
 from nerscore.scoring import Labels, Result, score, signature
 from nerscore.summary import statistics
@@ -30,7 +31,7 @@ def compare(
     trials: int | None = None,
     seed: int = SEED,
     title: str = "Comparison of systems",
-) -> Study:
+) -> Comparison:
     """Score the named runs and find what these sections show. `metric` ranks; by default the scheme's."""
     if not runs:
         raise ValueError("a comparison needs at least one run")
@@ -40,25 +41,25 @@ def compare(
         gold = result.gold
     gold = result.gold
     metric = _ranking_metric(gold.scheme, metric, list(results.values()))
-    counting = _counting(results, teams, metric)
+    counting = _counting_systems(results, teams, gold.scheme, metric)
     names = distinct_names(system.name for system in counting.values())
     systems = [replace(system, name=names[i], run=i) for i, system in enumerate(counting.values())]
     corpora = [on_text_of(gold, results[name].run) for name in counting]
     ranked = [i for i, system in enumerate(systems) if not system.role]
-    contest = Contest(gold, corpora, metric, ranked, [train] if train else [])
-    finders: dict[str, Callable[[Contest], findings.Finding]] = {
-        **findings.FINDINGS,
-        "listing": findings.listing,
-        "intervals": partial(findings.intervals, seed=seed),
-        "significance": partial(findings.significance, seed=seed, trials=trials),
+    inputs = ComparisonInput(gold, corpora, metric, ranked, [train] if train else [])
+    find: dict[str, Callable[[ComparisonInput], finders.Finding]] = {
+        **finders.FINDINGS,
+        "listing": finders.find_listing,
+        "intervals": partial(finders.find_intervals, seed=seed),
+        "significance": partial(finders.find_significance, seed=seed, trials=trials),
     }
     splits = [(name, each) for name, each in (("Train", train), ("Dev", dev), ("Test", gold)) if each]
-    return Study(
+    return Comparison(
         title,
         gold.scheme,
         metric,
         systems,
-        {name: finders[name](contest) for name in findings_for(sections)},
+        {name: find[name](inputs) for name in findings_for(sections)},
         [(name, statistics(corpus).to_json()) for name, corpus in splits],
         [f"Scheme: {gold.scheme.name}, ranked by {metric}", f"Signature: {result.signature}"],
         gold,
@@ -86,23 +87,24 @@ def _ranking_metric(scheme: Scheme, wanted: str | None, results: Sequence[Result
     return wanted or (scheme.ranking_metric if scheme.ranking_metric in present else present[0])
 
 
-def _merit(result: Result, metric: str) -> list[float]:
-    """Runs that lack the ranking metric come last, in the order of the first metric that takes them."""
-    ranking = result.gold.scheme.metric(metric)
-    names = [metric]
-    if not ranking.takes_flat_runs:
-        names.append(next(each.name for each in result.gold.scheme.metrics if each.takes_flat_runs))
-    return [result.metrics[name].f1 if name in result.metrics else -1 for name in names]
-
-
-def _counting(results: Mapping[str, Result], teams: Iterable[Team], metric: str) -> dict[str, System]:
+def _counting_systems(
+    results: Mapping[str, Result], teams: Iterable[Team], scheme: Scheme, metric: str
+) -> dict[str, System]:
     """Each team's best run, and each run without a team, by the run's name and in the runs' order."""
     team_of = {run: team for team in teams for run in team.runs}
+    deciding = [each.name for each in deciding_metrics(scheme, metric)]
+
+    def figures(run: str) -> list[float | None]:
+        scores = results[run].metrics
+        return [scores[name].value if name in scores else None for name in deciding]
+
     systems = {}
     for name, result in results.items():
         team = team_of.get(name, Team(name, [name]))
-        scored = {run: results[run].metrics[metric].f1 for run in team.runs if metric in results[run].metrics}
-        if name == max(team.runs, key=lambda run: _merit(results[run], metric)):
+        scored = {
+            run: results[run].metrics[metric].value for run in team.runs if metric in results[run].metrics
+        }
+        if name == best_run(team.runs, figures):
             description = None if team.description == Description() else team.description
             label = f"{team.name} ({team.role})" if team.role else team.name
             metrics = result.to_json()["metrics"]
@@ -110,26 +112,26 @@ def _counting(results: Mapping[str, Result], teams: Iterable[Team], metric: str)
     return systems
 
 
-def study_json(study: Study) -> dict[str, Any]:
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
     """What `nerscore compare --json` prints. Lists and matrices follow the order of `systems`."""
-    found, ranks = study.findings, {each: rank for rank, each in study.places}
+    found, ranks = comparison.findings, {each: rank for rank, each in comparison.places}
     summary: dict[str, Any] = {
-        "scheme": study.scheme.name,
-        "signature": signature(study.gold) if study.gold else None,
-        "warnings": list(study.warnings),
-        "metric": study.metric_name,
-        "systems": [*(each.name for each in study.systems), GOLD],
-        "ranks": [ranks[each] for each in study.systems],
+        "scheme": comparison.scheme.name,
+        "signature": signature(comparison.gold) if comparison.gold else None,
+        "warnings": list(comparison.warnings),
+        "metric": comparison.metric_name,
+        "systems": [*(each.name for each in comparison.systems), GOLD],
+        "ranks": [ranks[each] for each in comparison.systems],
     }
     if "overlap" in found:
-        summary["overlap"] = findings.overlap_of(found["overlap"]).shares.tolist()
+        summary["overlap"] = finders.overlap_of(found["overlap"]).shares.tolist()
     if "significance" in found:
         summary["p_values"] = found["significance"]["p_values"]
-        summary["tiers"] = [study.tiers.get(i) for i in range(len(study.systems))]
+        summary["tiers"] = [comparison.tiers.get(i) for i in range(len(comparison.systems))]
     if "combinations" in found:
         summary["oracle_recall"] = (found["combinations"]["oracle"] or {}).get("recall")
     return summary | {
-        "metrics": [each.metrics for each in study.systems],
-        "data": dict(study.splits),
+        "metrics": [each.metrics for each in comparison.systems],
+        "data": dict(comparison.splits),
         "findings": found,
     }

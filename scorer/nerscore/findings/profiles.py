@@ -9,8 +9,8 @@ from unicodedata import normalize
 import numpy as np
 
 from nerscore.arrays import Bools
-from nerscore.comparison.errors import CLASS, Errors
 from nerscore.corpus.corpus import Corpus
+from nerscore.findings.errors import CLASS, Errors
 from nerscore.metrics.counts import count_outcomes
 from nerscore.metrics.matchers import Outcomes
 from nerscore.metrics.metric import Metric
@@ -54,8 +54,8 @@ def profile(errors: Errors, memory: Memory | None) -> dict[str, Any]:
     return {
         "kinds": errors.counts(),
         "confusion": _confusion(errors),
-        "lengths": _sliced(outcomes, lengths),
-        "novelty": _sliced(outcomes, novelty),
+        "lengths": _by_slice(outcomes, lengths),
+        "novelty": _by_slice(outcomes, novelty),
     }
 
 
@@ -64,7 +64,7 @@ def _words(tokens: list[str], spans: Spans) -> list[str]:
     return [normalize("NFC", " ".join(tokens[start:end])) for start, end in pieces]
 
 
-def _sliced(outcomes: Outcomes, parts: dict[str, tuple[Bools, Bools]]) -> dict[str, Any]:
+def _by_slice(outcomes: Outcomes, parts: dict[str, tuple[Bools, Bools]]) -> dict[str, Any]:
     return {name: count_outcomes(outcomes, part, by_class=False).to_json() for name, part in parts.items()}
 
 

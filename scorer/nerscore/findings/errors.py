@@ -10,7 +10,7 @@ from nerscore.metrics.matchers import Outcomes
 from nerscore.schemes.scheme import Scheme
 from nerscore.spans import Spans
 
-KINDS = {
+ERROR_KINDS = {
     "class": "Wrong class",
     "boundary": "Wrong boundary",
     "both": "Wrong class and boundary",
@@ -18,7 +18,7 @@ KINDS = {
     "missed": "Missed",
     "spurious": "Spurious",
 }
-CLASS, BOUNDARY, BOTH, LEVEL, MISSED, SPURIOUS = range(len(KINDS))
+CLASS, BOUNDARY, BOTH, LEVEL, MISSED, SPURIOUS = range(len(ERROR_KINDS))
 NO_SPAN = -1
 # start, end, class, level
 Span = tuple[int, int, str, int]
@@ -35,16 +35,18 @@ class Errors:
     run: Ints
 
     def counts(self) -> dict[str, int]:
-        return dict(zip(KINDS, np.bincount(self.kind, minlength=len(KINDS)).tolist(), strict=True))
+        return dict(
+            zip(ERROR_KINDS, np.bincount(self.kind, minlength=len(ERROR_KINDS)).tolist(), strict=True)
+        )
 
     def place(self, error: int) -> dict[str, Any]:
         """One error in plain values: its kind, and the gold's and the run's span, or None."""
         gold, run = span_at(self.outcomes.gold, self.gold[error]), span_at(self.outcomes.run, self.run[error])
-        return {"kind": list(KINDS)[self.kind[error]], "gold": gold, "run": run}
+        return {"kind": list(ERROR_KINDS)[self.kind[error]], "gold": gold, "run": run}
 
     def matching(self, kind: str = "", name: str = "") -> Bools:
         """Which errors are of this kind, and have this class on either side. An empty string matches all."""
-        chosen = self.kind == list(KINDS).index(kind) if kind else np.ones(len(self.kind), bool)
+        chosen = self.kind == list(ERROR_KINDS).index(kind) if kind else np.ones(len(self.kind), bool)
         if name:
             # The appended value is what NO_SPAN picks.
             gold, run = (np.append(side.in_classes(name.__eq__), False) for side in self.outcomes[:2])
@@ -59,17 +61,17 @@ def span_at(spans: Spans, position: int) -> Span | None:
     return start, end, spans.classes[label], level
 
 
-def kinds_of(scheme: Scheme) -> dict[str, str]:
+def error_kinds(scheme: Scheme) -> dict[str, str]:
     """The kinds that can occur. Only GermEval compares levels."""
-    return {kind: title for kind, title in KINDS.items() if kind != "level" or scheme.has_levels}
+    return {kind: title for kind, title in ERROR_KINDS.items() if kind != "level" or scheme.has_levels}
 
 
-def errors_of(outcomes: Outcomes) -> Errors:
+def classify_errors(outcomes: Outcomes) -> Errors:
     """Pair missed with wrong spans that share a word, one to one and likest first. The rest stand alone."""
     lost, wrong = np.flatnonzero(~outcomes.found), np.flatnonzero(~outcomes.right)
     g, r = _overlapping(outcomes.gold.take(lost), outcomes.run.take(wrong))
     g, r = lost[g], wrong[r]
-    kinds, preference = _judged(outcomes.gold.take(g), outcomes.run.take(r))
+    kinds, preference = _judge(outcomes.gold.take(g), outcomes.run.take(r))
     pairs = preference[_first_come(g[preference], r[preference])]
     missed, spurious = np.setdiff1d(lost, g[pairs], True), np.setdiff1d(wrong, r[pairs], True)
     kind = np.concatenate([kinds[pairs], np.full(len(missed), MISSED), np.full(len(spurious), SPURIOUS)])
@@ -93,7 +95,7 @@ def _starting_within(start: Ints, end: Ints, others: Ints) -> tuple[Ints, Ints]:
     return np.repeat(np.arange(len(start)), last - first), order[ranges(first, last)]
 
 
-def _judged(gold: Spans, run: Spans) -> tuple[Ints, Ints]:
+def _judge(gold: Spans, run: Spans) -> tuple[Ints, Ints]:
     """The kind of each candidate pair, and the order in which to take them."""
     same_words = (gold.start == run.start) & (gold.end == run.end)
     same_class = (gold.label == run.label) & (run.mixed == 0)

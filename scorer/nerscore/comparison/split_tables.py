@@ -9,9 +9,9 @@ _WIDTH, _SCALED_WIDTH, _LONGEST_CELL = 128, 165, 60
 _ROWS = 64
 
 
-def page_sized(table: Table, stub: int) -> list[Table]:
+def split_table(table: Table, stub: int) -> list[Table]:
     """The table itself, if it fits. Otherwise each piece repeats the first `stub` columns."""
-    head, *rows = cells = [[_shortened(cell) for cell in row] for row in (table.columns, *table.rows)]
+    head, *rows = cells = [[_shorten(cell) for cell in row] for row in (table.columns, *table.rows)]
     widths = [2 + max(_width(cell, table.decimals) for cell in column) for column in zip(*cells, strict=True)]
     groups = [list(range(len(head)))] if sum(widths) <= _SCALED_WIDTH else list(_groups(widths, stub))
     if (
@@ -37,7 +37,7 @@ def _width(cell: Cell, decimals: int = 0) -> int:
     return len(f"{cell:.{decimals}f}" if isinstance(cell, float) else str(cell))
 
 
-def _shortened(cell: Cell) -> Cell:
+def _shorten(cell: Cell) -> Cell:
     """One endless name would shrink the whole table past reading."""
     if not isinstance(cell, str) or _width(cell) <= _LONGEST_CELL:
         return cell

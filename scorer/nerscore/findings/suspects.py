@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from nerscore.arrays import offsets
-from nerscore.comparison.ensembles import tally
-from nerscore.comparison.errors import MISSED, Errors
+from nerscore.findings.ensembles import tally
+from nerscore.findings.errors import MISSED, Errors
 
 
 def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:

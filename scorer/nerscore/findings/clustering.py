@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from nerscore.comparison.resampling import Floats
+from nerscore.findings.resampling import Floats
 
 
-def clustered(shares: Floats) -> dict[str, Any]:
+def cluster(shares: Floats) -> dict[str, Any]:
     """Average linkage on 1 − overlap. A branch is four (distance, position in `order`) points."""
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.spatial.distance import squareform
