@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 
+from nerscore.corpus.corpus import Corpus
 from nerscore.metrics.counts import Counts
+from nerscore.metrics.metric import Metric
 from nerscore.metrics.scores import Accuracy
+from nerscore.problems import counted
 from nerscore.scoring import Result
 from nerscore.tables import Cell, Table
 
@@ -13,15 +16,14 @@ _FIGURES = ("Precision", "Recall", "F1", "TP", "FP", "FN")
 def tables(result: Result, *, all_classes: bool = False) -> list[Table]:
     """The metrics, their slices, and the classes under the ranking metric or under every metric."""
     metrics = result.metrics
-    shown = [Table("Metrics", ("Metric", *_FIGURES), [(name, *_figures(m)) for name, m in metrics.items()])]
+    rows = [(_with_average(result.scheme.metric(name)), *_figures(each)) for name, each in metrics.items()]
+    shown = [Table("Metrics", ("Metric", *_FIGURES), rows)]
     if slices := [
         (name, key, *_figures(part)) for name, m in metrics.items() for key, part in m.slices.items()
     ]:
         shown.append(Table("Slices", ("Metric", "Slice", *_FIGURES), slices))
-    # A flat run has no figure for the ranking metric.
-    ranking = result.scheme.ranking_metric if result.scheme.ranking_metric in metrics else next(iter(metrics))
     for name, metric in metrics.items():
-        if all_classes or name == ranking:
+        if all_classes or name == result.ranking_metric:
             shown += _class_table(name, metric.classes)
         for key, part in metric.slices.items() if all_classes else ():
             shown += _class_table(f"{name}, {key}", part.classes)
@@ -35,6 +37,21 @@ def long_table(result: Result) -> Table:
         for key, part in {"": metric, **metric.slices}.items():
             rows += [(name, key, label, *_figures(c)) for label, c in {"": part, **part.classes}.items()]
     return Table("Scores", ("metric", "slice", "class", *(name.lower() for name in _FIGURES)), rows)
+
+
+def sizes_of(corpus: Corpus) -> str:
+    """Such as "2 sentences, 10 tokens, 3 entities"."""
+    text = corpus.text
+    if text.is_raw:
+        sizes = [counted(len(text.document_ids), "document")]
+    else:
+        sizes = [counted(text.sentence_count, "sentence"), counted(text.token_count, "token")]
+    return ", ".join([*sizes, counted(len(corpus.spans), "entity", "entities")])
+
+
+def _with_average(metric: Metric) -> str:
+    """A mean's figures do not follow from the counts beside them, so its row says what they are."""
+    return metric.name if metric.average == "micro" else f"{metric.name} (mean of {metric.average})"
 
 
 def _class_table(metric: str, classes: Mapping[str, Counts]) -> list[Table]:

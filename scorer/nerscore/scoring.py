@@ -12,9 +12,10 @@ from nerscore.corpus.classes import case_corrections
 from nerscore.corpus.corpus import Corpus, with_shared_classes
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.alignment import align
-from nerscore.files.formats.lists import TagLists
+from nerscore.files.formats import lists
+from nerscore.files.formats.lists import IdLists, LabelNames, TagLists
 from nerscore.files.options import ReadOptions
-from nerscore.files.parse import parse_lists, reparse
+from nerscore.files.parse import reparse
 from nerscore.files.read import as_gold, as_run_for, read_gold, read_run_for
 from nerscore.files.source import Source, name_of
 from nerscore.limits import within_memory
@@ -25,7 +26,9 @@ from nerscore.schemes.builtin import SchemeSource, find_scheme
 from nerscore.schemes.scheme import Scheme
 from nerscore.version import SCORER_VERSION
 
-Labels = Source | Corpus | TagLists
+Labels = Source | Corpus | TagLists | IdLists
+_Side = Source | Corpus | ParsedFile
+_NOT_LISTS = (str, bytes, os.PathLike, Corpus)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,12 @@ class Result:
     @property
     def scheme(self) -> Scheme:
         return self.gold.scheme
+
+    @property
+    def ranking_metric(self) -> str:
+        """The scheme's or, for a run that lacks it, the first that has a figure."""
+        wanted = self.scheme.ranking_metric
+        return wanted if wanted in self.metrics else next(iter(self.metrics))
 
     @property
     def signature(self) -> str:
@@ -65,17 +74,39 @@ def score(
     run: Labels,
     *,
     scheme: SchemeSource | None = None,
+    labels: LabelNames | None = None,
     gold_encoding: str | None = None,
     run_encoding: str | None = None,
+    gold_column: str | int | None = None,
+    run_column: str | int | None = None,
 ) -> Result:
-    """Every metric of the scheme. Each side is a path, a file's bytes, a corpus or a list of tag lists."""
-    gold = _gold(gold, scheme, gold_encoding)
-    run = _run(run, gold, run_encoding)
+    """The run's score under every metric of the scheme. Raises `Refusal` for bad input.
+
+    Each side is a path, a file's bytes, a corpus, or a list of tags for each sentence.
+    `scheme` is a built-in name, the path of a scheme file, or a `Scheme`; by default it is inferred.
+    With `labels`, lists hold ids into it, and places where the gold has -100 are skipped on both sides.
+    An encoding or a column (a heading, a JSON key, or a number from 1) says how to read that side's file.
+    """
+    gold_side, run_side = _parse_lists(gold, run, labels)
+    gold = _gold(gold_side, scheme, gold_encoding, gold_column)
+    run = _run(run_side, gold, run_encoding, run_column)
     with within_memory("run"):
         sides = [gold, run] if run.flat else with_shared_classes([gold, run])
-        return Result(
-            gold, run, measure(gold.scheme.metrics, *sides), (*gold.warnings, *_warnings(gold, run))
-        )
+        metrics = measure(gold.scheme.metrics, *sides)
+    if not metrics:
+        reason = gold.scheme.metrics[0].why_not_for(gold) or "it has supertypes only"
+        raise refusal("run", None, f"no metric of the scheme has a figure for it, because {reason}")
+    return Result(gold, run, metrics, (*gold.warnings, *_warnings(gold, run)))
+
+
+def _parse_lists(gold: Labels, run: Labels, labels: LabelNames | None) -> tuple[_Side, _Side]:
+    """Both sides, with those that are lists in memory parsed."""
+    if labels is not None and not isinstance(gold, _NOT_LISTS) and not isinstance(run, _NOT_LISTS):
+        return lists.read_ids(gold, run, labels)
+    return (
+        gold if isinstance(gold, _NOT_LISTS) else lists.read(gold, "gold", labels),
+        run if isinstance(run, _NOT_LISTS) else lists.read(run, "run", labels),
+    )
 
 
 def _warnings(gold: Corpus, run: Corpus) -> Iterator[str]:
@@ -93,41 +124,38 @@ def _warnings(gold: Corpus, run: Corpus) -> Iterator[str]:
 
 
 def signature(gold: Corpus) -> str:
-    """Equal for two golds that score every run alike: the hash covers sentence lengths and scored labels."""
-    spans = gold.spans
+    """A line that covers all that a figure depends on, so golds with equal ones score every run alike."""
+    spans, metrics = gold.spans, gold.scheme.metrics
     digest = sha256("\0".join(spans.classes).encode())
     for values in (np.array([gold.sentence_count, len(spans)]), gold.sentence_starts, *spans.arrays[:4]):
         digest.update(values.astype("<i4").data)
     if spans.gaps is not None:
         digest.update(repr(spans.all_gaps()).encode())
-    if (
-        any(metric.average == "documents" for metric in gold.scheme.metrics)
-        or gold.text.entities_cross_sentences
-    ):
+    if gold.text.entities_cross_sentences or any(metric.average == "documents" for metric in metrics):
         digest.update(gold.document_starts.astype("<i4").data)
-    if any(not metric.is_accuracy and metric.matcher.needs_words for metric in gold.scheme.metrics):
+    if any(not metric.is_accuracy and metric.matcher.needs_words for metric in metrics):
         digest.update("\0".join(gold.tokens()).encode())
     if gold.tags is not None:
         digest.update(gold.tags[spans.level, spans.start].astype("<i2").data)
     return f"nerscore:{SCORER_VERSION}|scheme:{gold.scheme.identity}|gold:{digest.hexdigest()[:16]}"
 
 
-def _gold(gold: Labels, scheme: SchemeSource | None, encoding: str | None) -> Corpus:
-    if isinstance(gold, str | bytes | os.PathLike):
-        return read_gold(gold, scheme=scheme, encoding=encoding)
+def _gold(gold: _Side, scheme: SchemeSource | None, encoding: str | None, column: str | int | None) -> Corpus:
+    if isinstance(gold, ParsedFile):
+        return as_gold(gold, None if scheme is None else find_scheme(scheme))
     if not isinstance(gold, Corpus):
-        return as_gold(parse_lists(gold, "gold"), None if scheme is None else find_scheme(scheme))
+        return read_gold(gold, scheme=scheme, encoding=encoding, column=column)
     wanted = gold.scheme if scheme is None or scheme == gold.scheme.name else find_scheme(scheme)
     if wanted == gold.scheme and not gold.flat and not gold.spans.mixed.any():
         return gold
     return as_gold(_reparse(gold, "gold", wanted), wanted)
 
 
-def _run(run: Labels, gold: Corpus, encoding: str | None) -> Corpus:
-    if isinstance(run, str | bytes | os.PathLike):
-        return read_run_for(gold, run, encoding, ReadOptions(name_of(run, None, "run"), "run"))
+def _run(run: _Side, gold: Corpus, encoding: str | None, column: str | int | None) -> Corpus:
+    if isinstance(run, ParsedFile):
+        return as_run_for(gold, run)
     if not isinstance(run, Corpus):
-        return as_run_for(gold, parse_lists(run, "run"))
+        return read_run_for(gold, run, encoding, ReadOptions(name_of(run, None, "run"), "run", column=column))
     has_other_case = not gold.scheme.classes and case_corrections(run.classes, gold.classes)
     has_other_breaks = not np.array_equal(run.sentence_starts, gold.sentence_starts)
     if run.scheme != gold.scheme or has_other_case or has_other_breaks:

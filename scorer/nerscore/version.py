@@ -1,2 +1,2 @@
 # Changes only when a figure can. Stored scores and signatures carry it.
-SCORER_VERSION = "1"
+SCORER_VERSION = "2"

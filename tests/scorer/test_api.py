@@ -31,8 +31,6 @@ def test_paths_bytes_corpora_and_lists_mix(tmp_path):
 @pytest.mark.parametrize(
     ("run", "words"),
     [
-        (["O", "O"], "a list of tags for each sentence"),
-        ([[1, 0]], "strings as tags"),
         ([["O"], ["O"]], "sentence 1 has 2 gold tokens and 1 run token"),
         ([["O", "PER"]], "sentence 1, token 2: 'PER'"),
         ([["O", ""]], "the tag is empty"),

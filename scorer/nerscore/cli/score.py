@@ -5,11 +5,10 @@ from argparse import ArgumentParser, Namespace
 
 from nerscore.cli.options import add_file_options, add_scheme, scheme_of, source_of
 from nerscore.cli.output import add_styles, show, tell
-from nerscore.problems import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", help="the gold file")
+    parser.add_argument("gold", metavar="GOLD", help="the gold: a file, or a folder or zip of documents")
     parser.add_argument("run", metavar="RUN", help="the system's output, or - for standard input")
     add_scheme(parser)
     add_styles(parser)
@@ -21,7 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from nerscore.files.options import ReadOptions
     from nerscore.files.read import read_gold, read_run_for
-    from nerscore.report import long_table, tables
+    from nerscore.report import long_table, sizes_of, tables
+    from nerscore.schemes.scheme import CUSTOM
     from nerscore.scoring import score
 
     scheme = scheme_of(options)
@@ -37,11 +37,12 @@ def run(options: Namespace) -> None:
     source, name = source_of(options.run)
     reading = ReadOptions(name, "run", format=options.run_format, column=options.run_column)
     result = score(gold, read_run_for(gold, source, options.run_encoding, reading))
+    title = gold.scheme.title if gold.scheme.name == CUSTOM else gold.scheme.name
     notes = [
-        f"Scheme: {gold.scheme.name}{'' if scheme else ' (inferred from the gold)'}, "
-        f"ranked by {gold.scheme.ranking_metric}",
-        f"Gold: {counted(gold.sentence_count, 'sentence')}, {counted(gold.token_count, 'token')}, "
-        f"{counted(len(gold.spans), 'entity', 'entities')}",
+        f"Scheme: {title}{'' if scheme else ' (inferred from the gold)'}, ranked by {result.ranking_metric}",
+        f"Gold: {sizes_of(gold)}",
+        f"Gold read as {gold.layout}",
+        f"Run read as {result.run.layout}",
         f"Signature: {result.signature}",
     ]
     if options.style == "json":
