@@ -23,6 +23,8 @@ GOLD = CORPORA / "germeval2014/NER-de-test.tsv"
 RUN = CORPORA / "germeval2014/runs/microner.tsv"
 BIN = Path(sys.executable).parent
 
+SEMEVAL = {"strict": "exact", "exact": "span", "type": "type", "partial": "partial"}
+
 # Each returns its F1.
 Contenders = dict[str, Callable[[], float]]
 
@@ -30,7 +32,7 @@ Contenders = dict[str, Callable[[], float]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", choices=["process", "command", "lists", "formats"])
+    parser.add_argument("--only", choices=["process", "command", "lists", "tasks", "formats"])
     options = parser.parse_args()
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", *PEERS))
     print(f"Measured on {hardware()}; {packages}.")
@@ -51,6 +53,9 @@ def _tables(folder: Path, rounds: int, only: str | None) -> Iterator[Table]:
         yield _race(
             "Lists of tags in memory", {size: _lists(*paths[:2]) for size, paths in files.items()}, rounds
         )
+    if only in (None, "tasks"):
+        yield _race("The four SemEval metrics, whole command", {5: _semeval(folder)}, rounds)
+        yield _hipe(folder, rounds)
     if only in (None, "formats"):
         yield scaling_table(folder, rounds)
 
@@ -108,6 +113,44 @@ def _commands(folder: Path, gold: str, run: str, flat_gold: str, flat_run: str) 
         return float(next(line for line in table.splitlines() if line.startswith("ALL")).split("\t")[3])
 
     return {"nerscore": ours} | {name: partial(script, name) for name in PEERS} | {"SeqScore": seqscore}
+
+
+def _semeval(folder: Path) -> Contenders:
+    gold, run, _, _ = _files(folder, 5)
+    metrics = {name: {"match": match} for name, match in SEMEVAL.items()}
+    scheme = folder / "semeval.toml"
+    scheme.write_bytes(
+        nerscore.write_scheme(nerscore.scheme_from_values({"entities": "two-level", "metrics": metrics}))
+    )
+    output = partial(output_of, bytecode=folder / "bytecode")
+    command: list[str | Path] = [BIN / "nerscore", "score", gold, run, "--scheme", scheme, "--json"]
+    return {
+        "nerscore": lambda: json.loads(output(command))["metrics"]["strict"]["f1"],
+        "nervaluate": lambda: float(output([sys.executable, scorer_peers.__file__, "nervaluate", gold, run])),
+    }
+
+
+def _hipe(folder: Path, rounds: int) -> Table:
+    runs = {
+        gold: sorted(gold.parent.glob("runs/*")) for gold in sorted(CORPORA.glob("hipe2022/*/test.tsv.gz"))
+    }
+
+    def score_all() -> None:
+        scheme = nerscore.read_scheme(CORPORA / "hipe2022/scheme.toml")
+        for path, its_runs in runs.items():
+            gold = nerscore.read_gold(path, scheme=scheme)
+            for run in its_runs:
+                nerscore.score(gold, run).to_json()
+
+    script: list[str | Path] = [sys.executable, scorer_peers.__file__, "seqeval", GOLD, RUN]
+    contenders: dict[str, Callable[[], object]] = {
+        f"nerscore, {sum(map(len, runs.values()))} HIPE-2022 runs in one process": score_all,
+        "A seqeval script, one GermEval run": lambda: output_of(script, folder / "bytecode"),
+    }
+    seconds = best_seconds(contenders, max(rounds // 3, 2))
+    *_, one_script = seconds.values()
+    rows = [(name, round(1000 * best), best / one_script) for name, best in seconds.items()]
+    return Table("A whole shared task", ("Work", "Time (ms)", "seqeval scripts"), rows)
 
 
 def _lists(gold: str, run: str) -> Contenders:

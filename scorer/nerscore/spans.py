@@ -149,13 +149,13 @@ class Spans:
     def first_of_each(self, *columns: Ints) -> "Spans":
         """The first of the spans that agree in these values, of which each column has one per span."""
         (keys,) = row_keys(columns)
-        if (keys[1:] > keys[:-1]).all():
-            return self
         order = keys.argsort(kind="stable")
         return self.take(np.sort(order[changes(keys[order])]))
 
     def distinct(self, *, per_level: bool = False) -> "Spans":
         """The first of the spans that have the same fragments and class."""
+        if (self.start[1:] > self.start[:-1]).all():
+            return self
         levels = [self.level] if per_level else []
         return self.first_of_each(*levels, self.start, self.end, *gap_codes(self), self.label, self.mixed)
 

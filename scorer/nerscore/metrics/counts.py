@@ -71,5 +71,8 @@ def _earned_and_lost(spans: Spans, credit: Any, chosen: Bools | None) -> tuple[l
     label, size = spans.label, len(spans.classes)
     if chosen is not None:
         label, credit = label[chosen], credit[chosen]
-    earned = np.bincount(label, credit, size).astype(np.int64 if credit.dtype == bool else np.float64)
+    if credit.dtype == bool:
+        cells = np.bincount(2 * label + credit, minlength=2 * size).tolist()
+        return cells[1::2], cells[::2]
+    earned = np.bincount(label, credit, size).astype(np.float64)
     return earned.tolist(), (np.bincount(label, minlength=size) - earned).tolist()

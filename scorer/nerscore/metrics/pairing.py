@@ -85,12 +85,13 @@ def pair_most(gold: Spans, run: Spans) -> Pairs:
     g, r = _candidates(gold, run, equal)
     alike = (gold.label[g] == run.label[r]) & (run.mixed[r] == 0)
     g, r = g[alike], r[alike]
-    order = np.lexsort((r, g))
+    # Most spans have one candidate, which has no other. Only the rest need a search.
+    is_sure = (np.bincount(g)[g] == 1) & (np.bincount(r)[r] == 1)
     choices: dict[int, list[int]] = defaultdict(list)
-    for gold_span, run_span in zip(g[order].tolist(), r[order].tolist(), strict=True):
+    for gold_span, run_span in sorted(zip(g[~is_sure].tolist(), r[~is_sure].tolist(), strict=True)):
         choices[gold_span].append(run_span)
-    r, g = np.array(list(_maximum_matching(choices).items()), np.int64).reshape(-1, 2).T
-    return np.concatenate([equal[0], g]), np.concatenate([equal[1], r])
+    found_r, found_g = np.array(list(_maximum_matching(choices).items()), np.int64).reshape(-1, 2).T
+    return np.concatenate([equal[0], g[is_sure], found_g]), np.concatenate([equal[1], r[is_sure], found_r])
 
 
 def _candidates(gold: Spans, run: Spans, taken: Pairs) -> Pairs:
@@ -123,7 +124,10 @@ def _maximum_matching(choices: dict[int, list[int]]) -> dict[int, int]:
     partner: dict[int, int] = {}
     # A search that finds no free run span has shown that its spans lead to none, now or later.
     dead_ends: set[int] = set()
-    for first in choices:
+    for first, candidates in choices.items():
+        if candidates[0] not in owner:
+            owner[candidates[0]], partner[first] = first, candidates[0]
+            continue
         reached_from: dict[int, int] = {}
         seekers, free = [first], None
         while seekers and free is None:

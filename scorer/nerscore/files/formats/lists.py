@@ -40,14 +40,14 @@ def read(sentences: TagLists | IdLists, name: str, labels: LabelNames | None = N
         ids = _ids(sentences, name)
         return _parse_ids(ids, ids.values != SKIPPED, labels, name)
     rows = _rows(sentences, name)
-    lengths = list(map(len, rows))
+    starts = offsets(np.fromiter(map(len, rows), np.int64, len(rows)))
     try:
         strings = _strings(rows)
     except (TypeError, ValueError):
         strings = None
-    if strings is None or len(strings) != sum(lengths):
+    if strings is None or len(strings) != starts[-1]:
         raise _first_bad_tag(rows, name)
-    return _parsed(name, offsets(lengths), Tags.from_strings(strings), "lists of tags")
+    return _parsed(name, starts, Tags.from_strings(strings), "lists of tags")
 
 
 def read_ids(
@@ -65,9 +65,9 @@ def _rows(sentences: Any, name: str) -> list[Any]:
     """The sentences as lists. Arrays and tensors become lists, and a flat list is one sentence."""
     if isinstance(sentences, Mapping | set) or not isinstance(sentences, Iterable):
         raise refusal(name, None, f"a {type(sentences).__name__} is not a list of sentences. {_SHAPE}")
-    rows = sentences.tolist() if hasattr(sentences, "tolist") else list(sentences)
+    rows: list[Any] = sentences.tolist() if hasattr(sentences, "tolist") else list(sentences)
     if set(map(type, rows)) <= {list, tuple}:
-        return list(rows)
+        return rows
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in rows]
     is_sentence = [isinstance(row, Sequence) and not isinstance(row, str | bytes) for row in rows]
     if not is_sentence[0]:
@@ -75,7 +75,7 @@ def _rows(sentences: Any, name: str) -> list[Any]:
     if not all(is_sentence):
         index = is_sentence.index(False)
         raise refusal(name, None, f"sentence {index + 1} is {quoted(str(rows[index]))}, not a list. {_SHAPE}")
-    return list(rows)
+    return rows
 
 
 def _strings(rows: list[Any]) -> Strings:
