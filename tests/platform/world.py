@@ -31,6 +31,7 @@ def work_off():
     while True:
         for chore in CHORES:
             chore()
+        Job.objects.filter(state="waiting").update(due_at=timezone.now())  # no back-off
         waiting = list(Job.objects.filter(state="waiting").order_by("pk").values_list("pk", flat=True))
         if not waiting:
             return

@@ -22,6 +22,9 @@ RENEW_SECONDS = 2.0
 AFTER_OUTAGE = timedelta(seconds=5)
 MAX_FAILURES = 4
 
+# Set once the worker is told to stop. A job that does not end soon is handed back, at no cost to it.
+stopping = threading.Event()
+
 
 class Superseded(Exception):
     """The job was cancelled, or its lease ran out and another attempt took over."""
@@ -56,6 +59,8 @@ class Attempt:
     def _renew_until(self, done: threading.Event) -> None:
         while not done.wait(RENEW_SECONDS):
             try:
+                if stopping.is_set():
+                    self.postpone(timedelta())
                 if not self.held().update(due_at=timezone.now() + LEASE):
                     self.lost.set()
                     return
@@ -66,7 +71,7 @@ class Attempt:
 
     @transaction.atomic
     def fail(self, error: str) -> None:
-        """Hand the job back to the sweep, or give it up after its last attempt."""
+        """Make the job wait for its back-off, or give it up after its last attempt."""
         job, kind = self.job, KINDS[self.job.kind]
         job.failures, job.error = job.failures + 1, error
         if job.failures < MAX_FAILURES:
@@ -84,26 +89,38 @@ class Attempt:
 
 @transaction.atomic
 def claim(job_id: int) -> Attempt | None:
-    claimed = Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
-        state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
+    claimed = (
+        Job.objects.ready()
+        .filter(pk=job_id)
+        .update(state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE)
     )
     return Attempt(Job.objects.get(pk=job_id)) if claimed else None
 
 
-def run_job(job_id: int) -> None:
+def run_next(queue: str) -> None:
+    """Run the job whose turn it is, if there is one."""
+    in_turn = Job.objects.ready().filter(queue=queue).order_by("turn", "pk").values_list("pk", flat=True)
+    while (job_id := in_turn.first()) and not stopping.is_set():
+        if run_job(job_id):
+            return
+
+
+def run_job(job_id: int) -> bool:
+    """Whether the job was ready, and no other worker got it first."""
     attempt = claim(job_id)
     if attempt is None:
-        return
+        return False
     try:
         with attempt.renewing():
             KINDS[attempt.job.kind].work(attempt)
     except Superseded:
-        log.info("%s was cancelled or taken over", attempt.job)
+        log.info("%s was cancelled, handed back or taken over", attempt.job)
     except Exception as error:
         log.exception("%s did not finish", attempt.job)
         if not connection.in_atomic_block:
             close_old_connections()
-        if is_outage(error):
+        if is_outage(error) or stopping.is_set():  # a supervisor may have stopped its child process too
             attempt.postpone(AFTER_OUTAGE)  # however long it lasts, it is not the job's fault
         else:
             attempt.fail(type(error).__name__)
+    return True

@@ -1,14 +1,18 @@
-"""The Celery app. A message carries only a job's id, so losing or repeating one does no harm."""
+"""The Celery app. A message says only that a queue has a job, so losing or repeating one does no harm."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from celery import Celery
 from django.conf import settings
 from kombu.exceptions import KombuError
+from redis import RedisError
 
 log = logging.getLogger(__name__)
 RUN_JOB = "nerboard.run_job"
+BROKER_ERRORS = (KombuError, RedisError, OSError)
 
 
 @cache
@@ -45,20 +49,32 @@ def celery_app() -> Celery:
     return app
 
 
-def send(job_id: int, queue: str) -> bool:
-    """Tell the workers about a job. If the broker is down, the sweep does so later."""
+def send(queue: str, count: int) -> None:
+    """Tell the workers about this many jobs. If the broker is down, the sweep does so later."""
+    with _unless_down(queue):
+        for _ in range(count):
+            celery_app().send_task(RUN_JOB, args=[queue], queue=queue)
+
+
+def top_up(queue: str, count: int) -> None:
+    """Send as many messages as the queue lacks of this count."""
+    with _unless_down(queue), celery_app().connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+        send(queue, count - connection.default_channel.queue_declare(queue).message_count)
+
+
+@contextmanager
+def _unless_down(queue: str) -> Iterator[None]:
     try:
-        celery_app().send_task(RUN_JOB, args=[job_id], queue=queue)
-    except (KombuError, OSError) as error:
-        log.warning("job %s waits for the broker (%s)", job_id, type(error).__name__)
-        return False
-    return True
+        yield
+    except BROKER_ERRORS as error:
+        log.warning("the %s jobs wait for the broker (%s)", queue, type(error).__name__)
 
 
 def answers() -> bool:
     try:
         with celery_app().connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-    except (KombuError, OSError):
+    except BROKER_ERRORS:
         return False
     return True

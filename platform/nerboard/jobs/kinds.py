@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.db import transaction
+from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from nerboard.jobs import broker
@@ -13,8 +14,6 @@ from nerboard.jobs.models import Job, Queue
 
 if TYPE_CHECKING:
     from nerboard.jobs.attempts import Attempt
-
-RESEND_AFTER = timedelta(seconds=10)
 
 KINDS: dict[str, "JobKind"] = {}
 CHORES: list[Callable[[], None]] = []
@@ -35,24 +34,34 @@ class JobKind:
     def __post_init__(self) -> None:
         KINDS[self.name] = self
 
-    def enqueue(self, subjects: Iterable[int], task_id: int | None) -> None:
-        """Call this inside the transaction that creates the need for the work."""
-        due_at = timezone.now() + RESEND_AFTER
+    def enqueue(self, subjects: Iterable[int], task_id: int | None, team_id: int | None = None) -> None:
+        """Call this inside the transaction that creates the need for the work.
+
+        Teams take turns in a queue. So do tasks, with the jobs that are for no one team.
+        """
+        owner = f"team {team_id}" if team_id else f"task {task_id}" if task_id else "site"
+        fields = {"kind": self.name, "task_id": task_id, "queue": self.queue, "due_at": timezone.now()}
         jobs = Job.objects.bulk_create(
-            Job(kind=self.name, subject=subject, task_id=task_id, queue=self.queue, due_at=due_at)
-            for subject in subjects
+            Job(subject=subject, owner=owner, turn=turn, **fields)
+            for turn, subject in enumerate(subjects, _next_turn(self.queue, owner))
         )
-        transaction.on_commit(lambda: send_all(jobs))
+        transaction.on_commit(lambda: broker.send(self.queue, len(jobs)))
 
     def cancel(self, subject: int) -> None:
         """A worker that holds the job notices at its next renewal, and can no longer store a result."""
         Job.objects.filter(kind=self.name, subject=subject).delete()
 
 
-def send_all(jobs: Iterable[Job]) -> None:
-    for job in jobs:
-        if not broker.send(job.pk, job.queue):
-            return
+def _next_turn(queue: Queue, owner: str) -> int:
+    """The turn after the owner's last job or, if it has none, the one that is being served.
+
+    If A has jobs at turns 7 to 99, a job of B gets turn 7, and so waits for one of them.
+    """
+    in_line = Job.objects.ready() | Job.objects.filter(state=Job.State.RUNNING)
+    turns = in_line.filter(queue=queue).aggregate(
+        served=Min("turn", default=0), own=Max("turn", filter=Q(owner=owner), default=-1)
+    )
+    return int(max(turns["served"], turns["own"] + 1))
 
 
 @transaction.atomic

@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 
@@ -8,6 +9,12 @@ class Queue(models.TextChoices):
     SCORE = "score"
     BULK = "bulk"
     TRAIN = "train"
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def ready(self) -> "JobQuerySet":
+        """The jobs that a worker may claim now. A new one is ready whatever the clocks say."""
+        return self.filter(Q(attempts=0) | Q(due_at__lte=timezone.now()), state=Job.State.WAITING)
 
 
 class Job(models.Model):
@@ -22,15 +29,19 @@ class Job(models.Model):
     subject = models.BigIntegerField(help_text="The id of what the job works on; the kind says what that is.")
     task = models.ForeignKey("competitions.Task", models.CASCADE, null=True, related_name="jobs")
     queue = models.CharField(max_length=10, choices=Queue)
+    owner = models.CharField(max_length=30, default="", help_text="A team or a task. Owners take turns.")
+    turn = models.BigIntegerField(default=0, help_text="Workers take the lowest first.")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0, help_text="Attempts that did not end in an outage.")
     created_at = models.DateTimeField(default=timezone.now)
-    due_at = models.DateTimeField(help_text="When the sweep steps in: to send it again, or to end its lease.")
+    due_at = models.DateTimeField(help_text="When its back-off or its lease ends.")
     error = models.TextField(blank=True)
 
+    objects = JobQuerySet.as_manager()
+
     class Meta:
-        indexes = [models.Index(fields=["state", "queue"]), models.Index(fields=["kind", "subject"])]
+        indexes = [models.Index(fields=["state", "queue", "turn"]), models.Index(fields=["kind", "subject"])]
 
     def __str__(self) -> str:
         return f"job {self.pk} ({self.kind} {self.subject})"
@@ -44,6 +55,17 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.queue
+
+
+class Backlog(models.Model):
+    """A web process that is behind with its requests."""
+
+    process = models.CharField(max_length=32, primary_key=True)
+    since = models.DateTimeField(help_text="When its oldest unanswered request arrived.")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.process
 
 
 class Mail(models.Model):

@@ -5,14 +5,15 @@ import logging
 from django.db import close_old_connections, transaction
 from django.utils import timezone
 
+from nerboard.jobs import broker
 from nerboard.jobs.attempts import Attempt
-from nerboard.jobs.kinds import CHORES, RESEND_AFTER, send_all
+from nerboard.jobs.kinds import CHORES
 from nerboard.jobs.models import Job, Queue
 
 log = logging.getLogger(__name__)
 
-# Only the head of a queue is sent again, or a long backlog would flood the broker with repeats.
-RESEND_AT_MOST = 100
+# Enough to keep the workers busy until the next round.
+MESSAGES_AT_MOST = 500
 
 
 def end_expired_leases() -> None:
@@ -24,18 +25,15 @@ def end_expired_leases() -> None:
                 Attempt(job).fail("The worker stopped")
 
 
-def resend_waiting_jobs() -> None:
-    now = timezone.now()
+def replace_missing_messages() -> None:
+    """See that the broker holds a message for each job that is ready, and add none beyond that."""
     for queue in Queue:
-        waiting = Job.objects.filter(state=Job.State.WAITING, queue=queue)
-        overdue = [job for job in waiting.order_by("pk")[:RESEND_AT_MOST] if job.due_at <= now]
-        if overdue:
-            waiting.filter(pk__in=[job.pk for job in overdue]).update(due_at=now + RESEND_AFTER)
-            send_all(overdue)
+        if ready := Job.objects.ready().filter(queue=queue)[:MESSAGES_AT_MOST].count():
+            broker.top_up(queue, ready)
 
 
 def sweep() -> None:
-    for step in (end_expired_leases, resend_waiting_jobs, *CHORES):
+    for step in (end_expired_leases, replace_missing_messages, *CHORES):
         close_old_connections()
         try:
             step()

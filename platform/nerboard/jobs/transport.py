@@ -1,12 +1,13 @@
-"""Kombu's filesystem transport, made safe against a process that dies while writing."""
+"""Kombu's filesystem transport, made safe against a process that dies, and against two readers."""
 
 import time
 import uuid
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 from kombu.transport import filesystem
-from kombu.utils.json import dumps
+from kombu.utils.json import dumps, loads
 
 
 class Channel(filesystem.Channel):
@@ -19,6 +20,17 @@ class Channel(filesystem.Channel):
             draft.rename(f"{stem}.{queue}.msg")
         finally:
             draft.unlink(missing_ok=True)
+
+    def _get(self, queue: str) -> Any:  # type: ignore[override]
+        # Kombu claims a message by moving it to the temporary folder, which may be on another file system.
+        for file in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
+            try:
+                content = file.read_bytes()
+                file.unlink()  # of several readers, only one succeeds
+                return loads(content)
+            except (FileNotFoundError, ValueError):  # taken, or cut short by a power failure
+                continue
+        raise Empty
 
     def get_table(self, exchange: str) -> list[Any]:
         # Jobs go straight to a named queue, so no routing table is shared through files.

@@ -14,14 +14,18 @@ from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Mail, Queue
 
 
-@transaction.atomic
 def mail(addresses: Iterable[str], template: str, **context: Any) -> None:
     """Send each address its own copy. The template's first line is the subject."""
-    if not settings.HAS_MAIL:
-        return
     text = render_to_string(f"mails/{template}.txt", {"site_url": settings.SITE_URL, **context})
     subject, _, body = text.strip().partition("\n")
-    subject = " ".join(f"[{settings.SITE_NAME}] {subject}".split())
+    queue_mail(addresses, f"[{settings.SITE_NAME}] {subject}", body)
+
+
+@transaction.atomic
+def queue_mail(addresses: Iterable[str], subject: str, body: str) -> None:
+    if not settings.HAS_MAIL:
+        return
+    subject = " ".join(subject.split())
     mails = Mail.objects.bulk_create(
         Mail(to=address, subject=subject, body=body.strip()) for address in sorted(set(addresses)) if address
     )

@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from celery.exceptions import SecurityWarning
+from celery.signals import worker_shutting_down
 from django.db import Error as DatabaseFailure
 from django.db import close_old_connections
 from django.utils import timezone
 
 from nerboard.jobs import broker
-from nerboard.jobs.attempts import run_job
+from nerboard.jobs.attempts import run_next, stopping
 from nerboard.jobs.models import Heartbeat, Queue
+from nerboard.jobs.scratch import remove_abandoned_folders
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ def work(queues: Sequence[str]) -> None:
         os.nice(5)  # new runs and pages come first
     app = broker.celery_app()
     app.task(name=broker.RUN_JOB)(_run_on_fresh_connection)
+    worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     threading.Thread(target=_beat, args=[queues], daemon=True).start()
     app.Worker(
         queues=list(queues),
@@ -43,9 +46,12 @@ def work(queues: Sequence[str]) -> None:
     ).start()
 
 
-def _run_on_fresh_connection(job_id: int) -> None:
+def _run_on_fresh_connection(queue: str) -> None:
     close_old_connections()
-    run_job(job_id)
+    try:
+        run_next(queue)
+    except Exception:  # Celery would log the exception's message
+        log.exception("a %s job could not be claimed or handed back", queue)
 
 
 def _beat(queues: Sequence[str]) -> None:
@@ -54,6 +60,7 @@ def _beat(queues: Sequence[str]) -> None:
         try:
             for queue in queues:
                 Heartbeat.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
+            remove_abandoned_folders()
         except DatabaseFailure:
             log.warning("the database did not take the heartbeat")
         time.sleep(BEAT_SECONDS)

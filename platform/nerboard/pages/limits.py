@@ -1,9 +1,12 @@
 from django.core.cache import cache
+from django.utils import timezone
 
 
 def within_limit(key: str, at_most: int, seconds: int) -> bool:
-    """Count one use, and tell whether the limit allows it."""
-    used = cache.get(key, 0)
-    if used < at_most:
-        cache.set(key, used + 1, seconds)
-    return bool(used < at_most)
+    """Whether there were fewer uses than this in the last so many seconds. If so, one more is counted."""
+    key, now = f"uses/{key}", timezone.now().timestamp()
+    uses = [use for use in cache.get(key, []) if use > now - seconds]
+    if len(uses) >= at_most:
+        return False
+    cache.set(key, [*uses, now], seconds)
+    return True

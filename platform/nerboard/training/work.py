@@ -4,7 +4,6 @@ import hashlib
 import json
 import select
 import subprocess
-import tempfile
 from pathlib import Path
 
 from django.db.models import Q
@@ -20,6 +19,7 @@ from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
+from nerboard.jobs.scratch import scratch_folder
 from nerboard.runs.accepting import accept_run
 from nerboard.training.models import Baseline
 
@@ -31,8 +31,7 @@ def _train_and_submit(attempt: Attempt) -> None:
     for file in outdated_files(baseline.task):
         reread(file)
     golds = _golds_to_tag(baseline.task)
-    with tempfile.TemporaryDirectory(prefix="nerboard-") as name:
-        folder = Path(name)
+    with scratch_folder(attempt.job) as folder:
         try:
             _fill_folder(folder, baseline, golds)
             _watch_child(folder, attempt)

@@ -33,7 +33,8 @@ def test_an_attempt_that_lost_its_lease_cannot_store(world):
     assert claim(slow.job.pk) is None
     with time_machine.travel(timezone.now() + timedelta(minutes=1)):
         end_expired_leases()
-    second = claim(slow.job.pk)
+    with time_machine.travel(timezone.now() + timedelta(minutes=2)):
+        second = claim(slow.job.pk)
     with pytest.raises(Superseded):
         SCORE.work(slow)
     SCORE.work(second)
