@@ -1,15 +1,14 @@
-import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
 
-log = logging.getLogger(__name__)
+from nerboard.jobs.work import queue_mail
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        # A mail server that is down must not turn a sign-up into an error page.
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            log.error("the mail server did not take %s (%s)", template_prefix, type(error).__name__)
+        """Queue it like every other mail, so that it outlasts a mail server that is down."""
+        site = {"name": settings.SITE_NAME, "domain": settings.SITE_URL}
+        message = self.render_mail(template_prefix, email, {"email": email, **context, "current_site": site})
+        queue_mail([email], message.subject, message.body)

@@ -1,6 +1,7 @@
 """What an administrator does to an account."""
 
 from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -24,7 +25,8 @@ def delete_account(user: User) -> None:
     for membership in user.memberships.select_related("team"):  # nobody may be left to revoke the link
         membership.team.invitation = ""
         membership.team.save(update_fields=["invitation"])
-    Mail.objects.filter(to=user.email).delete()
+    addresses = EmailAddress.objects.filter(user=user).values_list("email", flat=True)
+    Mail.objects.filter(to__in=[user.email, *addresses]).delete()
     LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     ).delete()

@@ -1,22 +1,17 @@
+from allauth.account.utils import has_verified_email
 from allauth.account.views import password_reset
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from nerboard.accounts.models import ApiToken, LegalPage, User
-from nerboard.accounts.tokens import issue_token
+from nerboard.accounts.forms import TokenForm
+from nerboard.accounts.models import LegalPage, User
+from nerboard.accounts.tokens import collect_token, order_token
 from nerboard.pages.forms import bound
-
-
-class TokenForm(forms.ModelForm[ApiToken]):
-    class Meta:
-        model = ApiToken
-        fields = ["name"]
-        labels = {"name": "What is the new token for?"}
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -25,11 +20,19 @@ def signed_in(request: HttpRequest) -> User:
 
 
 @login_required
+@never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    form, token = bound(TokenForm, request), None
+    user, form = signed_in(request), bound(TokenForm, request)
     if form.is_valid():
-        form, token = TokenForm(), issue_token(signed_in(request), form.cleaned_data["name"])
-    return render(request, "accounts/account.html", {"form": form, "new_token": token})
+        if order_token(user, form.cleaned_data["name"]):
+            return redirect("account")
+        form.add_error("name", "You already have a token of this name. Revoke it, or choose another name.")
+    context = {
+        "form": form,
+        "new_token": collect_token(user),
+        "is_confirmed": has_verified_email(user, user.email),
+    }
+    return render(request, "accounts/account.html", context)
 
 
 @login_required

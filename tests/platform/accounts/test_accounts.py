@@ -34,7 +34,7 @@ def test_signing_up_needs_no_mail_server(client, mailoutbox):
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(world):
     client = client_of(world.organizer)
-    token = client.post("/accounts/", {"name": "cluster"}).context["new_token"]
+    token = client.post("/accounts/", {"name": "cluster"}, follow=True).context["new_token"]
     stored = ApiToken.objects.get(name="cluster")
     assert token not in str(vars(stored)) + client.get("/accounts/").text
     script = Client(headers={"Authorization": f"Bearer {token}"})
@@ -83,7 +83,7 @@ def test_deleting_a_task_removes_its_files_and_no_others(admin, world, django_ca
         admin.post(f"/admin/competitions/task/{world.task.pk}/delete/", {"post": "yes"})
     assert list(Task.objects.all()) == [other.task]
     assert storage.load(kept.file) == GOLD
-    with pytest.raises(FileNotFoundError):
+    with pytest.raises(storage.DamagedFile):
         storage.load(run.file)
 
 
