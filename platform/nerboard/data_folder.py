@@ -11,6 +11,14 @@ def path() -> Path:
     return Path(os.environ.get("NERBOARD_DATA") or "nerboard-data").expanduser().resolve()
 
 
+def sqlite_file() -> Path:
+    return path() / "nerboard.sqlite3"
+
+
+def has_site() -> bool:
+    return bool(secret_key()) if os.environ.get("DATABASE_URL") else sqlite_file().exists()
+
+
 def secret_key() -> str:
     """The generated key, or nothing before the folder exists."""
     file = path() / "secret-key"

@@ -2,12 +2,17 @@
 
 import errno
 import logging
+import re
 import traceback
 from types import TracebackType
 
 from django.db import InterfaceError, OperationalError
 
 STORAGE_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.ESTALE}
+# The last part of an invitation, reset or confirmation link: as a path, or quoted in a query string.
+SECRET_IN_LINK = re.compile(
+    r"((?:/|%2F)(?:join|reset(?:/|%2F)key|confirm-email)(?:/|%2F))[^/\s]+", re.IGNORECASE
+)
 
 
 def is_outage(error: BaseException | None) -> bool:
@@ -17,11 +22,14 @@ def is_outage(error: BaseException | None) -> bool:
 
 
 class DiscreetFormatter(logging.Formatter):
-    """An exception's message may quote gold text or a token, so a log gets only its type and place."""
+    """Keeps secrets out of the log, whichever library writes to it.
+
+    An exception's message may quote gold text or a token, so a log gets only its type and place.
+    """
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # another handler may have cached the full text
-        return super().format(record)
+        return SECRET_IN_LINK.sub(r"\1[secret]", super().format(record))
 
     def formatException(
         self, info: tuple[type[BaseException] | None, BaseException | None, TracebackType | None]
@@ -29,6 +37,6 @@ class DiscreetFormatter(logging.Formatter):
         _, error, trace = info
         name = type(error).__name__
         if is_outage(error):
-            return f"{name}: {error}"
+            return f"{name}: {error}".splitlines()[0]  # PostgreSQL goes on to quote the statement's values
         is_safe = isinstance(error, OSError | ImportError | NameError)
         return "".join(["Traceback:\n", *traceback.format_tb(trace), f"{name}: {error}" if is_safe else name])

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "nerboard.organizing",
 ]
 MIDDLEWARE = [
+    "nerboard.pages.arrival.note_arrival",
     "nerboard.serving.middleware.limit_uploads",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -86,7 +87,7 @@ CONTENT_SECURITY_POLICY = {
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(env.str("DATABASE_URL"))
     if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "nerboard.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file()}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -176,6 +177,10 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_ADAPTER = "nerboard.accounts.adapter.Adapter"
+ACCOUNT_FORMS = {
+    "add_email": "nerboard.accounts.forms.AddAddressForm",
+    "reset_password": "nerboard.accounts.forms.ForgottenPasswordForm",
+}
 ACCOUNT_SESSION_REMEMBER = True
 
 LANGUAGE_CODE = "en"
@@ -195,7 +200,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "nerboard": {"level": env.str("NERBOARD_LOG_LEVEL", "INFO")},
-        # Its warnings quote the path, and an invitation's path is a secret.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR"},  # it warns of every 404
+        "waitress.queue": {"level": "ERROR"},  # it warns of every request that waits for a thread
     },
 }

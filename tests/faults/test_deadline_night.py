@@ -15,22 +15,10 @@ import requests
 import nerscore
 from nerboard.demo.german import GERMAN
 from tests.faults.conftest import RECOVERY_SECONDS
-from tests.live.site import wait_until
+from tests.live.site import disk_full, paused, wait_until
 from tests.texts import GOLD
 
 only_with_servers = pytest.mark.parametrize("site", ["postgresql-redis"], indirect=True)
-
-
-@contextmanager
-def paused(processes):
-    for process in processes:
-        process.suspend()
-    try:
-        yield processes
-    finally:
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.resume()
 
 
 @contextmanager
@@ -44,18 +32,6 @@ def caught_while_scoring(night):
     wait_until(lambda: night.value("status", "runs_run", run) == "running")
     yield
     real.replace(file)
-
-
-@contextmanager
-def disk_full(processes):
-    for process in processes:
-        process.rlimit(resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
-    try:
-        yield
-    finally:
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
 
 
 def has_ended(process):
@@ -112,7 +88,7 @@ def test_everything_is_killed_and_started_again(night):
 def test_a_message_is_delivered_twice(night):
     with paused(night.site.processes("worker", "score")):
         night.submit()
-        night.site.python("from nerboard.jobs.kinds import send_all; send_all([*Job.objects.all()] * 2)")
+        night.site.python("from nerboard.jobs.broker import send; send('score', 2)")
     night.submit()
     night.assert_each_receipt_is_scored_once()
 

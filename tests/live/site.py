@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import resource
 import signal
 import socket
 import subprocess
@@ -30,6 +31,30 @@ def wait_until(condition, seconds=90):
     return value
 
 
+@contextlib.contextmanager
+def paused(processes):
+    for process in processes:
+        process.suspend()
+    try:
+        yield processes
+    finally:
+        for process in processes:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.resume()
+
+
+@contextlib.contextmanager
+def disk_full(processes):
+    for process in processes:
+        process.rlimit(resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
+    try:
+        yield
+    finally:
+        for process in processes:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+
+
 class Site:
     def __init__(self, folder, program=(sys.executable, "-m", "nerboard"), settings=None, **environment):
         self.folder, self.program, self.port = folder, list(program), free_port()
@@ -38,7 +63,7 @@ class Site:
         if settings:
             self.environment |= {
                 "DJANGO_SETTINGS_MODULE": settings,
-                "PYTHONPATH": str(ROOT),
+                "PYTHONPATH": os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])),
             }
         self.process = None
         self.ahead = timedelta()

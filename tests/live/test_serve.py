@@ -3,6 +3,7 @@ import stat
 import psutil
 
 from tests.live.site import Site, wait_until
+from tests.texts import GOLD
 
 
 def test_the_first_start_sets_the_site_up_and_ctrl_c_stops_all_of_it(tmp_path):
@@ -28,3 +29,16 @@ def test_the_first_start_sets_the_site_up_and_ctrl_c_stops_all_of_it(tmp_path):
         site.start()
         assert "Password" not in site.log
         assert key.read_text() == first_key
+
+
+def test_only_a_command_that_starts_a_site_creates_one(tmp_path):
+    site = Site(tmp_path)
+    for command in (["backup", "site.zip"], ["exportresults", "task"], ["changepassword"], ["scheduler"]):
+        done = site.call(*command)
+        assert (done.returncode, f"There is no site in {tmp_path}/data" in done.stderr) == (1, True)
+    assert "--demo" in site.command("serve", "--help")
+    assert not list(tmp_path.iterdir())
+    site.command("createtask", "first", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
+    site.command("backup", "site.zip")
+    site.environment["DATABASE_URL"] = f"sqlite:///{tmp_path}/empty.sqlite3"
+    assert "The database holds no site" in site.call("backup", "empty.zip").stderr

@@ -11,6 +11,7 @@ from nerboard.api.callers import caller, signed_in_user, task_viewer
 from nerboard.api.waiting import wait_for_score
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Team
+from nerboard.pages.arrival import arrived_at
 from nerboard.results.documents import run_document
 from nerboard.results.reports import report_on, reports_on
 from nerboard.runs import standing
@@ -62,7 +63,7 @@ def submit_run(
     user, viewer = signed_in_user(request), task_viewer(request, slug)
     team, phases = _team(viewer), list(viewer.task.phases.all())
     # Where no phase is open, the latest one explains why.
-    latest = [each for each in phases if each.has_opened][-1:] or phases[:1]
+    latest = [each for each in phases if each.opens_at <= arrived_at()][-1:] or phases[:1]
     form = RunForm(
         {
             "name": name,

@@ -58,6 +58,7 @@ class Leaderboard(Schema):
     )
     revision: str = Field(description='A published revision\'s number, or "live".')
     revision_label: str | None
+    superseded_by: int | None = Field(None, description="The latest revision, if this is an earlier one.")
     gold_version: int | None
     scorer_version: str | None
     rows: list[Row]

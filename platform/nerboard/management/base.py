@@ -6,17 +6,21 @@ from django.http import Http404
 
 import nerscore
 from nerboard.backups.tables import BackupError
+from nerboard.cli import STARTS_A_SITE
 from nerboard.competitions.models import Task
 from nerboard.errors import NotAllowed
 from nerboard.serving import preparation
 
 
 class SiteCommand(BaseCommand):
-    """Works on a fresh data folder too, and reports a user's mistake without a traceback."""
+    """Brings the database up to date, and reports a user's mistake without a traceback."""
 
     requires_system_checks = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        command = type(self).__module__.rpartition(".")[2]
+        if command not in STARTS_A_SITE and not preparation.has_tables():
+            raise CommandError("The database holds no site. Check DATABASE_URL and NERBOARD_DATA.")
         preparation.migrate()
         try:
             return super().execute(*args, **options)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from nerboard.accounts.models import User
 from nerboard.competitions.models import Phase, Team
 from nerboard.errors import NotAllowed
+from nerboard.jobs.backlog import has_backlog_from
 from nerboard.jobs.kinds import chore
 from nerboard.jobs.models import Job
 from nerboard.jobs.work import mail
@@ -19,7 +20,7 @@ from nerboard.results.models import Revision
 from nerboard.runs.rescoring import RESCORE, is_rescoring
 from nerboard.runs.scoring import SCORE
 
-# A run received just before the deadline may still be on its way into the database.
+# Time for a web process to store a punctual upload, or to report that it still holds one.
 IN_FLIGHT = timedelta(seconds=10)
 
 
@@ -34,6 +35,8 @@ def waiting_for(phase: Phase) -> str:
         if timezone.now() <= last + IN_FLIGHT:
             kind = "the deadline" if last == phase.deadline else "the last extension"
             return f"{kind} ({written(last, phase.time_zone)})"
+        if has_backlog_from(last):
+            return "uploads that arrived in time to be stored"
     if is_rescoring(phase):
         return "the rescoring to finish"
     if phase.runs.pending().exists():

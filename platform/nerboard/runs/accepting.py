@@ -4,13 +4,13 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 
 from nerboard.accounts.models import User
 from nerboard.competitions.access import embargoed_by
 from nerboard.competitions.models import Phase, Team, Track
 from nerboard.competitions.uploads import Incoming, stored
 from nerboard.errors import NotAllowed
+from nerboard.pages.arrival import arrived_at
 from nerboard.pages.zones import written
 from nerboard.runs.models import Run
 from nerboard.runs.quotas import allowance
@@ -28,11 +28,10 @@ def accept_run(
     by_organizers: bool = False,
 ) -> Run:
     """Store a run and queue its scoring. Organizers are not held to the deadline or the quota."""
-    received_at = timezone.now()
+    received_at = arrived_at()
 
     def require_allowed(phase: Phase) -> None:
-        if phase.gold_id is None:
-            raise NotAllowed(f"{phase} has no gold yet, so it cannot take runs.")
+        require_gold(phase)
         if not by_organizers:
             require_may_submit(team, phase, received_at)
 
@@ -49,10 +48,15 @@ def accept_run(
             by_organizers=by_organizers,
             **fields,
         )
-        SCORE.enqueue([run.pk], team.task_id)
+        SCORE.enqueue([run.pk], team.task_id, team_id=team.pk)
         if by_organizers and user:
             team.task.log(user, f"Uploaded {run} for {team}")
     return run
+
+
+def require_gold(phase: Phase) -> None:
+    if phase.gold_id is None:
+        raise NotAllowed(f"{phase} has no gold yet, so it cannot take runs.")
 
 
 def require_may_submit(team: Team, phase: Phase, now: datetime) -> None:
@@ -79,4 +83,4 @@ def require_open(team: Team, phase: Phase, now: datetime) -> None:
 def open_phases(team: Team) -> list[Phase]:
     """The nearest deadline first: a team with an extension means that phase, not the one after it."""
     phases = team.task.phases.exclude(gold=None).order_by(F("deadline").asc(nulls_last=True), "-opens_at")
-    return [phase for phase in phases.with_state() if phase.state_for(team) == Phase.State.OPEN]
+    return [phase for phase in phases.with_state() if phase.state_for(team, arrived_at()) == Phase.State.OPEN]

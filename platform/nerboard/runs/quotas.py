@@ -40,6 +40,7 @@ class Allowance:
 def allowance(team: Team, phase: Phase, now: datetime) -> Allowance:
     """A day is a calendar day in the phase's time zone. All tracks share one quota."""
     today = now.astimezone(phase.zone).date()
+    start, end = (datetime.combine(day, time(), phase.zone) for day in (today, today + timedelta(days=1)))
     runs = team.runs.filter(phase=phase, by_organizers=False)
     # A flagged run costs nothing, unless the gold that the board is moving to has a score for it.
     returning = Score.objects.filter(gold=phase.next_gold_id or 0, headline__isnull=False)
@@ -47,7 +48,7 @@ def allowance(team: Team, phase: Phase, now: datetime) -> Allowance:
     charged = runs.charged().exclude(pk__in=flags.values("run"))
     used = charged.aggregate(
         total=Count("pk"),
-        today=Count("pk", filter=Q(received_at__gte=datetime.combine(today, time(), phase.zone))),
+        today=Count("pk", filter=Q(received_at__gte=start, received_at__lt=end)),
     )
     uploads = runs.filter(received_at__gt=now - timedelta(hours=1)).count()
     return Allowance(
@@ -55,7 +56,7 @@ def allowance(team: Team, phase: Phase, now: datetime) -> Allowance:
         left_today=_left(phase.daily_quota, used["today"]),
         left_in_total=_left(phase.total_quota, used["total"]),
         uploads_left=_left(phase.hourly_attempts, uploads),
-        resets_at=datetime.combine(today + timedelta(days=1), time(), phase.zone),
+        resets_at=end,
     )
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from nerboard.accounts.models import User
 from nerboard.competitions.models import Phase
 from nerboard.errors import NotAllowed
+from nerboard.pages.arrival import arrived_at
 from nerboard.runs.accepting import require_open
 from nerboard.runs.models import Run
 from nerboard.runs.scoring import SCORE
@@ -32,7 +33,7 @@ def withdraw(run: Run, user: User) -> None:
 
 def _open_phase_of(run: Run) -> Phase:
     phase = Phase.objects.locked(run.phase_id)
-    require_open(run.team, phase, timezone.now())
+    require_open(run.team, phase, arrived_at())
     return phase
 
 
@@ -58,5 +59,5 @@ def score_again(run: Run, organizer: User) -> None:
         status=Run.Status.QUEUED, problems=[]
     ):
         raise NotAllowed("Only a rejected run can be scored again.")
-    SCORE.enqueue([run.pk], run.task_id)
+    SCORE.enqueue([run.pk], run.task_id, team_id=run.team_id)
     run.task.log(organizer, f"Had the rejected {run} of team {run.team} scored again")

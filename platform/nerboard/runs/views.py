@@ -4,17 +4,27 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.downloads import attachment
-from nerboard.competitions.views.guards import back, page, task_view, team_of, team_view, user_of, user_view
+from nerboard.competitions.models import Phase
+from nerboard.competitions.views.guards import (
+    back,
+    page,
+    phase_of,
+    task_view,
+    team_of,
+    team_view,
+    user_of,
+    user_view,
+)
 from nerboard.errors import NotAllowed
+from nerboard.pages.arrival import arrived_at
 from nerboard.pages.forms import bound
 from nerboard.runs import standing
-from nerboard.runs.accepting import open_phases, require_may_submit
+from nerboard.runs.accepting import open_phases, require_gold, require_may_submit
 from nerboard.runs.forms import RunForm
 from nerboard.runs.models import Run
 from nerboard.runs.quotas import allowance
@@ -22,7 +32,7 @@ from nerboard.runs.quotas import allowance
 
 @task_view
 def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    team, task, now = viewer.team, viewer.task, timezone.now()
+    team, task, now = viewer.team, viewer.task, arrived_at()
     if team is None:
         if request.method == "POST":
             raise PermissionDenied(
@@ -30,9 +40,7 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             )
         return page(request, viewer, "runs/submit.html")
     phases, opened = list(task.phases.all()), open_phases(team)
-    phase = next(
-        (each for each in opened if each.slug == request.GET.get("phase")), opened[0] if opened else None
-    )
+    phase = _phase_asked_for(request, viewer) or next(iter(opened), None)
     # The page names its phase, so a file sent just after the deadline never slips into the next one.
     form = bound(
         RunForm,
@@ -48,6 +56,7 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         upcoming = next((each for each in phases if not each.has_opened), None)
         return page(request, viewer, "runs/submit.html", upcoming=upcoming)
     try:
+        require_gold(phase)
         require_may_submit(team, phase, now)
         obstacle = ""
     except NotAllowed as refusal:
@@ -66,6 +75,12 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         allowance=allowance(team, phase, now),
         api_url=request.build_absolute_uri(reverse("api:submit_run", args=[task.slug])),
     )
+
+
+def _phase_asked_for(request: HttpRequest, viewer: Viewer) -> Phase | None:
+    """The phase that the form or the link names, open or not: a run must never go to another one."""
+    slug = request.POST.get("phase") or request.GET.get("phase")
+    return phase_of(viewer, slug.replace("\0", "")) if slug else None
 
 
 @user_view

@@ -1,20 +1,27 @@
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from nerboard.pages.arrival import Handler
+
+# The web server puts the error under this key of the WSGI environment if it had no room for the body.
+SPOOL_ERROR = "nerboard.spool_error"
+
+
+def is_too_large(length: int) -> bool:
+    return bool(length > settings.UPLOAD_LIMIT_MB * 1_000_000)
 
 
 def limit_uploads(get_response: Handler) -> Handler:
-    """Refuse an oversized body before any of it is stored."""
+    """Answer a request whose body the web server did not take."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if error := request.META.get(SPOOL_ERROR):
+            raise error
         if request.META.get("HTTP_TRANSFER_ENCODING"):
             return _refusal(request, 411, "Send the upload with a Content-Length header, not in chunks.")
         length = str(request.META.get("CONTENT_LENGTH", ""))
-        if length.isdecimal() and int(length) > settings.UPLOAD_LIMIT_MB * 1_000_000:
+        if length.isdecimal() and is_too_large(int(length)):
             message = (
                 f"The upload is larger than {settings.UPLOAD_LIMIT_MB} MB. Compress it with gzip or zip."
             )

@@ -13,6 +13,10 @@ from nerboard.accounts.models import User
 ADMINISTRATOR = "admin"
 
 
+def has_tables() -> bool:
+    return User._meta.db_table in connection.introspection.table_names()
+
+
 def migrate() -> None:
     with (settings.DATA / "migration.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -2,18 +2,18 @@ import contextlib
 import http.client
 import os
 import signal
-import socket
 import time
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 
 from nerboard.demo.loading import load_demo
 from nerboard.jobs.models import Heartbeat, Queue
 from nerboard.serving import preparation
 from nerboard.serving.supervisor import Supervisor
+from nerboard.serving.web import listen
 
 ANY_ADDRESS = "0.0.0.0"
 # Rescoring a whole phase is the one job that a second core halves.
@@ -31,12 +31,7 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add two synthetic tasks")
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
-        try:
-            listener = socket.create_server((host, port), backlog=1024)
-        except (OSError, OverflowError) as error:
-            raise CommandError(
-                f"Cannot listen on {host}:{port} ({error}). Choose another with --port."
-            ) from None
+        listener = listen(host, port, "Choose another with --port or --host.")
         address = ("127.0.0.1" if host == ANY_ADDRESS else host, listener.getsockname()[1])
         url = os.environ.setdefault("NERBOARD_URL", "http://{}:{}".format(*address))
         os.environ["NERBOARD_DATA"] = str(settings.DATA)
