@@ -30,8 +30,13 @@ if TYPE_CHECKING:
     from nerscore.files.read import read_run as read_run
     from nerscore.files.read import read_text as read_text
     from nerscore.files.source import Source as Source
-    from nerscore.files.writing import write as write
-    from nerscore.files.writing import write_text as write_text
+    from nerscore.files.source import pack_members as pack_members
+    from nerscore.files.source import read_members as read_members
+    from nerscore.files.write import file_ending as file_ending
+    from nerscore.files.write import text_file_ending as text_file_ending
+    from nerscore.files.write import usual_format as usual_format
+    from nerscore.files.write import write as write
+    from nerscore.files.write import write_text as write_text
     from nerscore.files.writing.losses import losses as losses
     from nerscore.findings.errors import ERROR_KINDS as ERROR_KINDS
     from nerscore.findings.errors import Errors as Errors
@@ -94,8 +99,8 @@ _MODULES = {
     "corpus.corpus": "Corpus",
     "files.formats": "FORMATS",
     "files.read": "read_gold read_run read_text",
-    "files.source": "Source",
-    "files.writing": "write write_text",
+    "files.source": "Source pack_members read_members",
+    "files.write": "file_ending text_file_ending usual_format write write_text",
     "files.writing.losses": "losses",
     "findings.errors": "ERROR_KINDS Errors error_kinds",
     "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance",

@@ -52,14 +52,9 @@ class Spans:
         """From each entity's fragments, in any order, and class. Fragments that touch or overlap are one."""
         rows, gaps = [], []
         for fragments, name in entities:
-            (start, end), *others = sorted(fragments)
-            between = []
-            for other_start, other_end in others:
-                if other_start > end:
-                    between.append((end, other_start))
-                end = max(end, other_end)
+            start, end, between = joined_fragments(fragments)
             rows.append((start, end, name, level))
-            gaps.append(tuple(between))
+            gaps.append(between)
         return cls.from_tuples(rows).with_gaps(gaps)
 
     @classmethod
@@ -113,6 +108,19 @@ class Spans:
         rows = [(*fragment, span) for span in range(len(self)) for fragment in self.fragments(span)]
         start, end, owner = np.array(rows, np.int64).reshape(-1, 3).T
         return start, end, owner
+
+    def in_fragments(self) -> "Spans":
+        """One span for each fragment."""
+        start, end, owner = self.all_fragments()
+        return replace(self.take(owner), start=start, end=end, gaps=None)
+
+    def moved(self, starts: Ints, ends: Ints) -> "Spans":
+        """The spans in other units, given the new place of each position as a start and as an end."""
+        moved = replace(self, start=starts[self.start], end=ends[self.end])
+        if self.gaps is None:
+            return moved
+        gaps = [[(int(ends[start]), int(starts[end])) for start, end in each] for each in self.gaps]
+        return moved.with_gaps([tuple(gap for gap in each if gap[0] < gap[1]) for each in gaps])
 
     def quotes(self, text: Text) -> list[str]:
         """Each span's words, with a space for a gap."""
@@ -178,6 +186,17 @@ class Spans:
         codes[ranges(self.start, self.end)] = np.repeat(2 * self.label + 2, self.end - self.start)
         codes[self.start] -= 1
         return codes
+
+
+def joined_fragments(fragments: Sequence[Stretch]) -> tuple[int, int, tuple[Stretch, ...]]:
+    """The first start, the last end, and the gaps between them."""
+    (start, end), *others = sorted(fragments)
+    gaps = []
+    for other_start, other_end in others:
+        if other_start > end:
+            gaps.append((end, other_start))
+        end = max(end, other_end)
+    return start, end, tuple(gaps)
 
 
 def gap_codes(*sides: Spans) -> list[Ints]:

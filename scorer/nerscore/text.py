@@ -16,6 +16,8 @@ from nerscore.problems import quoted
 from nerscore.strings import Strings
 
 MISSING_TOKEN = "_"
+# The `format` of a text with a file of tokens for each document, in which lines are counted.
+FOLDER_OF_FILES = "folder"
 # What a character of raw text is to the words around it.
 _SPACE, _LETTER, _OWN_WORD = range(3)
 
@@ -136,6 +138,9 @@ class Text:
         """The number of the mark that each position follows."""
         return self.document_marks.searchsorted(positions, "right") - 1
 
+    def document_of(self, position: int) -> int:
+        return int(self.documents_of(np.array([position]))[0])
+
     def sentences_of(self, positions: Ints) -> Ints:
         return self.sentence_starts.searchsorted(positions, "right") - 1
 
@@ -154,10 +159,12 @@ class Text:
     def place_of(self, position: int) -> str:
         """Words that let a person find the position in the file."""
         if self.is_raw:
-            document = int(self.documents_of(np.array([position]))[0])
+            document = self.document_of(position)
             offset = position - self.document_marks[document]
             return f"document {quoted(self.document_ids[document])}, offset {offset}"
         if (line := self.line_of(position)) is not None:
+            if self.format == FOLDER_OF_FILES:
+                return f"line {line} of document {quoted(self.document_ids[self.document_of(position)])}"
             return f"line {line}"
         sentence = self.sentence_of(position)
         return f"sentence {sentence + 1}, token {position - self.sentence_starts[sentence] + 1}"

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from nerscore.files.writing import write
+    from nerscore.files.write import write
     from nerscore.files.writing.losses import losses
 
     output = Path(options.output)

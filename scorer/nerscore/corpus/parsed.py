@@ -25,10 +25,13 @@ class ParsedFile:
     warnings: list[str] = field(default_factory=list)
     # How the file was read, in one line.
     layout: str = ""
+    # Each document's own file, if it came from a folder or a zip.
+    files: tuple[str, ...] = ()
 
     def problem(self, token: int, message: str) -> Problem:
         line = self.text.line_of(token)
-        return Problem(self.name, line, message if line else f"{self.text.place_of(token)}: {message}")
+        name = self.files[self.text.document_of(token)] if self.files else self.name
+        return Problem(name, line, message if line else f"{self.text.place_of(token)}: {message}")
 
     def warn(self, message: str) -> None:
         self.warnings.append(f"{visible(self.name)}: {message}")

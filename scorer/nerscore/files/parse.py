@@ -1,19 +1,23 @@
 """Parsing a file, lists of tags, or a corpus that was read before."""
 
+import os
+import re
+from dataclasses import replace
+
 import numpy as np
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
 from nerscore.files.decoding import as_utf8
-from nerscore.files.formats import FORMATS, lists
-from nerscore.files.formats.lists import TagLists
+from nerscore.files.formats import FORMATS, TABLE, load
 from nerscore.files.options import ReadOptions
 from nerscore.files.recognition import recognised_format
-from nerscore.files.source import Source, unpacked
+from nerscore.files.source import Source, is_folder, opened, plain
 from nerscore.limits import most_run_lines
 from nerscore.problems import Refusal, counted, quoted, refusal
 from nerscore.spans import iob2_names
+from nerscore.text import Text
 
 
 def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -22,16 +26,40 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
         raise refusal(
             name, None, f"there is no format {quoted(options.format)}. Name one of {', '.join(FORMATS)}"
         )
-    data = as_utf8(unpacked(source, name), name, encoding, f"--{options.role}-encoding")
+    # What only some files need is imported for those, which keeps the command's start short.
+    content = opened(source, name)
+    if isinstance(content, bytes):
+        if not isinstance(source, bytes) and os.fspath(source).endswith(".ann"):
+            from nerscore.files.formats.brat import read_beside_text
+
+            return read_beside_text(os.fspath(source), content, encoding, options)
+        return _filled(_parse_bytes(content, encoding, options))
+    if len(content) == 1 and not is_folder(source) and options.format != "brat":
+        [(path, data)] = content.items()
+        if not path.lower().endswith(".ann"):
+            return _filled(_parse_bytes(data, encoding, options))
+    from nerscore.files import folders
+
+    return _filled(folders.read(content, encoding, options, _parse_bytes))
+
+
+def _parse_bytes(data: bytes, encoding: str | None, options: ReadOptions) -> ParsedFile:
+    name = options.name
+    data = as_utf8(plain(data, name), name, encoding, f"--{options.role}-encoding")
     if (not data or data.isspace()) and options.format != "nametag-vertical":
         raise refusal(name, None, "the file is empty. Check that it is the right one, and that it was saved")
     if options.against is not None:
-        _check_line_count(data, name, options.against.token_count)
-    return _filled(_parsed(data, options.format or recognised_format(data, options), options))
+        _check_line_count(data, name, options.against)
+    format = options.format or _format_by_opening(data) or recognised_format(data, options)
+    parsed: ParsedFile = load(TABLE[format].reader)(data, options)
+    if not parsed.text.format:
+        parsed.text = replace(parsed.text, format=format)
+    parsed.layout = parsed.layout or TABLE[format].title
+    return parsed
 
 
-def parse_lists(sentences: TagLists, name: str) -> ParsedFile:
-    return _filled(lists.read(sentences, name))
+def _format_by_opening(data: bytes) -> str | None:
+    return next((name for name, each in TABLE.items() if each.opening and re.match(each.opening, data)), None)
 
 
 def reparse(corpus: Corpus, name: str) -> ParsedFile:
@@ -45,7 +73,10 @@ def reparse(corpus: Corpus, name: str) -> ParsedFile:
     return ParsedFile(name, corpus.text, tags, layout=corpus.layout)
 
 
-def _check_line_count(data: bytes, name: str, gold_tokens: int) -> None:
+def _check_line_count(data: bytes, name: str, gold: Text) -> None:
+    if len(data) <= most_run_lines(0):
+        return
+    gold_tokens = gold.token_count
     limit = most_run_lines(gold_tokens)
     if len(data) > limit and (lines := np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) > limit:
         message = f"the run has {lines:,} lines for {counted(gold_tokens, 'gold token')}"
@@ -53,28 +84,10 @@ def _check_line_count(data: bytes, name: str, gold_tokens: int) -> None:
 
 
 def _filled(parsed: ParsedFile) -> ParsedFile:
-    if parsed.text.token_count:
+    if parsed.text.size:
         return parsed
     raise (
         Refusal(parsed.problems)
         if parsed.problems
         else refusal(parsed.name, None, "there are no tokens in it")
     )
-
-
-def _parsed(data: bytes, format: str, options: ReadOptions) -> ParsedFile:
-    # Each reader is imported when it is needed, which keeps the command's start short.
-    match format:
-        case "brackets":
-            from nerscore.files.formats.brackets import read
-        case "cnec-xml":
-            from nerscore.files.formats.xml import read_cnec as read
-        case "nametag-xml":
-            from nerscore.files.formats.xml import read_nametag as read
-        case "nametag-vertical":
-            from nerscore.files.formats.vertical import read
-        case "jsonl":
-            from nerscore.files.formats.jsonl import read
-        case _:
-            from nerscore.files.formats.columns import read
-    return read(data, options)

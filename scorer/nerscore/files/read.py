@@ -115,7 +115,11 @@ def as_run(parsed: ParsedFile, against: Corpus, classes: Sequence[str] = ()) -> 
     known = () if against.scheme.is_cnec else against.scheme.classes or classes
     correct_case(parsed, known)
     check_labels(parsed, against.scheme)
-    if parsed.text is not against.text:
+    if parsed.text.is_raw or against.text.is_raw:
+        from nerscore.files.placing import place  # most runs need none of it, and start faster
+
+        place(parsed, against)
+    elif parsed.text is not against.text:
         align(parsed, against.text)
     run = build_corpus(parsed, against.text, against.scheme)
     _refuse_side_by_side(parsed, run)

@@ -1,12 +1,21 @@
-"""From a path or bytes to a file's content, out of any gzip or zip."""
+"""From a path or bytes to a file's content, or to the files of a folder or a zip."""
 
 import ntpath
 import os
+import posixpath
+import re
+import stat
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from io import BytesIO
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
-from nerscore.limits import MOST_BYTES
-from nerscore.problems import Refusal, listed, quoted, refusal
+from nerscore.limits import MOST_BYTES, MOST_FILES
+from nerscore.problems import Refusal, counted, listed, quoted, refusal
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 Source = str | os.PathLike[str] | bytes
 
@@ -21,6 +30,17 @@ _OTHER_KINDS = {
     b"\x28\xb5\x2f\xfd": "a zstd archive",
     b"{\\rtf": "rich text",
 }
+_TO_JSON = "Write it as JSON Lines, with tags such as 'B-PER' and not label ids"
+_DATA_SETS = {
+    rb"PAR1\x15": ("a Parquet table", _TO_JSON),
+    rb"ARROW1\0|\xff\xff\xff\xff..\0\0": ("an Arrow table", _TO_JSON),
+    # spaCy's DocBin is nothing but a zlib stream.
+    rb"x(?:[\x01\x9c]|\xda(?![\x80-\xbf]))": (
+        "compressed as spaCy's .spacy files are",
+        "Write each Doc's text and entities as JSON Lines, with offsets in characters",
+    ),
+}
+_ZIP_ENTRY, _UTF8_NAME, _UNIX = b"PK\x01\x02", 0x800, 3
 _PLAIN_TEXT = "Save it as plain text; it may be gzipped or zipped"
 
 
@@ -28,15 +48,60 @@ def name_of(source: Source, name: str | None, role: str) -> str:
     return name or (role if isinstance(source, bytes) else os.fspath(source))
 
 
+def is_folder(source: Source) -> bool:
+    return not isinstance(source, bytes) and os.path.isdir(source)  # noqa: PTH112
+
+
+def read_members(source: Source, name: str | None = None) -> dict[str, bytes]:
+    """The files of a folder or a zip by their paths, sorted, without hidden ones.
+
+    All of them together are held to the limits of one file, and none lies outside the folder.
+    """
+    name = name_of(source, name, "zip")
+    files = opened(source, name)
+    if isinstance(files, bytes):
+        raise refusal(name, None, "it is neither a folder nor a zip")
+    return files
+
+
+def opened(source: Source, name: str) -> bytes | dict[str, bytes]:
+    """The bytes of a file, or the files of a folder or a zip."""
+    if not isinstance(source, bytes) and is_folder(source):
+        return dict(sorted(_from_folder(os.fspath(source), name).items()))
+    data = _content(source, name)
+    return dict(sorted(_from_zip(data, name, True).items())) if data.startswith(_ZIP) else data
+
+
+def pack_members(files: Mapping[str, bytes]) -> bytes:
+    """A zip of these files, by their paths. The same files always give the same bytes."""
+    import zipfile
+
+    packed = BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, data in files.items():
+            if leads_outside(path):
+                raise ValueError(f"The path {path!r} leads outside the zip.")
+            member = zipfile.ZipInfo(path)
+            member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
 def unpacked(source: Source, name: str) -> bytes:
     """The bytes of a file, out of its gzip or zip wrapping."""
-    data = source if isinstance(source, bytes) else _from_disk(source, name)
-    if len(data) > MOST_BYTES:
-        raise _too_large(name)
+    data = _content(source, name)
     if data.startswith(_ZIP):
-        data = _from_zip(data, name)
+        [data] = _from_zip(data, name, False).values()
+    return plain(data, name)
+
+
+def plain(data: bytes, name: str) -> bytes:
+    """The bytes out of any gzip. Refuses the kinds of file that are no text."""
     if data.startswith(_GZIP):
         data = _from_gzip(data, name)
+    for magic, (kind, fix) in _DATA_SETS.items():
+        if re.match(magic, data):
+            raise refusal(name, None, f"the file is {kind}. {fix}")
     kinds = [kind for magic, kind in _OTHER_KINDS.items() if data.startswith(magic)]
     if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
         kinds.append("a tar archive")
@@ -47,13 +112,25 @@ def unpacked(source: Source, name: str) -> bytes:
     return data
 
 
+def _content(source: Source, name: str) -> bytes:
+    data = source if isinstance(source, bytes) else _from_disk(source, name)
+    if len(data) > MOST_BYTES:
+        raise _too_large(name)
+    return data
+
+
 def _from_disk(path: str | os.PathLike[str], name: str) -> bytes:
+    with _opening(name), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        size = os.fstat(file.fileno()).st_size
+        if size > MOST_BYTES:
+            raise _too_large(name)
+        return file.readall() if size else read_limited(file, name)
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
     try:
-        with open(path, "rb") as file:  # noqa: PTH123
-            size = os.fstat(file.fileno()).st_size
-            if size > MOST_BYTES:
-                raise _too_large(name)
-            return file.read() if size else read_limited(file, name)
+        yield
     except OSError as error:
         raise refusal(name, None, f"the file cannot be opened: {error.strerror}. Check the path") from None
 
@@ -71,47 +148,100 @@ def _from_gzip(data: bytes, name: str) -> bytes:
         raise refusal(name, None, "the gzip file is damaged or cut short. Pack it again") from None
 
 
-def _from_zip(data: bytes, name: str) -> bytes:
+def _from_zip(data: bytes, name: str, folder_fits: bool) -> dict[str, bytes]:
     import zipfile
     import zlib
 
+    # Counted in the bytes, because the list of files would itself cost the memory.
+    if data.count(_ZIP_ENTRY) > MOST_FILES:
+        raise _too_many(name)
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
-            if escaping := next(filter(_leads_outside, archive.namelist()), None):
+            if escaping := next(filter(leads_outside, archive.namelist()), None):
                 message = f"the path {quoted(escaping)} leads outside the zip"
                 raise refusal(name, None, f"{message}. Pack the file again from its own folder")
-            members = [member for member in archive.infolist() if _is_candidate(member.filename)]
-            names = [member.filename for member in members]
-            if "[Content_Types].xml" in names or "mimetype" in names:
+            members = [(path, member) for member in archive.infolist() if (path := _path_in_zip(member))]
+            paths = [path for path, _ in members]
+            if "[Content_Types].xml" in paths or "mimetype" in paths:
                 raise refusal(
                     name, None, f"the file is a spreadsheet or another office document. {_PLAIN_TEXT}"
                 )
-            if len(members) != 1:
-                held = f"{len(names):,} files: {listed(names, 20)}" if names else "no file"
-                raise refusal(name, None, f"the zip holds {held}. Pack exactly one")
-            if members[0].file_size > MOST_BYTES:
+            if not folder_fits and len(paths) != 1:
+                raise not_one_file(name, paths)
+            if repeated := [path for path, count in Counter(paths).items() if count > 1]:
+                raise refusal(name, None, f"the zip holds {listed(repeated)} twice. Pack it afresh")
+            if sum(member.file_size for _, member in members) > MOST_BYTES:
                 raise _too_large(name)
-            # Other methods unpack without bound, whatever size the archive claims.
-            if members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise refusal(
-                    name, None, "the zip uses an unusual compression. Pack it again with the default one"
-                )
-            with archive.open(members[0]) as file:
-                return read_limited(file, name)
+            files = {}
+            for path, member in members:
+                # Other methods unpack without bound, whatever size the archive claims.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise refusal(
+                        name, None, "the zip uses an unusual compression. Pack it again with the default one"
+                    )
+                if stat.S_ISLNK(member.external_attr >> 16):
+                    raise refusal(name, None, f"{quoted(path)} is a link. Pack the file itself")
+                with archive.open(member) as file:
+                    files[path] = file.read(member.file_size + 1)
+            return files
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
         message = "the zip is damaged, cut short or has a password. Pack it again, without a password"
         raise refusal(name, None, message) from None
 
 
-def _leads_outside(path: str) -> bool:
+def _path_in_zip(member: "ZipInfo") -> str:
+    """The path with forward slashes; nothing for a folder or a file that is ignored."""
+    path = member.filename
+    if not path.isascii() and not member.flag_bits & _UTF8_NAME:
+        # macOS and Linux write UTF-8 without saying so.
+        with suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    if path.endswith(("/", "\\")):
+        return ""
+    parts = posixpath.normpath(path.replace("\\", "/")).split("/")
+    return "" if any(map(is_ignored, parts)) else "/".join(parts)
+
+
+def _from_folder(folder: str, name: str) -> dict[str, bytes]:
+    files, size, pending, seen = {}, 0, [""], 0
+    root = os.path.realpath(folder)
+    while pending:
+        inner = pending.pop()
+        with _opening(name):
+            entries = [entry for entry in os.scandir(f"{root}/{inner}") if not is_ignored(entry.name)]
+        if (seen := seen + len(entries)) > MOST_FILES:
+            raise _too_many(name)
+        for entry in entries:
+            path = inner + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(f"{path}/")
+                continue
+            if entry.is_symlink() and not os.path.realpath(entry).startswith(root + os.sep):
+                message = f"{quoted(path)} is a link that leads outside the folder. Put the file itself there"
+                raise refusal(name, None, message)
+            if entry.is_file():
+                files[path] = _from_disk(entry.path, f"{name}/{path}")
+                if (size := size + len(files[path])) > MOST_BYTES:
+                    raise _too_large(name)
+    return files
+
+
+def not_one_file(name: str, paths: Collection[str], fix: str = "Pack exactly one") -> Refusal:
+    held = f"{counted(len(paths), 'file')}: {listed(paths, 20)}" if paths else "no file"
+    return refusal(name, None, f"the {'folder' if is_folder(name) else 'zip'} holds {held}. {fix}")
+
+
+def leads_outside(path: str) -> bool:
     """By the rules of Windows, which know both slashes and drives. A lone '/' is the zip's own root."""
+    if ".." not in path and path[:1].isalnum() and path[1:2] != ":":
+        return False
     has_drive = path[1:3] in (":/", ":\\")
     return path != "/" and (has_drive or ntpath.normpath(path).partition("\\")[0] in ("", ".."))
 
 
-def _is_candidate(path: str) -> bool:
-    parts = [part for part in path.replace("\\", "/").split("/") if part not in (".", "..")]
-    return bool(parts and parts[-1]) and not any(part == "__MACOSX" or part.startswith(".") for part in parts)
+def is_ignored(name: str) -> bool:
+    """Whether a file or folder is hidden, or one that a desktop leaves behind."""
+    return name.startswith(".") or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
 def read_limited(file: IO[bytes], name: str) -> bytes:
@@ -129,3 +259,8 @@ def _too_large(name: str) -> Refusal:
     return refusal(
         name, None, f"the file is larger than {limit} unpacked, which is the limit. Split it or drop columns"
     )
+
+
+def _too_many(name: str) -> Refusal:
+    message = f"it holds more than {MOST_FILES:,} files, which is the limit"
+    return refusal(name, None, f"{message}. Write the documents as JSON Lines")

@@ -1,21 +1,80 @@
-"""The file formats, and a reader for each family of them. A reader turns UTF-8 bytes into a ParsedFile."""
+"""The table of file formats. Their modules are imported on first use, which keeps the command's start short.
+
+A reader turns UTF-8 bytes and ReadOptions into a ParsedFile. A writer of tokens takes a corpus and its tokens
+and yields pieces of the file. A writer of raw text takes a corpus and returns the file's bytes.
+"""
 
 from collections.abc import Mapping
+from importlib import import_module
 from types import MappingProxyType
+from typing import Any, NamedTuple
 
-FORMATS: Mapping[str, str] = MappingProxyType(
-    {
-        "germeval": "GermEval TSV",
-        "conll": "CoNLL columns",
-        "tags": "Tags only",
-        "brackets": "CNEC brackets",
-        "cnec-xml": "CNEC XML",
-        "nametag-conll": "NameTag CoNLL",
-        "nametag-vertical": "NameTag vertical",
-        "nametag-xml": "NameTag XML",
-        "jsonl": "JSON Lines",
-    }
-)
+
+class Format(NamedTuple):
+    title: str
+    ending: str
+    # Functions, by their path below `nerscore.files`. A format has one of the two writers, or both.
+    reader: str
+    writer: str = ""
+    raw_writer: str = ""
+    # Writes the text without labels, given the corpus and further columns, if teams get it in this format.
+    text_writer: str = ""
+    # A regular expression for the start of such a file, if that is enough to know it.
+    opening: bytes = b""
+
+
+_COLUMNS = "formats.columns.read"
+
+TABLE: Mapping[str, Format] = {
+    "germeval": Format("GermEval TSV", ".tsv", _COLUMNS, "writing.columns.germeval"),
+    "conll": Format("CoNLL columns", ".conll", _COLUMNS, "writing.columns.conll"),
+    "tags": Format("Tags only", ".txt", _COLUMNS, "writing.columns.tags_only"),
+    "brackets": Format("CNEC brackets", ".txt", "formats.brackets.read", "formats.brackets.write"),
+    "cnec-xml": Format("CNEC XML", ".xml", "formats.xml.read_cnec", "formats.xml.write_cnec"),
+    "nametag-conll": Format("NameTag CoNLL", ".conll", _COLUMNS, "writing.columns.nametag_conll"),
+    "nametag-vertical": Format(
+        "NameTag vertical", ".tsv", "formats.vertical.read", "writing.columns.vertical"
+    ),
+    "nametag-xml": Format("NameTag XML", ".xml", "formats.xml.read_nametag", "formats.xml.write_nametag"),
+    "hipe": Format(
+        "HIPE TSV",
+        ".tsv",
+        _COLUMNS,
+        "writing.columns.hipe_tsv",
+        text_writer="writing.columns.hipe_text",
+    ),
+    "brat": Format(
+        "brat standoff",
+        ".zip",
+        "formats.brat.read",
+        raw_writer="formats.brat.write",
+        text_writer="formats.brat.write_text",
+        opening=rb"\s*T\d+\t\S+ \d+ \d+[\t;]",
+    ),
+    "label-studio": Format(
+        "Label Studio JSON",
+        ".json",
+        "formats.label_studio.read",
+        raw_writer="formats.label_studio.write",
+        text_writer="formats.label_studio.write_text",
+        opening=rb'(?s)\s*\[\s*\{\s*(?=").*?"data"\s*:\s*\{',
+    ),
+    "jsonl": Format(
+        "JSON Lines",
+        ".jsonl",
+        "formats.jsonl.read",
+        "formats.json_tokens.write",
+        raw_writer="formats.json_documents.write",
+        opening=rb'\s*\[?\s*\{\s*"[^"\t\n]*"\s*:',
+    ),
+}
+FORMATS: Mapping[str, str] = MappingProxyType({name: format.title for name, format in TABLE.items()})
+
+
+def load(path: str) -> Any:
+    """The function that the table names."""
+    module, _, function = path.rpartition(".")
+    return getattr(import_module(f"nerscore.files.{module}"), function)
 
 
 def known_format(name: str) -> str:

@@ -7,8 +7,10 @@ from itertools import islice
 import numpy as np
 
 from nerscore.arrays import distinct
+from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.options import ReadOptions
+from nerscore.files.writing.losses import marked_up, one_word
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal
 from nerscore.schemes.builtin import CNEC2
@@ -53,7 +55,15 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
         raise Refusal(Problem(options.name, line, message) for line in lines.tolist())
     classes, label = words.take(is_label).coded()
     text = Text(distinct(line_starts), _decoded(tokens), token_lines)
-    return ParsedFile(options.name, text, spans=Spans.of(classes, start, end, label, NO_LEVEL), scheme=CNEC2)
+    spans = Spans.of(classes, start, end, label, NO_LEVEL)
+    layout = "CNEC brackets, a sentence per line" if len(spans) else "a sentence per line, without entities"
+    return ParsedFile(options.name, text, spans=spans, scheme=CNEC2, layout=layout)
+
+
+def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
+    words = [token.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;") for token in tokens]
+    for sentence in marked_up(corpus, words, lambda name: f"<{one_word(name)} ", ">"):
+        yield re.sub(r"(<[^ <>]+) (?=<)", r"\1", sentence) + "\n"
 
 
 def _check_brackets(data: bytes, name: str) -> None:

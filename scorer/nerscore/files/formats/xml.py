@@ -2,15 +2,19 @@
 
 import re
 from array import array
+from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from xml.parsers import expat
 
 import numpy as np
 
 from nerscore.arrays import distinct
+from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.formats import brackets
 from nerscore.files.options import ReadOptions
+from nerscore.files.writing.losses import marked_up, one_word
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import Refusal, quoted, refusal
 from nerscore.schemes.builtin import CNEC2
@@ -24,7 +28,7 @@ _ROOT = "nerscore-root"
 def read_cnec(data: bytes, options: ReadOptions) -> ParsedFile:
     reader = _CnecReader(options.name)
     reader.parse(data)
-    return brackets.read(bytes(reader.brackets), options)
+    return replace(brackets.read(bytes(reader.brackets), options), layout="CNEC XML, a sentence per line")
 
 
 def read_nametag(data: bytes, options: ReadOptions) -> ParsedFile:
@@ -33,9 +37,26 @@ def read_nametag(data: bytes, options: ReadOptions) -> ParsedFile:
     starts = distinct(np.array([0, *reader.breaks, len(reader.lines)]))
     text = Text(starts, Strings.from_joined(bytes(reader.tokens)), np.array(reader.lines, np.int32))
     start, end, label = np.array(reader.spans, np.int64).reshape(-1, 3).T
-    return ParsedFile(
-        options.name, text, spans=Spans.of(reader.labels, start, end, label, NO_LEVEL), scheme=CNEC2
-    )
+    spans = Spans.of(reader.labels, start, end, label, NO_LEVEL)
+    layout = "NameTag XML, with <sentence>, <token> and <ne>"
+    return ParsedFile(options.name, text, spans=spans, scheme=CNEC2, layout=layout)
+
+
+def write_cnec(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
+    words = [escape(token, quote=False) for token in tokens]
+    yield "<doc>\n"
+    for sentence in marked_up(corpus, words, lambda name: _ne(one_word(name)), "</ne>"):
+        yield f"{sentence}\n"
+    yield "</doc>\n"
+
+
+def write_nametag(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
+    words = [f"<token>{escape(token, quote=False)}</token>" for token in tokens]
+    return (f"<sentence>{sentence}</sentence>\n" for sentence in marked_up(corpus, words, _ne, "</ne>"))
+
+
+def _ne(name: str) -> str:
+    return f'<ne type="{escape(name)}">'
 
 
 class _Reader:

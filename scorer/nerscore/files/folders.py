@@ -1,0 +1,142 @@
+"""A folder or a zip with a file for each document: brat, raw texts, or tokens."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import chain
+from posixpath import splitext
+
+import numpy as np
+
+from nerscore.arrays import distinct, offsets
+from nerscore.corpus.parsed import ParsedFile
+from nerscore.corpus.tags import Tags
+from nerscore.files.documents import unmatched
+from nerscore.files.formats import brat
+from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.names import document_ids
+from nerscore.files.options import ReadOptions
+from nerscore.files.source import not_one_file
+from nerscore.grammar import is_tag
+from nerscore.problems import Problem, Refusal, counted, quoted, refusal
+from nerscore.spans import Spans
+from nerscore.strings import Strings
+from nerscore.text import FOLDER_OF_FILES, Text
+
+ParseBytes = Callable[[bytes, str | None, ReadOptions], ParsedFile]
+
+
+def read(
+    files: Mapping[str, bytes], encoding: str | None, options: ReadOptions, parse: ParseBytes
+) -> ParsedFile:
+    """`parse` reads one file of tokens."""
+    if options.format == "brat" or (options.format is None and _is_brat(files, options)):
+        return brat.read_folder(files, encoding, options)
+    gold = options.against
+    if len(files) == 1 and gold is not None and len(gold.document_ids) != 1:
+        return parse(*files.values(), encoding, options)
+    paths = _paths_by_id(files, options)
+    parts = {}
+    for name, path in paths.items():
+        own = options._replace(name=f"{options.name}/{path}")
+        # A document without words has no rows.
+        if files[path].strip():
+            parts[name] = parse(files[path], encoding, own)
+    if not parts:
+        raise refusal(options.name, None, "all its files are empty. Check that they were saved")
+    if len(files) == 1 and (only := next(iter(parts.values()))).text.document_ids:
+        return only
+    return _joined(list(paths), parts, options)
+
+
+def has_tags(data: bytes) -> bool:
+    """Whether most lines of a file have a tag in a column of its own."""
+    return most(lambda line: any(map(is_tag, line.split()[1:][-3:])), sampled_lines(data))
+
+
+def _is_brat(files: Mapping[str, bytes], options: ReadOptions) -> bool:
+    endings = {splitext(path)[1].lower() for path in files}
+    if ".ann" in endings:
+        return True
+    is_text = options.role == "text" and ".txt" in endings and endings <= {".txt", ".conf"}
+    return is_text and not most(has_tags, list(files.values())[:20])
+
+
+def _paths_by_id(files: Mapping[str, bytes], options: ReadOptions) -> dict[str, str]:
+    """In the gold's order, for a run."""
+    gold = options.against
+    paths = dict(zip(document_ids([splitext(path)[0] for path in files]), files, strict=True))
+    if not files or (gold is not None and not gold.document_ids):
+        raise not_one_file(options.name, files)
+    if len(paths) < len(files) or len({splitext(path)[1].lower() for path in files}) > 1:
+        raise not_one_file(options.name, files, "Pack exactly one, or one of the same kind for each document")
+    if gold is None:
+        return paths
+    if messages := unmatched(list(paths), gold.document_ids):
+        raise Refusal(Problem(options.name, None, message) for message in messages)
+    return {name: paths[name] for name in gold.document_ids}
+
+
+def _joined(ids: list[str], by_id: dict[str, ParsedFile], options: ReadOptions) -> ParsedFile:
+    parts = list(by_id.values())
+    if problems := [problem for part in parts for problem in part.problems]:
+        raise Refusal(problems)
+    first, texts = parts[0], [part.text for part in parts]
+    for part in parts:
+        if part.text.is_raw:
+            raise refusal(part.name, None, "it holds documents of its own. Put all of them in one file")
+        if _shape(part) != _shape(first):
+            message = f"it has other columns than {quoted(first.name)}. Write all files alike"
+            raise refusal(part.name, None, message)
+    marks = offsets([by_id[name].text.size if name in by_id else 0 for name in ids])
+    starts = offsets([text.size for text in texts])[:-1].tolist()
+    tokens = [text.tokens for text in texts if text.tokens is not None]
+    text = Text(
+        sentence_starts=distinct(
+            np.concatenate([text.sentence_starts + start for text, start in zip(texts, starts, strict=True)])
+        ),
+        tokens=_joined_strings(tokens) if tokens else None,
+        lines=np.concatenate([text.lines for text in texts if text.lines is not None]),
+        document_marks=marks[:-1],
+        columns=tuple(map(_joined_strings, zip(*(text.columns for text in texts), strict=False))),
+        document_ids=tuple(ids),
+        entities_cross_sentences=first.text.entities_cross_sentences,
+        format=FOLDER_OF_FILES,
+    )
+    return replace(
+        first,
+        name=options.name,
+        text=text,
+        tags=[_joined_tags([part.tags[level] for part in parts], starts) for level in range(len(first.tags))],
+        spans=None if first.spans is None else _joined_spans(parts, starts),
+        warnings=list(chain.from_iterable(part.warnings for part in parts))[:20],
+        layout=f"{counted(len(ids), 'file')}, one for each document; {first.layout}",
+        files=tuple(by_id[name].name if name in by_id else options.name for name in ids),
+    )
+
+
+def _shape(part: ParsedFile) -> tuple[object, ...]:
+    return len(part.tags), part.spans is None, part.text.tokens is None
+
+
+def _joined_strings(parts: "list[Strings] | tuple[Strings, ...]") -> Strings:
+    return Strings.from_joined(b"".join(part.joined() for part in parts))
+
+
+def _joined_tags(parts: list[Tags], starts: list[int]) -> Tags:
+    names: dict[str, int] = {}
+    codes = [np.array([names.setdefault(name, len(names)) for name in tags.names], int) for tags in parts]
+    return Tags(
+        list(names),
+        np.concatenate([tags.at + start for tags, start in zip(parts, starts, strict=True)]),
+        np.concatenate([code[tags.code] for tags, code in zip(parts, codes, strict=True)]),
+    )
+
+
+def _joined_spans(parts: list[ParsedFile], starts: list[int]) -> Spans:
+    moved = []
+    for part, start in zip(parts, starts, strict=True):
+        assert part.spans is not None
+        positions = np.arange(part.text.size + 1) + start
+        moved.append(part.spans.moved(positions, positions))
+    classes = tuple(dict.fromkeys(name for spans in moved for name in spans.classes))
+    return Spans.concatenated([spans.renamed(classes=classes) for spans in moved])

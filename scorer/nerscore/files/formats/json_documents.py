@@ -1,0 +1,135 @@
+"""JSON with raw text, as doccano and Prodigy write it: an object per document, with character offsets."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from nerscore.corpus.corpus import Corpus
+from nerscore.corpus.parsed import ParsedFile
+from nerscore.files.documents import Document, Entity, documents_of, parse_documents
+from nerscore.files.formats.json_records import (
+    PLACE_IT,
+    BadRecord,
+    Record,
+    classes_of,
+    converted,
+    either_key,
+    fragments_of,
+    id_of,
+    json_line,
+    named_key,
+    span_object,
+    whole_text,
+)
+from nerscore.files.options import ReadOptions
+from nerscore.problems import counted, listed, quoted, refusal
+
+ENTITY_KEYS = ("spans", "entities", "label", "labels", "ents")
+_SHAPE = 'Write an entity as {"start": 0, "end": 4, "label": "PER"} or as [0, 4, "PER"]'
+
+
+def read(records: Iterable[tuple[int, Record]], options: ReadOptions) -> ParsedFile:
+    reader = _Reader(options)
+
+    def documents() -> Iterator[Document]:
+        yield from converted(records, reader.document, options.name)
+        if options.role != "text" and not reader.key and not reader.has_empty_list:
+            keys = listed([str(options.column)] if options.column is not None else ENTITY_KEYS[:3])
+            message = f"no object has a list of entities under {keys}"
+            raise refusal(
+                options.name, None, f"{message}. Add it, or name its key with --{options.role}-column"
+            )
+
+    parsed = parse_documents(documents(), options, "jsonl")
+    key = f", entities under {quoted(reader.key)}" if reader.key else ""
+    parsed.layout = f"JSON: {parsed.layout}{key}"
+    if reader.unaccepted and options.role == "gold":
+        parsed.warn(
+            f'"answer" is not "accept" in {counted(reader.unaccepted, "document")}, read all the same'
+        )
+    return parsed
+
+
+def write(corpus: Corpus) -> bytes:
+    return "".join(
+        json_line({"id": name, "text": text, "spans": [span_object(*entity) for entity in entities]})
+        for name, text, entities in documents_of(corpus)
+    ).encode()
+
+
+def write_text(corpus: Corpus) -> bytes:
+    documents = corpus.text.documents().items()
+    return "".join(json_line({"id": name, "text": text}) for name, text in documents).encode()
+
+
+def entities_of(values: list[Any]) -> list[Entity]:
+    entities: list[Entity] = []
+    for value in values:
+        fragments, classes = fragments_of(value), classes_of(value)
+        if not fragments or not classes:
+            shown = quoted(json.dumps(value, ensure_ascii=False))
+            if not fragments and _is_only_words(value):
+                raise BadRecord(f"the entity {shown} has no offsets. {PLACE_IT}")
+            raise BadRecord(f"{shown} is not an entity with whole offsets and a class's name. {_SHAPE}")
+        quote = value.get("text") if isinstance(value, dict) else None
+        entities += [(fragments, name, quote if isinstance(quote, str) else None, None) for name in classes]
+    return entities
+
+
+class _Reader:
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self.named = named_key(options)
+        # The key that the entities were found under. Prodigy leaves it out where there are none.
+        self.key = ""
+        self.has_empty_list = False
+        self.unaccepted = 0
+
+    def document(self, record: Record, line: int) -> Document:
+        text = record.get("text")
+        if text is not None and not isinstance(text, str):
+            raise BadRecord('"text" is not a string. Write the whole document as one')
+        self.unaccepted += record.get("answer", "accept") != "accept"
+        entities = [] if self.options.role == "text" else entities_of(self._entities(record))
+        return Document(id_of(record), text and whole_text(text, '"text"'), entities, self.options.name, line)
+
+    def _entities(self, record: Record) -> list[Any]:
+        is_named = self.options.column is not None or self.named in record
+        keys = [key for key in ([self.named] if is_named else ENTITY_KEYS) if record.get(key) is not None]
+        lists = [key for key in keys if isinstance(record[key], list)]
+        # "label" may also hold the categories of the whole document.
+        lists = [key for key in lists if _holds_offsets(record[key]) or not record[key]] or lists
+        if keys and not lists:
+            raise BadRecord(f"{quoted(keys[0])} is not a list of entities. {_SHAPE}")
+        key = self.key if self.key in lists else next(filter(record.get, lists), "")
+        values: list[Any] = record[key] if key else []
+        if not is_named:
+            for other in record if self.options.role == "run" else lists:
+                if record[other] != values and _holds_offsets(record[other]) and self._could_be_meant(other):
+                    read = key or self.key or next(iter(lists), "")
+                    if read:
+                        raise either_key(other, read, self.options)
+                    raise BadRecord(
+                        f"the entities are under {quoted(other)}. Name that key with --run-column, "
+                        'or call it "spans"'
+                    )
+        if key and self.key and key != self.key:
+            raise either_key(key, self.key, self.options)
+        self.key = self.key or key
+        self.has_empty_list |= bool(lists)
+        return values
+
+    @staticmethod
+    def _could_be_meant(key: str) -> bool:
+        return key not in ("tokens", "sentences", "sents", "relations")
+
+
+def _holds_offsets(values: object) -> bool:
+    return isinstance(values, list) and bool(values and fragments_of(values[0]) and classes_of(values[0]))
+
+
+def _is_only_words(value: object) -> bool:
+    if isinstance(value, dict):
+        return not any("start" in key or key in ("begin", "fragments") for key in value)
+    parts = value if isinstance(value, list) else [value]
+    return all(isinstance(part, str) for part in parts) and 0 < len(parts) < 3

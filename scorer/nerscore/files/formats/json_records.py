@@ -1,0 +1,156 @@
+"""What the JSON formats share: a file's objects one by one, and the keys of an entity."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from io import BytesIO
+from typing import Any, TypeVar
+
+from nerscore.files.options import ReadOptions
+from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, quoted, refusal
+from nerscore.spans import Stretch
+
+Record = dict[str, Any]
+Item = TypeVar("Item")
+
+PLACE_IT = "Placing that in the text is a guess, so do it first with nerscore convert --against TEXT"
+_SHAPE = 'Write one object per line, such as {"tokens": ["Jan", "sings"], "ner_tags": ["B-PER", "O"]}'
+_OFFSET_KEYS = (
+    ("start", "end"),
+    ("start_offset", "end_offset"),
+    ("start_char", "end_char"),
+    ("begin", "end"),
+)
+_CLASS_KEYS = ("label", "labels", "type", "class", "entity_group", "entity_type", "category", "tag")
+_ID_KEYS = ("id", "doc_id", "document_id")
+
+
+class BadRecord(Exception):
+    """The cause and the fix for one object."""
+
+
+def records(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
+    """Each value of JSON Lines or of a JSON array, after its line. A line that is no JSON is a BadRecord."""
+    if re.match(rb"\s*(\[\s*(?![\s\[\"\d])|\{\s*\n)", data):
+        yield from _spread_over_lines(data.decode(), name)
+        return
+    for line, raw in enumerate(BytesIO(data), 1):
+        if not raw.isspace():
+            try:
+                yield line, json.loads(raw.decode())
+            except (ValueError, RecursionError) as error:
+                yield line, BadRecord(f"the line is not JSON ({_reason(error)}). {_SHAPE}")
+
+
+def converted(
+    values: Iterable[tuple[int, Any]], convert: Callable[[Record, int], Item], name: str
+) -> Iterator[Item]:
+    """What `convert` makes of each object and its line. The faults of all are refused together."""
+    problems = []
+    for line, value in values:
+        try:
+            if isinstance(value, BadRecord):
+                raise value
+            if not isinstance(value, dict):
+                raise BadRecord(f"the line is not a JSON object. {_SHAPE}")
+            item = convert(value, line)
+        except BadRecord as fault:
+            problems.append(Problem(name, line, str(fault)))
+            if len(problems) == MOST_PROBLEMS:
+                break
+        if not problems:
+            yield item
+    if problems:
+        raise Refusal(problems)
+
+
+def named_key(options: ReadOptions) -> str:
+    """The key of the labels that an option or else the scheme names, or nothing."""
+    column = options.column if options.column is not None else options.scheme and options.scheme.column
+    return "" if column is None else str(column)
+
+
+def either_key(other: str, read: str, options: ReadOptions) -> BadRecord:
+    return BadRecord(
+        f"the line has different labels under {quoted(other)} beside {quoted(read)}, and either could be the "
+        f"{options.role}. Name the key with --{options.role}-column or in the upload's column field, "
+        "or remove the other"
+    )
+
+
+def id_of(record: Record) -> str | None:
+    value = next((record[key] for key in _ID_KEYS if record.get(key) is not None), None)
+    if value is not None and type(value) not in (str, int):
+        raise BadRecord(f"the id {quoted(json.dumps(value))} is neither a string nor a whole number")
+    return None if value is None else whole_text(str(value), "the id")
+
+
+def whole_text(text: str, what: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise BadRecord(f"{what} holds half of a surrogate pair. Write the whole character") from None
+    if "\0" in text:
+        raise BadRecord(f"{what} holds a NUL character. Put a space in its place")
+    return text
+
+
+def fragments_of(entity: object) -> list[Stretch] | None:
+    """The offsets of an object or a list such as [0, 4, "PER"]; None unless they are whole numbers."""
+    pair: Sequence[object] = ()
+    if isinstance(entity, list):
+        pair = entity[:2]
+    elif isinstance(entity, dict):
+        if listed := entity.get("fragments"):
+            parts = [fragments_of(part) for part in listed] if isinstance(listed, list) else [None]
+            return [each for part in parts for each in part or ()] if all(parts) else None
+        pair = next(((entity[start], entity.get(end)) for start, end in _OFFSET_KEYS if start in entity), ())
+    match pair:
+        case (int(start), int(end)) if not isinstance(start, bool) and not isinstance(end, bool):
+            return [(start, end)]
+    return None
+
+
+def classes_of(entity: object) -> list[str]:
+    """The classes of an object or a list such as [0, 4, "PER"]. Label Studio allows several."""
+    value: object = None
+    if isinstance(entity, list):
+        value = entity[2] if len(entity) > 2 else None
+    elif isinstance(entity, dict):
+        value = next((entity[key] for key in _CLASS_KEYS if key in entity), None)
+    names = value if isinstance(value, list) else [value]
+    return names if all(isinstance(name, str) for name in names) else []
+
+
+def span_object(fragments: Sequence[Stretch], label: str) -> Record:
+    span: Record = {"start": fragments[0][0], "end": fragments[-1][1], "label": label}
+    if len(fragments) > 1:
+        span["fragments"] = fragments
+    return span
+
+
+def json_line(record: Record) -> str:
+    return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def _spread_over_lines(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    """The values of an array, or indented objects. They are decoded singly, which saves memory."""
+    decode, between = json.JSONDecoder().raw_decode, re.compile(r"\s*,?\s*")
+    body = text.strip()
+    is_array = body.startswith("[")
+    if is_array and not body.endswith("]"):
+        raise refusal(name, None, "the JSON array does not end in ']'. The file may be cut short")
+    position, last = text.index(body[0]) + is_array, len(text.rstrip()) - is_array
+    line, counted_to = 1, 0
+    while (gap := between.match(text, position)) and gap.end() < last:
+        line, counted_to = line + text.count("\n", counted_to, gap.end()), gap.end()
+        try:
+            value, position = decode(text, gap.end())
+        except (ValueError, RecursionError) as error:
+            message = f"the file is not JSON here ({_reason(error)}). Write it with a JSON library"
+            raise refusal(name, getattr(error, "lineno", line), message) from None
+        yield line, value
+
+
+def _reason(error: Exception) -> str:
+    return error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deeply nested"

@@ -1,0 +1,138 @@
+"""Putting a run on the gold's text where one of the two is raw text. Nothing here sees the gold's labels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nerscore.arrays import Ints, distinct, offsets
+from nerscore.corpus.corpus import Corpus, build_corpus
+from nerscore.corpus.parsed import ParsedFile
+from nerscore.corpus.placement import refuse_spans
+from nerscore.files.documents import Document, parse_documents
+from nerscore.files.miscounts import first_difference
+from nerscore.files.options import ReadOptions
+from nerscore.problems import Refusal, quoted, refusal
+from nerscore.strings import Strings
+from nerscore.text import Text
+
+_SHOWN = 20
+
+
+def place(parsed: ParsedFile, against: Corpus) -> None:
+    """Refuses the run, or leaves it with the gold's text and with spans that count its positions."""
+    gold = against.text
+    if parsed.text is gold:
+        return
+    if not parsed.text.is_raw:
+        _tokens_on_raw_text(parsed, against)
+    elif not gold.is_raw:
+        _offsets_on_tokens(parsed, gold)
+    else:
+        _offsets_on_raw_text(parsed, gold)
+    parsed.text, parsed.tags, parsed.files = gold, [], ()
+
+
+def _tokens_on_raw_text(parsed: ParsedFile, against: Corpus) -> None:
+    run, gold = parsed.text, against.text
+    if run.tokens is None:
+        cause = "the run has tags without tokens, and the gold is raw text, which has no tokens to count"
+        raise refusal(parsed.name, None, f"{cause}. Write each token before its tag, or character offsets")
+    found = _find(run.tokens, gold)
+    if isinstance(found, tuple):
+        token, position = found
+        cause = "the tokens do not spell the gold's text"
+        fix = "Keep every character but white space, and the documents in the gold's order"
+        raise Refusal([parsed.problem(token, f"{cause}: {_contrast(run, token, gold, position)}. {fix}")])
+    marks = found[0, :-1].searchsorted(gold.document_marks)
+    breaks = distinct(np.append(run.sentence_starts, marks))
+    own = replace(run, sentence_starts=breaks, document_marks=marks)
+    spans = build_corpus(parsed, own, against.scheme).written.moved(*found)
+    parsed.spans = spans.take(spans.start < spans.end)
+    parsed.layout += "; tokens found in the gold's text"
+
+
+def _offsets_on_tokens(parsed: ParsedFile, gold: Text) -> None:
+    run, spans = parsed.text, parsed.spans
+    assert spans is not None
+    cause = "the run has offsets in characters and the gold has tokens"
+    fix = "Write a tag for each of the gold's tokens"
+    if gold.tokens is None:
+        raise refusal(parsed.name, None, f"{cause}, without their text. {fix}")
+    found = _find(gold.tokens, run)
+    if isinstance(found, tuple):
+        token, position = found
+        contrast = _contrast(run, position, gold, token)
+        raise Refusal([parsed.problem(position, f"{cause}, which do not spell its text: {contrast}. {fix}")])
+    # Each character's token, if one starts or ends there.
+    tokens = np.full((2, run.size + 1), -1)
+    tokens[0, found[0]] = np.arange(gold.size + 1)
+    tokens[1, found[1, ::-1]] = np.arange(gold.size + 1)[::-1]
+    pieces = spans.in_fragments()
+    uneven = (tokens[0, pieces.start] < 0) | (tokens[1, pieces.end] < 0)
+    refuse_spans(parsed, pieces, uneven, f"does not start and end where tokens do, but {cause}. {fix}")
+    parsed.spans = spans.moved(*tokens)
+    parsed.layout += "; the gold's tokens found in its text"
+
+
+def _offsets_on_raw_text(parsed: ParsedFile, gold: Text) -> None:
+    """For a corpus that was read on its own, whose documents may be in another order."""
+    run = parsed.text
+    assert parsed.spans is not None
+    documents = [Document(name, text, (), parsed.name) for name, text in run.documents().items()]
+    options = ReadOptions(parsed.name, "run", against=gold)
+    parsed.warnings += parse_documents(documents, options, run.format).warnings
+    marks = dict(zip(gold.document_ids, gold.document_marks.tolist(), strict=True))
+    sizes = {name: len(text) for name, text in gold.documents().items()}
+    positions = np.concatenate(
+        [
+            *(
+                marks[name] + np.minimum(np.arange(len(text) + 1), sizes[name])
+                for name, text in run.documents().items()
+            ),
+            [gold.size],
+        ]
+    )
+    spans = parsed.spans.moved(positions, positions)
+    parsed.spans = spans.take(spans.start < spans.end)
+
+
+def _find(tokens: Strings, raw: Text) -> Ints | tuple[int, int]:
+    """Where the tokens lie in raw text, as the two rows that `Spans.moved` takes.
+
+    If they do not spell the text, white space aside, the first token and the first position that differ.
+    """
+    assert raw.characters is not None
+    visible, characters = _visible(raw.characters)
+    _, spelt = _visible(tokens.joined().decode())
+    # Here each token still ends in its NUL. This counts the visible characters before each token.
+    before = offsets(np.diff(np.flatnonzero(_codes(spelt) == 0), prepend=-1) - 1)
+    spelt = spelt.replace("\0", "")
+    if spelt != characters:
+        same = first_difference(spelt, characters)
+        token = int(before.searchsorted(same, "right")) - 1
+        first = int(before[token])
+        return token, int(visible[first]) if first < len(visible) else raw.size - 1
+    return np.stack([np.append(visible, raw.size)[before], np.append(-1, visible)[before] + 1])
+
+
+def _visible(text: str) -> tuple[Ints, str]:
+    """The positions of the characters that are neither white space nor a byte order mark, and those."""
+    codes = _codes(text)
+    spaces = [ord(character) for character in set(text) if character.isspace() or character == "\ufeff"]
+    is_visible = np.ones(len(codes), bool)
+    for space in spaces:
+        is_visible &= codes != space
+    return np.flatnonzero(is_visible).astype(np.int32), codes[is_visible].tobytes().decode("utf-32-le")
+
+
+def _codes(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+
+
+def _contrast(run: Text, position: int, gold: Text, gold_position: int) -> str:
+    def shown(text: Text, start: int) -> str:
+        words = text.quote(start, min(start + (_SHOWN if text.is_raw else 3), text.size)).strip()
+        return quoted(words) if words else "nothing more"
+
+    where = gold.place_of(min(gold_position, gold.size - 1))
+    return f"the run has {shown(run, position)} and the gold {shown(gold, gold_position)} ({where})"
