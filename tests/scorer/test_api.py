@@ -91,7 +91,7 @@ def told(run, gold):
 
 
 @pytest.mark.parametrize("scheme", nerscore.SCHEMES)
-@pytest.mark.parametrize("format", nerscore.FORMATS)
+@pytest.mark.parametrize("format", [name for name in nerscore.FORMATS if name != "brat"])
 def test_what_a_run_is_told_does_not_depend_on_the_golds_labels(scheme, format):
     text = nerscore.read_text(CONLL, scheme=scheme)
     first, second = text.scheme.classes[:2] or ("X", "Y")

@@ -164,7 +164,7 @@ def test_a_json_level_of_one_throughout_is_outer_and_says_so():
     [
         (lines({"tokens": ["a"], "ner_tags": [3]}), None, "label ids"),
         (lines({"tokens": ["a", "b"], "ner_tags": ["O"]}), None, 'has 2 items and "ner_tags" has 1'),
-        (lines({"tokens": ["a"], "labels": ["O"]}), None, "only 'tokens', 'labels'"),
+        (lines({"tokens": ["a"], "bio": ["O"]}), None, "only 'tokens', 'bio'"),
         (lines({"tokens": "a b", "ner_tags": ["O"]}), None, "not a list"),
         (lines({"tokens": ["\0"], "ner_tags": ["O"]}), None, "NUL"),
         (
@@ -173,7 +173,6 @@ def test_a_json_level_of_one_throughout_is_outer_and_says_so():
             "but the first has",
         ),
         (b"{'tokens': ['a'], 'ner_tags': ['O']}", None, "not JSON"),
-        (json.dumps([{"tokens": ["a"], "ner_tags": ["O"]}], indent=1).encode(), None, "one object per line"),
         (with_spans((0, 12, "PER")), None, "not characters"),
         (with_spans((1, 1, "PER")), None, "does not fit"),
         (with_spans((0, 1.0, "PER")), None, "is not like"),
@@ -272,9 +271,9 @@ def test_json_is_refused_only_if_another_key_could_be_the_run(other, is_refused)
         assert ranked(rows("a B-X"), run) == (1, 0, 0)
 
 
-@pytest.mark.parametrize("run", [b'[{"tokens": ["a"], "ner_tags": ["O"]}]', b'[["O", "B-X"], ["O"]]'])
-def test_a_json_array_is_named_as_such(run):
-    assert "one JSON array" in refused(rows("a B-X"), run)
+def test_a_json_array_must_hold_objects():
+    assert ranked(rows("a B-X"), b'[{"tokens": ["a"], "ner_tags": ["B-X"]}]') == (1, 0, 0)
+    assert "one object per line" in refused(rows("a B-X"), b'[["O", "B-X"], ["O"]]')
 
 
 def test_an_xml_comment_neither_ends_a_sentence_nor_shifts_the_lines():

@@ -56,6 +56,10 @@ COLUMNS = {
 }
 
 
+# These have tests of their own.
+TESTED_APART = ("conll", "germeval", "hipe", "brat", "label-studio")
+
+
 def assert_twins(clean, changed, gold):
     expected = nerscore.score(gold, clean).to_json()
     assert expected["metrics"][gold.scheme.ranking_metric]["f1"] == 100
@@ -63,7 +67,7 @@ def assert_twins(clean, changed, gold):
 
 
 @pytest.mark.parametrize("change", ANY_FORMAT)
-@pytest.mark.parametrize("format", [name for name in nerscore.FORMATS if name not in ("conll", "germeval")])
+@pytest.mark.parametrize("format", [name for name in nerscore.FORMATS if name not in TESTED_APART])
 def test_any_format(format, change):
     gold = nerscore.read_gold(BRACKETS)
     clean = nerscore.write(gold, format)

@@ -76,6 +76,8 @@ def test_flat_scores_equal_seqeval(data, sizes, prefixes):
 def test_writing_then_reading_keeps_the_corpus(scheme, data):
     corpus = data.draw(corpora_of(scheme))
     lossy = {"germeval": ["conll"], "cnec2": ["conll", "germeval"], "conll": []}[scheme]
+    # These cannot hold every token, and have tests of their own.
+    lossy += ["hipe", "brat", "label-studio"]
     for format in [name for name in nerscore.FORMATS if name not in lossy]:
         written = nerscore.write(corpus, format)
         assert nerscore.losses(corpus, format) == []

@@ -33,6 +33,9 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     if gold is None:
         message = "NameTag's vertical format lists entities without the text, so it can only be a run"
         raise refusal(options.name, None, f"{message}. Use it beside the gold or the test file")
+    if gold.is_raw:
+        message = "NameTag's vertical format counts the gold's tokens, and the gold is raw text"
+        raise refusal(options.name, None, f"{message}. Write character offsets, or each token with its tag")
     if is_quoted([fields_of(line, on_spaces=False) for line in sampled_lines(data)]):
         data = unquoted(data, on_spaces=False)
     numbers, texts, labels, problems = _rows(data, options)

@@ -1,14 +1,15 @@
 """Writers of the formats that have rows and tabs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from nerscore.corpus.corpus import Corpus
+from nerscore.files.formats import hipe
 from nerscore.files.formats.layout import DOCSTART
 from nerscore.files.formats.vertical import token_ids
-from nerscore.files.writing.losses import fitted_spans
+from nerscore.files.writing.losses import fitted_spans, fitted_tokens
 from nerscore.grammar import OUTSIDE
 from nerscore.spans import iob2_names
 
@@ -32,6 +33,14 @@ def tags_only(corpus: Corpus, tokens: Column) -> Iterator[str]:
 
 def nametag_conll(corpus: Corpus, tokens: Column) -> Iterator[str]:
     return rows(corpus, [tokens], [_stacked(tag_columns(corpus, "nametag-conll"))])
+
+
+def hipe_tsv(corpus: Corpus, tokens: Column) -> Iterator[str]:
+    return hipe.write(corpus, tokens, tag_columns(corpus, "hipe")[0])
+
+
+def hipe_text(corpus: Corpus, columns: Sequence[int]) -> bytes:
+    return "".join(hipe.write(corpus, fitted_tokens(corpus, "hipe"))).encode()
 
 
 def vertical(corpus: Corpus, tokens: Column) -> Iterator[str]:

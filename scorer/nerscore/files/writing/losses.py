@@ -16,16 +16,17 @@ from nerscore.problems import counted, listed
 from nerscore.spans import Spans
 from nerscore.text import MISSING_TOKEN
 
-_FLAT_FOR_CNEC = ("conll", "germeval")
+_FLAT_FOR_CNEC = ("conll", "germeval", "hipe")
 _ONE_WORD_LABELS = ("brackets", "cnec-xml")
 _BRACKETING = (*_ONE_WORD_LABELS, "nametag-xml")
-_WITH_DOCUMENTS = ("germeval", "conll", "nametag-conll")
+_WITH_DOCUMENTS = ("germeval", "conll", "nametag-conll", "hipe")
 _LEVELS_HELD = {"conll": 1, "hipe": 1, "germeval": 2}
 _NOT_IN_XML = "\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
 _NOT_IN_COLUMNS = "[\t\n\r]|^ | $|^(?=-DOCSTART-$)"
 _NOT_IN_TOKENS = {
     "brackets": "[ \t\n\r\xa0]|^$",
     "cnec-xml": f"[ \t\n\r\xa0{_NOT_IN_XML}]|^$",
+    "hipe": f"{_NOT_IN_COLUMNS}|^#|^$",
     "nametag-xml": f"[\r{_NOT_IN_XML}]",
 }
 
@@ -47,7 +48,7 @@ def fitted_spans(corpus: Corpus, format: str) -> Spans:
         if format in _LEVELS_HELD:
             return spans.take(spans.level < _LEVELS_HELD[format])
         return spans
-    if format == "conll":
+    if _LEVELS_HELD.get(format) == 1:
         return spans.take(spans.level == 0)
     return spans.take(~_crossing(spans)) if format in _BRACKETING else spans
 
@@ -123,8 +124,8 @@ def _entity_losses(corpus: Corpus, format: str) -> list[str]:
     if dropped := len(written) - len(kept):
         if flattened:
             why = "the flat view keeps only the outermost ones that have a flat class"
-        elif format == "conll":
-            why = "CoNLL columns hold only the outer level"
+        elif _LEVELS_HELD.get(format) == 1:
+            why = "one column of tags holds only the outer level"
         elif corpus.scheme.nests and format in _LEVELS_HELD:
             why = f"this format holds {counted(_LEVELS_HELD[format], 'level')} of entities that do not cross"
         else:
@@ -153,7 +154,9 @@ def _text_losses(corpus: Corpus, format: str) -> list[str]:
         )
     if len(corpus.text.document_marks) and format not in _WITH_DOCUMENTS:
         lost.append("the conversion loses the document boundaries")
-    if corpus.columns and format != "conll":
+    elif corpus.text.document_ids and format != "hipe":
+        lost.append("the conversion loses the documents' ids")
+    if corpus.columns and format != "conll" and not format == corpus.text.format == "hipe":
         lost.append(f"the conversion loses {counted(len(corpus.columns), 'further column')}")
     return lost
 
