@@ -19,7 +19,7 @@ test-encoder:
 	$(PYTHON) -m venv $(VENV)-encoder
 	$(VENV)-encoder/bin/pip install --quiet --no-compile -c requirements-dev.txt -e '.[encoder]' torch==2.13.0 \
 		hypothesis pytest pytest-django
-	$(VENV)-encoder/bin/pytest tests/baselines/encoder/test_encoder.py
+	$(VENV)-encoder/bin/pytest tests/baselines/encoder/test_*.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check
