@@ -12,19 +12,22 @@ OUTSIDE = "O"
 UNNAMED = "_"
 PREFIXES = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S", "M": "I"}
 
-_NEAR_MISS = re.compile(r"[0oОΟ]|[BIESLUM][_:.–‐‑−][^\W\d].*|[bi]-[^\W\d].*|[A-Z]\w+-[BIES]|[BI]-|LABEL_\d+")
+_NEAR_MISS = re.compile(
+    r"[0oОΟ]|[BIESLUM][_:.–‐‑−][^\W\d].*|[bi]-[^\W\d].*|[A-Z]\w+-[BIES]|[BI]-.*|O[/:,;(|].+|LABEL_\d+"
+)
+# What follows a class without being part of it: a second tag, as in 'LOC,B-ORG', or a score: 'PER/0.94'.
+SECOND_TAG = re.compile(r"[,;/+#& ] ?[BI]-|[,;+] ?[ESLUM]-|[,; ] ?O(?![^,; ])|[,;]$")
+SCORE = re.compile(r" ?[^\w.]\(?([01]?[.,]\d+(e-\d+)?|\d(\.\d+)?e-\d+|[\d.]+%)[)\]]?$|_0\.\d+$")
 
 
 def is_class_name(name: str) -> bool:
-    fit = (
+    return (
         0 < len(name) <= LONGEST_CLASS
         and name.isprintable()
         and name == name.strip()
         and not {"|", "\ufffd"} & set(name)
-    )
-    # 'PER O' is two columns that were not split, not a class with a space.
-    return fit and not (
-        " " in name and any(word == OUTSIDE or word[:2] in ("B-", "I-") for word in name.split()[1:])
+        and not SECOND_TAG.search(name)
+        and not SCORE.search(name)
     )
 
 
@@ -57,6 +60,11 @@ def split_tag(tag: str) -> tuple[tuple[str, str], ...] | None:
 
 def is_tag(text: str) -> bool:
     return split_tag(text) is not None
+
+
+def is_plain_tag(text: str) -> bool:
+    """A tag that is nothing else: a lone B, I or S may be a word or a part of speech."""
+    return text == OUTSIDE or (len(text) > 1 and is_tag(text))
 
 
 def is_tag_like(text: str) -> bool:

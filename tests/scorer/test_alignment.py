@@ -26,7 +26,7 @@ def test_altered_tokens_are_scored_with_a_warning():
     result = nerscore.score(CONLL, CONLL.replace(b"rows", b"sails").replace(b"\nto", b"\nfor"))
     assert result.metrics["conll"].f1 == 100
     assert "2 tokens" in result.warnings[0]
-    assert "'sails' for 'rows' (gold line 3)" in result.warnings[0]
+    assert "'sails' for 'rows' (line 3 of the test file)" in result.warnings[0]
 
 
 @pytest.mark.parametrize("tokens", ["A B C D E", "á b̌ č ď e", "[UNK] <unk> _  e", "[UNK] [UNK] [UNK] x y"])
@@ -44,6 +44,39 @@ def test_a_sentence_in_which_most_tokens_differ_is_refused():
     found = problems(nerscore.score, CONLL, second + b"\n\n" + first)
     assert [problem.line for problem in found] == [1, 7]
     assert "another order" in found[0].message
+
+
+def sentences(*texts):
+    return rows(";".join(",".join(f"{word} O" for word in text.split()) for text in texts))
+
+
+LONG = "the ferry from the north shore was late again because of ice"
+
+
+def test_one_short_sentence_with_other_tokens_is_no_evidence():
+    gold = sentences(LONG, "see also a.org b.org c.org", "and x.org y.org", LONG, "ask @ann @bo @cy @di")
+    run = sentences(LONG, "see also url url url", "and url url", LONG, "ask ann bo cy di")
+    assert "9 tokens" in nerscore.score(gold, run).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        ("k l m n o", "p q r s t", LONG, "v w x y z", LONG),
+        ("v w x y z", "f g h i j", LONG, "a b c d e", LONG),
+        (
+            "a b c d e",
+            "f g h i j",
+            "one two three four five six seven eight nine ten and more",
+            "v w x y z",
+            LONG,
+        ),
+    ],
+    ids=["stretch", "swapped", "long"],
+)
+def test_part_of_a_file_may_be_another_text(run):
+    gold = sentences("a b c d e", "f g h i j", LONG, "v w x y z", LONG)
+    assert "another or in another order" in refused(gold, sentences(*run))
 
 
 def test_short_sentences_are_judged_only_as_a_whole():
@@ -78,7 +111,9 @@ def test_a_missing_or_extra_token_is_named(old, new, words, rest):
 
 def test_the_place_is_named_without_blank_lines_and_past_an_altered_token():
     run = without_blank_lines(CONLL).replace(b"Tovi", b"Tom").replace(b"Works\tI-ORG\n", b"")
-    assert "the first missing token is 'Works' (gold line 8), in sentence 2" in refused(CONLL, run)
+    assert "the first missing token is 'Works' (line 8 of the test file), in sentence 2" in refused(
+        CONLL, run
+    )
 
 
 def test_a_run_that_ends_early_or_late():
@@ -99,7 +134,7 @@ def test_a_missing_and_an_extra_token_do_not_cancel():
 
 
 def test_tags_only_with_blank_lines_must_match_every_length():
-    assert nerscore.score(CONLL, rows(TAGS)).to_json() == nerscore.score(CONLL, CONLL).to_json()
+    assert ranked(CONLL, rows(TAGS)) == (3, 0, 0)
     assert "sentence 1 has 5 gold tokens and 4 run tokens" in refused(CONLL, rows("O,O,O,O;O,O,O,O,O,O"))
     assert "sentence 1 has 4 gold tokens and 2" in refused(tagged("O O O O"), rows("O,O;O,O"))
     assert "agree up to sentence 2" in refused(CONLL, rows(TAGS + ";O"))
@@ -145,7 +180,7 @@ def test_a_short_sentence_is_named_past_docstart_rows():
 def test_the_fix_for_another_text_fits_its_cause():
     gold = rows("für O,über O,schön O,a O,b O")
     assert "check the encoding" in refused(gold, gold, run_encoding="latin-1")
-    assert "must be the first column" in refused(gold, rows("7 für O,7 über O,7 schön O,7 a O,7 b O"))
+    assert "must be the first column" in refused(gold, rows("7 für O,3 über O,9 schön O,5 a O,8 b O"))
     assert "not the same sentence" in refused(gold, rows("x O,y O,z O"))
 
 

@@ -63,11 +63,6 @@ def test_half_of_the_inner_level_may_repeat_the_outer():
     assert ranked(run, run) == (40, 0, 0)
 
 
-def test_a_header_that_names_the_scored_column_gold_is_refused():
-    assert "'gold' would be scored" in refused(rows("a B-X,b O"), rows("token pred gold,a O B-X,b O O"))
-    assert ranked(rows("a B-X,b O"), rows("token gold pred,a B-X O,b O O")) == (0, 0, 1)
-
-
 @pytest.mark.parametrize(
     ("gold", "scheme"),
     [
@@ -165,6 +160,13 @@ def test_further_columns_may_be_uneven():
         ("b\tN\t[SEP]", "special label"),
         ("b\tN\t3", "label ids"),
         ("b\tN\tB-PER\u200b", r"'B-PER\u200b' holds an invisible character"),
+        ("b\tN\tB-LOC,B-ORG", "is two tags"),
+        ("b\tN\tB-LOC;I-ORG", "is two tags"),
+        ("b\tN\tB-LOC+B-ORG+O", "is 3 tags"),
+        ("b\tN\tB-PER/0.94", "probability after its tag. Write 'B-PER'"),
+        ("b\tN\tB-PER:1.0", "probability after"),
+        ("b\tN\tB-PER (0.94)", "probability after"),
+        ("b\tN\tO|0.94", "probability after"),
         ("b\tN\tB-PER O", "separated by spaces"),
         ("b\tN\tB-PER|B-LOC", "nests deeper"),
         ("b\tN\t", "tag is empty or missing"),
@@ -184,9 +186,6 @@ def test_a_bad_row_is_refused_with_its_fix(row, words):
 @pytest.mark.parametrize(
     ("run", "words"),
     [
-        (b"Tovi,B-PER\nrows,O\n", "separated by commas"),
-        (b"Tovi;B-PER\nrows;O\n", "separated by semicolons"),
-        (b"Tovi\tB-PER\t0.98\nrows\tO\t0.5\n", "column of scores"),
         (b"Tovi\nrows\n", "Each token needs one"),
         (b"Tovi rows\n", "is not a tag"),
     ],
@@ -224,10 +223,8 @@ def test_bad_rows_and_bad_tags_are_listed_together():
 @pytest.mark.parametrize(
     ("row", "words"),
     [
-        ("{},{}", "separated by commas"),
-        ("{}/{}", "separated by slashes"),
-        ("{1}\t{0}", "tags are in column 1"),
-        ("{}\t{}\t0.9", "tags are in column 2"),
+        ("{}/{}", "word/TAG pairs"),
+        ("{}_{}", "word_TAG pairs"),
         ("{}", "no tags"),
     ],
 )

@@ -48,7 +48,13 @@ COLUMNS = {
     "quotes": each_row(in_quotes),
     "quotes-and-spaces": each_row(lambda row: in_quotes(row).replace(b"\t", b" ")),
     "quotes-but-not-on-numbers": each_row(lambda row: re.sub(rb'^"(\d)"', rb"\1", in_quotes(row))),
+    "commas": lambda data: data.replace(b"\t", b","),
+    "semicolons-and-header": lambda data: header(data).replace(b"\t", b";").replace(b"\n\n", b"\n;\n"),
+    "commas-and-quotes": lambda data: each_row(in_quotes)(header(data)).replace(b"\t", b","),
+    "commas-and-spaces": lambda data: data.replace(b"\t", b", "),
+    "scores-last": each_row(lambda row: row + b"\t0.93"),
     "header": header,
+    "header-again": lambda data: header(data).replace(b"\n\n", b"\n\n" + header(data).splitlines(True)[0]),
     "header-in-quotes": lambda data: each_row(in_quotes)(header(data)),
     "header-after-a-comment": lambda data: b"# made by a tagger\n" + header(data),
     "comments": lambda data: b"# text = vitamin B\n" + data.replace(b"\n\n", b"\n\n#\tsource\t[2020]\t\n"),
@@ -60,10 +66,15 @@ COLUMNS = {
 TESTED_APART = ("conll", "germeval", "hipe", "brat", "label-studio")
 
 
+def figures(gold, run):
+    """The whole result but the line that says how each file was read."""
+    return nerscore.score(gold, run).to_json() | {"layout": None}
+
+
 def assert_twins(clean, changed, gold):
-    expected = nerscore.score(gold, clean).to_json()
+    expected = figures(gold, clean)
     assert expected["metrics"][gold.scheme.ranking_metric]["f1"] == 100
-    assert nerscore.score(gold, changed).to_json() == expected
+    assert figures(gold, changed) == expected
 
 
 @pytest.mark.parametrize("change", ANY_FORMAT)
@@ -81,7 +92,7 @@ def test_columns(clean, change, copies):
     clean = b"\n".join([clean] * copies)
     changed = (ANY_FORMAT | COLUMNS)[change](clean)
     assert_twins(clean, changed, nerscore.read_gold(clean))
-    assert nerscore.score(changed, clean).to_json() == nerscore.score(clean, clean).to_json()
+    assert figures(changed, clean) == figures(clean, clean)
 
 
 def test_a_file_of_many_blocks_keeps_its_lines():
@@ -138,6 +149,14 @@ def test_an_encoding_is_never_guessed(encoding, line):
     message = refused(CONLL.replace(b"\n", b"\r").decode().encode(encoding), CONLL)
     assert message.startswith(f"gold, line {line}:")
     assert "--gold-encoding" in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32"])
+@pytest.mark.parametrize("named", [None, "latin-1"])
+def test_a_byte_order_mark_names_its_encoding(encoding, named):
+    message = refused(CONLL, CONLL.decode().encode(encoding), run_encoding=named)
+    assert f"the file is {encoding.upper()}" in message
+    assert message.endswith(f": {encoding}")
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "punycode", "a\0"])

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from nerscore.grammar import UNNAMED, is_tag
+from nerscore.grammar import SCORE, UNNAMED, is_plain_tag, is_tag
 from nerscore.limits import LONGEST_CLASS
 from nerscore.problems import nearest, quoted
+
+_LONGEST_TAG = 4 * LONGEST_CLASS
 
 
 def why_malformed(tag: str, classes: Sequence[str]) -> str:
@@ -35,7 +37,12 @@ def _fault(tag: str, classes: Sequence[str]) -> str:
     if re.fullmatch(r"(LABEL_)?\d+", tag):
         return "is a number, not a tag. Turn label ids into tags such as 'O' and 'B-PER'"
     if re.fullmatch(r"-?\d*[.,]\d+(e-?\d+)?", tag):
-        return "is a number, not a tag. The tag must come last: remove any column of scores"
+        return "is a number, not a tag. Remove any column of scores, or name the tag's column"
+    if (score := SCORE.search(tag[:_LONGEST_TAG])) and is_tag(bare := tag[: score.start()].rstrip("|")):
+        return f"has a probability after its tag. Write {quoted(bare)}, and any score in another column"
+    if len(parts := re.split("[,;/+#&] ?", tag[:_LONGEST_TAG])) > 1 and all(map(is_plain_tag, parts)):
+        count = "two" if len(parts) == 2 else len(parts)
+        return f"is {count} tags. Keep one or, where entities may nest, join them with '|', outermost first"
     for separator, name in ((",", "commas"), (";", "semicolons"), (" ", "spaces")):
         if separator in tag and is_tag(tag.rpartition(separator)[2].strip('"')):
             return f"is not one tag: its fields are separated by {name}. Put a tab between all columns"
@@ -49,8 +56,8 @@ def _fault(tag: str, classes: Sequence[str]) -> str:
         return f"has its prefix last. Write {quoted(f'{match[2]}-{match[1]}')}"
     if re.fullmatch(r"[BIESLUM]-", tag):
         return "has no class after its prefix. Add the class, as in 'B-PER'"
-    if tag in classes or re.fullmatch(r"[A-Z][A-Z_]*(deriv|part)?", tag):
+    if tag in classes or re.fullmatch(r"[A-Z][A-Z_]*(deriv|part)?|[^\W\d]{2,}(-[\w/]+)+", tag):
         return (
             f"has no B- or I- prefix. Write 'B-{tag}' on an entity's first token and 'I-{tag}' on the others"
         )
-    return "is not a tag. Each token needs one, last in its row: 'O', or a prefix and a class such as 'B-PER'"
+    return "is not a tag. Each token needs one: 'O', or a prefix and a class such as 'B-PER'"

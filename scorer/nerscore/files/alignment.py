@@ -1,8 +1,10 @@
 """A run must have the gold's tokens, one for one. Nothing here sees the gold's labels."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from nerscore.arrays import Ints, among, distinct, stretches
+from nerscore.arrays import Ints, among, distinct, offsets, ranges, stretches
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.mismatches import (
     EVERY_TOKEN,
@@ -13,13 +15,14 @@ from nerscore.files.mismatches import (
     uneven_sentences,
 )
 from nerscore.files.tags_only import align_by_lengths
-from nerscore.files.token_diff import Differences, masks, unlike
+from nerscore.files.token_diff import Differences, masks, unlike, word_count
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted
 from nerscore.strings import Strings
 from nerscore.text import Text
 
-_SHORTEST_JUDGED_SENTENCE = 5
-_SHORTEST_JUDGED_FILE = 20
+_SHORTEST_JUDGED_FILE = 5
+# A stretch of sentences is another text if it has this many other words. 'url url url' has one.
+_FEWEST_OTHER_WORDS = 8
 
 
 def align(parsed: ParsedFile, gold: Text) -> None:
@@ -37,15 +40,15 @@ def align(parsed: ParsedFile, gold: Text) -> None:
     elif len(differences.altered):
         if problems := (
             _moved_tokens(parsed, gold, differences)
-            or _foreign_sentences(parsed, gold, differences)
+            or _foreign_sentences(parsed, gold, expected, tokens, differences)
             or _shifts(parsed, gold, expected, tokens, differences.foreign)
             or _foreign_text(parsed, gold, differences)
         ):
             raise Refusal(problems)
         first = int(differences.altered[0])
         parsed.warn(
-            f"the text of {counted(len(differences.altered), 'token')} differs from the gold's, first at "
-            f"{run.place_of(first)}: {pair(run, first, gold, first)}. Tokens are matched by position"
+            f"the text of {counted(len(differences.altered), 'token')} differs from the test file's, "
+            f"first at {run.place_of(first)}: {pair(run, first, gold, first)}. Tokens are matched by position"
         )
 
 
@@ -55,23 +58,40 @@ def _moved_tokens(parsed: ParsedFile, gold: Text, differences: Differences) -> l
     return length_problems(parsed, gold) if among(uneven_sentences(parsed.text, gold), unsure).any() else []
 
 
-def _foreign_sentences(parsed: ParsedFile, gold: Text, differences: Differences) -> list[Problem]:
+def _foreign_sentences(
+    parsed: ParsedFile, gold: Text, expected: Strings, tokens: Strings, differences: Differences
+) -> list[Problem]:
+    """Sentences in which most tokens differ, if they changed places or make up a stretch of other words."""
     foreign, masked = (
-        np.bincount(gold.sentences_of(tokens), minlength=gold.sentence_count)
-        for tokens in (differences.foreign, differences.masked)
+        np.bincount(gold.sentences_of(positions), minlength=gold.sentence_count)
+        for positions in (differences.foreign, differences.masked)
     )
-    compared = np.diff(gold.sentence_starts) - masked
-    refused = np.flatnonzero((compared >= _SHORTEST_JUDGED_SENTENCE) & (2 * foreign > compared))
+    starts = gold.sentence_starts
+    suspects = np.flatnonzero(2 * foreign > np.diff(starts) - masked)
+    refused = _moved_sentences(expected, tokens, starts, suspects)
+    for first, past in zip(*stretches(suspects), strict=True):
+        within = slice(*differences.foreign.searchsorted(starts[[first, past]]))
+        if word_count(tokens.take(differences.foreign[within])) >= _FEWEST_OTHER_WORDS:
+            refused += range(first, past)
     problems = []
-    for sentence in refused[:MOST_PROBLEMS].tolist():
+    for sentence in sorted(set(refused))[:MOST_PROBLEMS]:
         token = int(differences.foreign[differences.foreign.searchsorted(gold.sentence_starts[sentence])])
         share = f"{foreign[sentence]} of the {gold.length_of(sentence)} tokens of sentence {sentence + 1}"
         problems.append(_another_text(parsed, gold, token, share))
     return problems
 
 
+def _moved_sentences(expected: Strings, tokens: Strings, starts: Ints, suspects: Ints) -> list[int]:
+    """The suspects whose words in the run are those of another suspect in the gold."""
+    suspects = suspects[np.diff(starts)[suspects] > 1]
+    positions = ranges(starts[suspects], starts[suspects + 1])
+    bounds = list(pairwise(offsets(np.diff(starts)[suspects]).tolist()))
+    gold_words, run_words = expected.take(positions).to_list(), tokens.take(positions).to_list()
+    known = {tuple(gold_words[start:end]) for start, end in bounds}
+    return [n for n, (a, b) in zip(suspects.tolist(), bounds, strict=True) if tuple(run_words[a:b]) in known]
+
+
 def _foreign_text(parsed: ParsedFile, gold: Text, differences: Differences) -> list[Problem]:
-    """For a text whose sentences are each too short to judge."""
     compared = gold.token_count - len(differences.masked)
     if compared < _SHORTEST_JUDGED_FILE or 2 * len(differences.foreign) <= compared:
         return []
@@ -79,7 +99,7 @@ def _foreign_text(parsed: ParsedFile, gold: Text, differences: Differences) -> l
 
 
 def _another_text(parsed: ParsedFile, gold: Text, token: int, share: str) -> Problem:
-    cause = f"{share} differ from the gold's, so the text is another or in another order"
+    cause = f"{share} differ from the test file's, so the text is another or in another order"
     fix = fix_for_another_text(parsed.text, gold, token)
     return parsed.problem(token, f"{cause}: {pair(parsed.text, token, gold, token)}. {fix}")
 

@@ -1,6 +1,6 @@
 """From a file's content to UTF-8 lines that end in LF."""
 
-from codecs import BOM_UTF8, lookup
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE, lookup
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from nerscore.limits import LONGEST_LINE
 from nerscore.problems import quoted, refusal
 
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = {BOM_UTF32_LE: "utf-32", BOM_UTF32_BE: "utf-32", BOM_UTF16_LE: "utf-16", BOM_UTF16_BE: "utf-16"}
 
 
 def as_utf8(data: bytes, name: str, encoding: str | None, option: str) -> bytes:
@@ -16,13 +18,18 @@ def as_utf8(data: bytes, name: str, encoding: str | None, option: str) -> bytes:
     if encoding and not is_encoding(encoding):
         message = f"{quoted(encoding)} is not a known encoding. Name one such as utf-8, latin-1 or cp1250"
         raise refusal(name, None, message)
+    marked = next((marked for mark, marked in _MARKS.items() if data.startswith(mark)), None)
+    if marked and not lookup(encoding or "utf-8").name.startswith(marked):
+        raise refusal(
+            name, 1, f"its byte order mark says that the file is {marked.upper()}. {advice}: {marked}"
+        )
     try:
         text = data.decode(encoding or "utf-8-sig")
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding or "utf-8", "replace")
         line = _with_lf(before.encode(errors="replace")).count(b"\n") + 1
         fault = f"the byte 0x{error.object[error.start]:02X} is not valid {encoding or 'UTF-8'}"
-        raise refusal(name, line, f"{fault}. {advice}: latin-1, cp1250 or utf-16, say") from None
+        raise refusal(name, line, f"{fault}. {advice}: latin-1, cp1250 or utf-16-le, say") from None
     return as_lines(text.encode(errors="replace") if encoding else data, name, f"{advice}: utf-16-le, say")
 
 

@@ -19,13 +19,15 @@ def inferred_scheme(parsed: ParsedFile) -> Scheme:
     counts: Counter[str] = Counter({} if parsed.spans is None else parsed.spans.class_counts())
     for tags in parsed.tags:
         counts.update(tags.class_counts())
+    if parsed.text.is_raw:
+        return NESTED
     if parsed.scheme is GERMEVAL or len(parsed.tags) == 2:
         return GERMEVAL
     if _count(counts, TYPES) and (parsed.scheme is CNEC2 or mostly(counts, {*TYPES, *CONTAINERS})):
         return CNEC1 if _count(counts, _ONLY_IN_1) > _count(counts, _ONLY_IN_2) else CNEC2
     if _nests(parsed) and mostly(counts, GERMEVAL.classes):
         return GERMEVAL
-    if parsed.text.is_raw or _nests(parsed):
+    if _nests(parsed):
         return NESTED
     return (not counts and parsed.scheme) or CONLL
 

@@ -36,7 +36,7 @@ def sentence_problem(parsed: ParsedFile, gold: Text, sentence: int, run_sentence
     message = f"sentence {sentence + 1} has {_sizes(gold_length, run_length)}"
     totals = f" In all, {sentence_counts(run, gold)}." if run.sentence_count != gold.sentence_count else ""
     if run.tokens is None or gold.tokens is None:
-        place = "" if gold.lines is None else f"; it starts at gold {gold.place_of(gold_start)}"
+        place = "" if gold.lines is None else f"; it starts at {_place(gold, gold_start)}"
         problem = parsed.problem(
             run_start, f"{message}{place}.{totals} Give each token one tag, and keep the breaks"
         )
@@ -91,7 +91,7 @@ def fix_for_another_text(run: Text, gold: Text, token: int) -> str:
             "Only letters outside ASCII differ here: check the encoding in which the text was read and saved"
         )
     if found.isdigit() or is_tag(found):
-        return f"The token must be the first column, or follow one index that counts tokens. {SAME_TEXT}"
+        return f"The token must be the first column after any numbers, or be headed 'token'. {SAME_TEXT}"
     return SAME_TEXT
 
 
@@ -100,8 +100,12 @@ def sentence_counts(run: Text, gold: Text) -> str:
 
 
 def pair(run: Text, run_token: int, gold: Text, gold_token: int) -> str:
-    place = gold.place_of(gold_token)
-    return f"the run has {_token(run, run_token)} for {_token(gold, gold_token)} (gold {place})"
+    return f"the run has {_token(run, run_token)} for {_token(gold, gold_token)} ({_place(gold, gold_token)})"
+
+
+def _place(gold: Text, token: int) -> str:
+    """Teams do not have the gold, and are checked against the text that they were given."""
+    return f"{gold.place_of(token)} of the test file"
 
 
 def _sizes(gold: int, run: int) -> str:
@@ -116,8 +120,8 @@ def _start_of_slip(foreign: Ints, size: int) -> int:
 
 def _slip(run: Text, run_token: int, gold: Text, gold_token: int, *, missing: bool) -> str:
     if missing:
-        return f"the first missing token is {_token(gold, gold_token)} (gold {gold.place_of(gold_token)})"
-    return f"the first extra token is {_token(run, run_token)} (near gold {gold.place_of(gold_token)})"
+        return f"the first missing token is {_token(gold, gold_token)} ({_place(gold, gold_token)})"
+    return f"the first extra token is {_token(run, run_token)} (near {_place(gold, gold_token)})"
 
 
 def _token(text: Text, token: int) -> str:

@@ -16,3 +16,8 @@ class ReadOptions(NamedTuple):
     against: Text | None = None
     # The tag column that an option names, by its heading or its number from 1. It overrides the scheme's.
     column: str | int | None = None
+
+    @property
+    def column_option(self) -> str:
+        """Where a user names the tag column, to follow "Name it with"."""
+        return f"--{self.role}-column, or in the upload's column field"

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from nerscore.files.formats.hipe import is_hipe
-from nerscore.files.formats.layout import counts_up, fields_of, is_quoted, token_lines
+from nerscore.files.formats.layout import counts_up
 from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.formats.separators import fields_of, is_quoted, token_lines
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import is_tag_like
 
@@ -67,9 +68,9 @@ def _is_vertical(lines: list[str], options: ReadOptions) -> bool:
     # Otherwise it is index, token and something that is no tag, which the column reader explains.
     if options.against is not None and options.against.tokens is not None:
         first = options.against.tokens[0]
-        return not counts_up(rows) or all(row[1:2] != [first] for row in rows[:2])
+        return not counts_up([row[0] for row in rows]) or all(row[1:2] != [first] for row in rows[:2])
     is_class = re.compile("[A-Z][A-Z_]*|[a-z][a-z_]").fullmatch
-    return not counts_up(rows) or most(lambda row: row[1:] and is_class(row[1]), rows)
+    return not counts_up([row[0] for row in rows]) or most(lambda row: row[1:] and is_class(row[1]), rows)
 
 
 def _are_the_golds_sentences(lines: list[str], options: ReadOptions) -> bool:
@@ -85,6 +86,6 @@ def _have_one_width(data: bytes, lines: list[str], nested: bool) -> bool:
     [(width, count)] = Counter(map(len, rows)).most_common(1)
     if 10 * count < 7 * len(rows) or (width > 1 and len(rows) == 1) or width > 8:
         return False
-    if width == 1 or counts_up(rows) or (width <= 4 and len(rows) >= _FEW_LINES):
+    if width == 1 or counts_up([row[0] for row in rows]) or (width <= 4 and len(rows) >= _FEW_LINES):
         return True
     return not nested and (width == 2 or b"\n\n" in data.strip())

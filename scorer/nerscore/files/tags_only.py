@@ -19,7 +19,10 @@ def align_by_lengths(parsed: ParsedFile, gold: Text) -> None:
     if _has_docstart_rows(parsed, gold):
         _drop_docstart_rows(parsed, gold, has_breaks)
         run = parsed.text
-    if np.array_equal(run.sentence_starts, gold.sentence_starts):
+    # HIPE's blank lines part documents, and not sentences.
+    if any(
+        np.array_equal(run.sentence_starts, starts) for starts in (gold.sentence_starts, gold.entity_bounds)
+    ):
         return
     if has_breaks:
         raise Refusal(length_problems(parsed, gold) or [_first_uneven_sentence(parsed, gold)])

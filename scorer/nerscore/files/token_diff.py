@@ -14,9 +14,9 @@ _MASKS = ("", "_", "[UNK]", "<unk>", "[unk]", "<UNK>")
 
 
 class Differences(NamedTuple):
-    """Positions. Each of the other two is part of the first."""
+    """Positions where the run's token is not the gold's. `masked` and `foreign` are among `altered`."""
 
-    # Another text, even with accents composed.
+    # Spelt otherwise, even with accents composed.
     altered: Ints
     masked: Ints
     # Not masked, and another word even if case, accents and digits are ignored.
@@ -39,6 +39,11 @@ def unlike(gold: Strings, run: Strings) -> Differences:
 
 def masks(tokens: Strings) -> Ints:
     return np.concatenate([tokens.find(mask) for mask in _MASKS])
+
+
+def word_count(tokens: Strings) -> int:
+    """How many different words there are, if case, accents and digits are ignored."""
+    return len(set(_folded(tokens).to_list()))
 
 
 def _composed(tokens: Strings) -> Strings:

@@ -1,107 +1,121 @@
-"""The one reader of column files: GermEval TSV, CoNLL, NameTag CoNLL, tags only and rows of text."""
+"""The one reader of column files. It finds the layout, holds every row to it, and says what it read."""
 
 import numpy as np
 
-from nerscore.arrays import NO_INTS, Ints, changes
+from nerscore.arrays import NO_INTS, changes
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.formats import hipe
-from nerscore.files.formats.grid import Grid, split, unquoted
-from nerscore.files.formats.layout import (
-    Layout,
-    fields_of,
-    is_header,
-    is_quoted,
-    layout_of,
-    splits_on_spaces,
-)
-from nerscore.files.formats.rows import line_spacing, row_problem, token_rows, unfit_rows
-from nerscore.files.formats.sample import next_line, sampled_lines
-from nerscore.files.formats.tag_columns import choose_tags, holds_sparse_tags
-from nerscore.files.formats.untagged import why_untagged
+from nerscore.files.formats.grid import split
+from nerscore.files.formats.layout import Layout, find_layout, new_values, sample_rows
+from nerscore.files.formats.row_faults import why_unfit, why_untagged
+from nerscore.files.formats.rows import TokenRows, token_rows, unfit_rows
+from nerscore.files.formats.separators import find_separator, without_quoting
+from nerscore.files.formats.tag_columns import Choice, UnclearColumnError, choose_tags, has_misc_tags
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import is_tag
-from nerscore.problems import MOST_PROBLEMS, refusal
+from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, refusal
 from nerscore.schemes.builtin import GERMEVAL
-from nerscore.strings import Strings
 from nerscore.text import Text
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
+    separator = find_separator(data)
+    data = without_quoting(data, separator)
+    lines = split(data, on_spaces=separator == "spaces")
     if options.format == "hipe" or hipe.is_hipe(data):
-        return hipe.read(data, options)
-    lines = sampled_lines(data)
-    on_spaces = splits_on_spaces(lines)
-    rows = [fields_of(line, on_spaces) for line in lines]
-    if is_quoted(rows):
-        data = unquoted(data, on_spaces=on_spaces)
-        rows = [fields_of(line, on_spaces) for line in sampled_lines(data)]
-    header = _header(data, rows, on_spaces, options)
-    rows = [row for row in rows if row != header]
-    layout = layout_of(rows, options)
-    grid = split(data, on_spaces=on_spaces)
-    spacing = line_spacing(grid, options)
-    grid, breaks, marks = token_rows(grid, layout, header, spacing)
-    if not len(grid.line):
+        return hipe.read(lines, options)
+    sample = sample_rows(data, separator)
+    layout = find_layout(data, sample, lines, separator, options)
+    rows = token_rows(lines, layout, options)
+    if not len(rows.grid.line):
         raise refusal(options.name, None, "the file has no tokens, only comments or headings")
-    if options.role != "text" and (
-        fault := why_untagged([row for row in rows if not row[0].startswith("#")])
-    ):
-        raise refusal(options.name, int(grid.line[0]), fault)
-    unfit = unfit_rows(grid, layout, options)
-    problems = [row_problem(grid, row, layout, options) for row in unfit[:MOST_PROBLEMS].tolist()]
-    if len(unfit):
-        # The other rows go on to have their tags checked, so that all problems are told at once.
-        grid = grid.take(np.delete(np.arange(len(grid.line)), unfit))
-        breaks, marks = NO_INTS, NO_INTS
-    parsed = ParsedFile(options.name, _text(grid, layout, breaks, marks, options), problems=problems)
-    if spacing > 1 and options.against is None:
-        parsed.warn("a blank line follows every row, so only the wider gaps are read as sentence breaks")
-    if layout.indexed and not layout.tag_count:
+    first_line = int(rows.grid.line[0])
+    if options.role != "text" and not layout.tags and not has_misc_tags(rows.grid, layout):
+        if fault := why_untagged(sample):
+            raise refusal(options.name, first_line, fault)
+        # What stands where the tags belong is refused row by row.
+        layout = layout._replace(tags=(layout.width - 1,))
+    rows, problems = _fitting_rows(rows, layout, options)
+    try:
+        choice = choose_tags(rows.grid, layout, options)
+    except UnclearColumnError as error:
+        raise Refusal([*problems, Problem(options.name, first_line, str(error))]) from None
+    parsed = ParsedFile(
+        options.name,
+        _text(rows, layout, choice, options),
+        [column.tags for column in choice.scored],
+        problems=problems,
+        layout=_describe(layout, choice),
+    )
+    if parsed.text.format == "germeval" or len(choice.scored) == 2:
         parsed.scheme = GERMEVAL
-    if layout.tag_count:
-        choose_tags(parsed, grid, layout, header, options)
+    if choice.warning:
+        parsed.warn(choice.warning)
+    if rows.is_double_spaced and options.against is None:
+        parsed.warn("a blank line follows every row, so only the wider gaps are read as sentence breaks")
     return parsed
 
 
-def _header(data: bytes, rows: list[list[str]], on_spaces: bool, options: ReadOptions) -> list[str] | None:
-    line, position = next_line(data, 0)
-    while line.startswith(b"#") and not is_tag(fields_of(line.decode(errors="replace"), on_spaces)[-1]):
-        line, position = next_line(data, position)
-    first = fields_of(line.decode(errors="replace"), on_spaces)
-    others = [row for row in rows if row != first and not row[0].startswith("#")]
-    return first if is_header(first, others, options) else None
+def _fitting_rows(rows: TokenRows, layout: Layout, options: ReadOptions) -> tuple[TokenRows, list[Problem]]:
+    """The other rows go on to have their tags checked, so that all problems are told at once."""
+    grid = rows.grid
+    unfit = unfit_rows(grid, layout, options)
+    if not len(unfit):
+        return rows, []
+    problems = [
+        Problem(options.name, int(grid.line[row]), why_unfit(grid, row, layout))
+        for row in unfit[:MOST_PROBLEMS].tolist()
+    ]
+    return TokenRows(grid.take(np.delete(np.arange(len(grid.line)), unfit)), NO_INTS, NO_INTS), problems
 
 
-def _text(grid: Grid, layout: Layout, breaks: Ints, marks: Ints, options: ReadOptions) -> Text:
-    size = len(grid.line)
-    if layout.indexed and size and not ((breaks > 0) & (breaks < size)).any() and options.against is None:
-        breaks = _breaks_by_index(grid.column(0))
+def _text(rows: TokenRows, layout: Layout, choice: Choice, options: ReadOptions) -> Text:
+    grid, size = rows.grid, len(rows.grid.line)
+    breaks = np.concatenate([rows.breaks, *(new_values(grid.padded_column(n)) for n in layout.sentences)])
+    has_breaks = ((breaks > 0) & (breaks < size)).any()
+    if layout.index is not None and size and not has_breaks and options.against is None:
+        index = grid.padded_column(layout.index)
+        breaks = index.find(index[0])
     starts = np.sort(np.concatenate([[0], breaks, [size]]), kind="stable")
-    kept = layout.further_columns if options.against is None else []
-    further = [_padded(grid, column, layout.tag_count) for column in kept]
+    further = _further_columns(layout, choice) if options.against is None else []
+    # A row may lack further columns, and its tag must not be taken for one.
+    spare = int(layout.tags[-1:] == (layout.width - 1,))
     return Text(
         sentence_starts=starts[changes(starts)],
-        tokens=_padded(grid, int(layout.indexed), layout.tag_count) if layout.has_tokens else None,
+        tokens=None if layout.token is None else grid.padded_column(layout.token, spare),
         lines=grid.line,
-        document_marks=marks,
-        columns=tuple(column for column in further if not holds_sparse_tags(column)),
+        document_marks=rows.marks,
+        columns=tuple(grid.padded_column(column, spare) for column in further),
+        format=options.format or _format(layout, choice),
     )
 
 
-def _breaks_by_index(index: Strings) -> Ints:
-    """Without blank lines, a sentence starts where the token's number restarts or the sentence's changes."""
-    changed = index.take(slice(1, None)).differing(index.take(slice(-1))) + 1
-    restarts = index.find(index[0])
-    numbers_sentences = 0 < 2 * len(changed) < len(index) and restarts[-1] < changed[0]
-    return changed if numbers_sentences else restarts
+def _further_columns(layout: Layout, choice: Choice) -> list[int]:
+    """Those between the token and its tag. Later ones, such as links or annotators, give the labels away."""
+    if layout.token is None:
+        return []
+    end = min((column.number for column in choice.scored), default=layout.width)
+    taken = {*layout.sentences, *(column.number for column in choice.others)}
+    return [column for column in range(layout.token + 1, end) if column not in taken]
 
 
-def _padded(grid: Grid, column: int, tag_count: int) -> Strings:
-    """A column before the tags, empty in rows that are too short to have it."""
-    short = np.flatnonzero(grid.width <= column + tag_count)
-    if len(short):
-        grid = grid._replace(first=grid.first.copy())
-        grid.first[short] -= column
-    strings = grid.column(column)
-    strings.end[short] = strings.start[short]
-    return strings
+def _format(layout: Layout, choice: Choice) -> str:
+    if layout.token is None:
+        return "tags"
+    is_germeval_text = layout.index is not None and not choice.scored and not layout.headings
+    return "germeval" if len(choice.scored) == 2 or is_germeval_text else "conll"
+
+
+def _describe(layout: Layout, choice: Choice) -> str:
+    """Such as "columns separated by tabs: tokens in column 1, tags in column 3 ('pred')"."""
+    if layout.sentence_per_line:
+        return "tags only, a sentence on each line"
+    if layout.width == 1 and len(layout.headings) < 2:
+        return "tags only, one on each line" if choice.scored else "tokens only, one on each line"
+    parts = [f"sentences by {layout.column_name(column)}" for column in layout.sentences]
+    parts.append("no tokens" if layout.token is None else f"tokens in {layout.column_name(layout.token)}")
+    levels = ("outer tags", "inner tags") if len(choice.scored) == 2 else ("tags",)
+    parts += [f"{level} in {column}" for level, column in zip(levels, choice.scored, strict=False)]
+    unread = (
+        f"; the tags in {' and '.join(map(str, choice.others[:8]))} are not read" if choice.others else ""
+    )
+    return f"columns separated by {layout.separator}: {', '.join(parts)}{unread}"

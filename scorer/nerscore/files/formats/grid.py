@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nerscore.arrays import Ints, stretches
+from nerscore.arrays import Bools, Ints, stretches
 from nerscore.strings import PADDING, Strings
 
 _TAB, _NEWLINE, _SPACE, _QUOTE = b'\t\n "'
@@ -34,12 +34,21 @@ class Grid(NamedTuple):
 
     def padded_column(self, index: int, spare: int = 0) -> Strings:
         """Like `column`, but empty in rows that lack it, or that lack `spare` more fields after it."""
-        is_short = self.width <= index + spare
-        if not is_short.any():
+        if self.width.min(initial=index + spare + 1) > index + spare:
             return self.column(index)
+        is_short = self.width <= index + spare
         strings = self.fields.take(np.where(is_short, self.first, self.first + index))
         strings.start[is_short] = strings.end[is_short]
         return strings
+
+    def repeats_first(self) -> Bools:
+        """Which rows start and end as the first does: a header comes again where files were joined."""
+        repeats = np.zeros(len(self.line), bool)
+        if len(repeats):
+            starts_alike = self.column(0).find(self.take(slice(1)).column(0)[0])
+            last = self.take(starts_alike).column(-1)
+            repeats[starts_alike[last.find(last[0])]] = True
+        return repeats
 
     def row(self, index: int) -> list[str]:
         first = int(self.first[index])
@@ -50,16 +59,14 @@ def split(data: bytes, *, on_spaces: bool) -> Grid:
     """Spaces around a field and empty fields at a line's end are dropped. Spaces in a row are one."""
     buffer = b"".join([data, b"\n", PADDING])
     raw = np.frombuffer(buffer, np.uint8)
-    bounds = [0]
-    while bounds[-1] <= len(data):
-        bounds.append(buffer.index(b"\n", min(bounds[-1] + _BLOCK, len(data))) + 1)
-    blocks = [raw[position:stop] for position, stop in pairwise(bounds)]
+    bounds = line_blocks(data)
+    blocks = [raw[position:stop] for position, stop in bounds]
     # Counting first costs less than joining the blocks' arrays, which would need the memory twice.
     most_fields = sum(np.count_nonzero(block <= (_SPACE if on_spaces else _NEWLINE)) for block in blocks)
     most_rows = sum(np.count_nonzero(block == _NEWLINE) for block in blocks)
     field_arrays, row_arrays = np.empty((2, most_fields), np.int32), np.empty((3, most_rows), np.int32)
     fields, rows, lines = 0, 0, 1
-    for position, block in zip(bounds, blocks, strict=False):
+    for (position, _), block in zip(bounds, blocks, strict=True):
         start, end, first, width = _cut(block, on_spaces)
         filled = np.flatnonzero(width > 0)
         for target, values in zip(field_arrays[:, fields : fields + len(start)], (start, end), strict=True):
@@ -68,6 +75,14 @@ def split(data: bytes, *, on_spaces: bool) -> Grid:
         new[0], new[1], new[2] = filled + lines, first.take(filled) + fields, width.take(filled)
         fields, rows, lines = fields + len(start), rows + len(filled), lines + len(width)
     return Grid(Strings(buffer, *field_arrays[:, :fields]), *row_arrays[:, :rows])
+
+
+def line_blocks(data: bytes) -> list[tuple[int, int]]:
+    """The start and end of blocks of whole lines. The last end allows for a newline after the data."""
+    bounds = [0]
+    while bounds[-1] <= len(data):
+        bounds.append(data.find(b"\n", bounds[-1] + _BLOCK) + 1 or len(data) + 1)
+    return list(pairwise(bounds))
 
 
 def unquoted(data: bytes, *, on_spaces: bool) -> bytes:

@@ -9,14 +9,15 @@ from nerscore.arrays import Ints, distinct
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
-from nerscore.files.formats.grid import Grid, split
+from nerscore.files.formats.grid import Grid
+from nerscore.files.formats.headings import column_name, columns_called
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import OUTSIDE
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, listed, quoted, refusal
 from nerscore.strings import Strings
 from nerscore.text import Text
 
-_HEADER = re.compile(rb"(?:[ \t]*+(?:#.*+)?\n)*+TOKEN[ \t]++NE-(?:COARSE|FINE|NESTED)")
+_HEADER = re.compile(rb'(?:[ \t]*+(?:#.*+)?\n)*+"?TOKEN"?[ \t,;]++"?NE-(?:COARSE|FINE|NESTED)')
 _DOCUMENT_ID = re.compile(r"#\s*(?:\w+:)?document_id\s*=\s*(.*)")
 _TAG_HEADINGS = (
     "NE-COARSE-LIT",
@@ -36,8 +37,7 @@ def is_hipe(data: bytes) -> bool:
     return bool(_HEADER.match(data))
 
 
-def read(data: bytes, options: ReadOptions) -> ParsedFile:
-    lines = split(data, on_spaces=False)
+def read(lines: Grid, options: ReadOptions) -> ParsedFile:
     is_comment = lines.column(0).first_bytes() == ord("#")
     rows = lines.take(~is_comment)
     headings = rows.row(0) if len(rows.line) else []
@@ -46,14 +46,14 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
             "HIPE's TSV starts with a header: 'TOKEN', 'NE-COARSE-LIT' and so on, with tabs between them"
         )
         raise refusal(options.name, 1, f"{message}. Copy it from the test file")
-    rows = rows.take(slice(1, None))
+    rows = rows.take(~rows.repeats_first())
     text = _text(rows, lines.take(is_comment), headings, options)
     parsed = ParsedFile(options.name, text, layout="HIPE TSV")
     if options.role != "text" and text.size:
         column = _tag_column(rows, headings, options)
         tags = Tags.from_strings(rows.padded_column(column))
         parsed.tags = [tags.renamed(lambda tag: OUTSIDE if tag == _EMPTY else tag)]
-        parsed.layout += f": tags in column {column + 1} ({quoted(headings[column])})"
+        parsed.layout += f": tags in {column_name(column, headings[column])}"
     if len(wide := rows.line[rows.width > len(headings)][:MOST_PROBLEMS]):
         message = f"the row has more columns than the header's {len(headings)}. Give each token one row"
         raise Refusal(Problem(options.name, line, message) for line in wide.tolist())
@@ -112,7 +112,8 @@ def _text(rows: Grid, comments: Grid, headings: list[str], options: ReadOptions)
 
 def _documents(rows: Grid, comments: Grid) -> tuple[Ints, tuple[str, ...]]:
     """The number of tokens before each document, and its id."""
-    matches = [_DOCUMENT_ID.match(comment) for comment in comments.column(0).to_list()]
+    whole = Strings(comments.fields.buffer, comments.column(0).start, comments.column(-1).end)
+    matches = [_DOCUMENT_ID.match(comment) for comment in whole.to_list()]
     lines = comments.line[np.array([match is not None for match in matches], bool)]
     return rows.line.searchsorted(lines), tuple(match[1] for match in matches if match)
 
@@ -122,11 +123,11 @@ def _tag_column(rows: Grid, headings: list[str], options: ReadOptions) -> int:
         fields = rows.padded_column(column)
         return len(fields.find(_EMPTY)) + len(fields.find("")) < len(fields)
 
-    option = f"--{options.role}-column or in the upload's column field"
+    option = options.column_option
     named = options.column or (options.scheme and options.scheme.column)
     columns = [column for column, heading in enumerate(headings) if heading.startswith("NE-")]
     if named:
-        columns = [n for n, heading in enumerate(headings) if str(named) in (heading, str(n + 1))]
+        columns = columns_called(named, headings)
     filled = list(filter(is_filled, columns))
     if len(filled) == 1:
         return filled[0]

@@ -24,7 +24,7 @@ from nerscore.files.formats.json_records import (
     named_key,
     span_object,
 )
-from nerscore.files.formats.layout import DOCSTART
+from nerscore.files.formats.separators import DOCSTART
 from nerscore.files.options import ReadOptions
 from nerscore.files.writing.columns import tag_columns
 from nerscore.files.writing.losses import fitted_spans

@@ -1,37 +1,80 @@
-"""What a column file's columns are: index, token, further columns and tags."""
+"""Which column of a file is which. It is judged from a sample, and the reader holds every row to it."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from nerscore.files.formats.sample import most
+import numpy as np
+
+from nerscore.arrays import Ints
+from nerscore.files.formats import headings as words
+from nerscore.files.formats.grid import Grid
+from nerscore.files.formats.headings import columns_called, is_header, name_count, names_tokens, says
+from nerscore.files.formats.sample import most, next_line, sampled_lines
+from nerscore.files.formats.separators import DOCSTART, Separator, fields_of
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import PREFIXES, is_tag, is_tag_like
+from nerscore.grammar import PREFIXES, is_plain_tag, is_tag, is_tag_like
+from nerscore.strings import Strings
 
-DOCSTART = "-DOCSTART-"
+Row = list[str]
 
-_NAMES = (
-    "tokens?|words?|form|text|wort|id|index|pos|lemma|outer|inner|gold|true|pred[a-z]*|ne|ner|nested|entity"
-)
-_COLUMN_NAME = re.compile(
-    rf"({_NAMES}|bio|iob|tags?|labels?)([-_ .\d][-\w .]*)?|[^\W_]+[-_ .](tags?|labels?|tokens?)",
-    re.IGNORECASE,
-)
+# In fewer rows than this, every token may be a number.
+_FEWEST_NUMBERS = 10
+# GermEval's gold and run side by side.
+_MOST_TAG_COLUMNS = 4
 
 
 class Layout(NamedTuple):
-    width: int
-    indexed: bool
-    has_tokens: bool
-    # The trailing columns that hold tags, and the earlier ones that do.
-    tag_count: int
-    other_tag_columns: tuple[int, ...]
+    """Columns count from 0."""
 
-    @property
-    def further_columns(self) -> list[int]:
-        between = range(self.indexed + self.has_tokens, self.width - self.tag_count)
-        return [column for column in between if column not in self.other_tag_columns]
+    separator: Separator
+    # The number of columns in most rows.
+    width: int
+    # One for each column, if the file has a header.
+    headings: tuple[str, ...] = ()
+    # The column that numbers the tokens, and those that number the sentences or documents.
+    index: int | None = None
+    sentences: tuple[int, ...] = ()
+    token: int | None = None
+    # Every column that holds tags. `choose_tags` says which of them are scored.
+    tags: tuple[int, ...] = ()
+    # Whether each line is not a row, but the tags of one sentence.
+    sentence_per_line: bool = False
+
+    def heading(self, column: int) -> str:
+        return self.headings[column] if column < len(self.headings) else ""
+
+    def column_name(self, column: int) -> str:
+        return words.column_name(column, self.heading(column))
+
+
+def find_layout(
+    data: bytes, rows: list[Row], grid: Grid, separator: Separator, options: ReadOptions
+) -> Layout:
+    header = _header(data, rows, separator, options)
+    rows = [row for row in rows if row != header] or [["", "O"]]
+    if not header and _has_sentence_per_line(rows, grid, options):
+        return Layout(separator, 1, tags=(0,), sentence_per_line=True)
+    width = _usual_width(rows, separator)
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    # R and pandas leave the first column, which numbers the rows, without a heading.
+    headings = ("",) * (width - len(header)) + tuple(header) if header else ()
+    layout = Layout(separator, width, headings)
+    tags = _tag_columns(columns, layout, options)
+    if _has_tags_only(columns, layout, tags, options):
+        return layout._replace(tags=tuple(range(width)) if tags else ())
+    layout = _with_token(columns, layout, tags, grid)
+    tags = [column for column in tags if column not in (layout.token, layout.index, *layout.sentences)]
+    return layout._replace(tags=tuple(tags))
+
+
+def sample_rows(data: bytes, separator: Separator) -> list[Row]:
+    """Rows from all over the file, without comments and -DOCSTART- rows."""
+    rows = [fields_of(line, separator == "spaces") for line in sampled_lines(data)]
+    rows = [row for row in rows if not any(map(is_docstart, row[:2]))]
+    return [row for row in rows if not row[0].startswith("#")] or [row for row in rows if is_tag(row[-1])]
 
 
 def is_docstart(field: str) -> bool:
@@ -39,112 +82,146 @@ def is_docstart(field: str) -> bool:
     return field.startswith("-") and field.partition(" ")[0].upper() == DOCSTART
 
 
-def splits_on_spaces(lines: list[str]) -> bool:
-    """Comments and trailing separators have no say: either may hold tabs in a file that has spaces."""
-    rows = [line.rstrip(" \t").lstrip(" ") for line in token_lines(lines)]
-    return most(lambda row: "\t" not in row and " " in row, rows)
-
-
-def token_lines(lines: list[str]) -> list[str]:
-    """Without what may be comments or -DOCSTART- rows, unless nothing else is left."""
-    return [line for line in lines if not line.startswith(("#", DOCSTART))] or lines
-
-
-def fields_of(line: str, on_spaces: bool) -> list[str]:
-    if on_spaces:
-        return re.split("[ \t]+", line.rstrip(" \t").lstrip(" "))
-    return [field.strip(" \xa0") for field in line.rstrip(" \t").split("\t")]
-
-
-def is_quoted(rows: list[list[str]]) -> bool:
-    """Whether the rows have every field in quotes, numbers aside."""
-
-    def in_quotes(row: list[str]) -> bool:
-        return all(
-            field.isdigit() or (len(field) > 1 and field[0] == field[-1] == '"') for field in row if field
-        )
-
-    return most(lambda row: '"' in row[-1] and in_quotes(row), [row for row in rows if row[0][:1] != "#"])
-
-
-def is_header(row: list[str], others: list[list[str]], options: ReadOptions) -> bool:
-    """Whether a first row holds column names. 'Tag' and 'word' are also tokens."""
-    # A token and its lemma count as one.
-    names = len({field[:3].lower() for field in row if _COLUMN_NAME.fullmatch(field)})
-    if not names or is_tag_like(row[-1]) or any(map(is_tag, row)):
-        return False
-    if options.role == "text" and not most(lambda other: is_tag(other[-1]), others):
-        return names > 1 or (counts_up(others) and not row[0].isdigit())
-    if len(row) == 1:
-        return most(lambda other: len(other) == 1, others)
-    # In 'Tag PER' the last field is a class without its prefix.
-    return not row[0].isdigit() and (
-        names > 1 or not row[-1].isupper() or bool(_COLUMN_NAME.fullmatch(row[-1]))
-    )
-
-
-def layout_of(rows: list[list[str]], options: ReadOptions) -> Layout:
-    rows = [row for row in rows if not any(map(is_docstart, row[:2]))]
-    uncommented = [row for row in rows if not row[0].startswith("#")]
-    rows = uncommented or [row for row in rows if is_tag(row[-1])] or rows or [["", "O"]]
-    labelled = options.role != "text" or most(_ends_in_a_tag, rows)
-    voters = [row for row in rows if is_tag_like(row[-1])] if labelled else rows
-    widths = Counter(map(len, voters or rows))
-    width = max(widths, key=lambda width: (widths[width], width))
-    rows = [row for row in rows if len(row) == width]
-    classes = options.scheme.classes if options.scheme else ()
-    holds_tags = [
-        most(lambda field: is_tag_like(field) or field in classes, column)
-        for column in zip(*rows, strict=True)
-    ]
-    if labelled and _has_tags_only(rows, options):
-        return Layout(width, False, False, width, ())
-    # In '1 O O' the 1 is a token: an index would leave none.
-    has_room = width > 1 + labelled and not (labelled and width == 3 and holds_tags[1])
-    indexed = has_room and (counts_up(rows) or _numbers_sentences(rows))
-    tag_count = int(labelled)
-    while labelled and width - tag_count > 1 + indexed and holds_tags[width - tag_count - 1]:
-        tag_count += 1
-    others = tuple(column for column in range(1 + indexed, width - tag_count) if holds_tags[column])
-    return Layout(width, indexed, True, tag_count, others)
-
-
-def _ends_in_a_tag(row: list[str]) -> bool:
-    return is_tag(row[-1]) and (len(row) > 1 or row[0] not in PREFIXES)
-
-
-def _has_tags_only(rows: list[list[str]], options: ReadOptions) -> bool:
-    width = len(rows[0])
-    if width == 1 or options.format is not None:
-        return width == 1 or options.format == "tags"
-    has_levels = options.scheme is None or options.scheme.has_levels
-    # GermEval has no bare prefixes, so a lone I or S is a token.
-    return (
-        has_levels
-        and width in (2, 4)
-        and most(lambda row: all(is_tag_like(tag) and tag not in PREFIXES for tag in row[:-1]), rows)
-    )
-
-
 def is_index(field: str) -> bool:
     """pandas writes '1.0' in a column that has gaps."""
     return bool(re.fullmatch(r"[0-9]{1,12}(\.0)?", field))
 
 
-def counts_up(rows: list[list[str]]) -> bool:
-    """Whether the first column counts up: a column of years does not."""
-    return most(lambda pair: pair[1] in (0, 1, pair[0] + 1), list(pairwise([-1, *_first_numbers(rows)])))
+def counts_up(fields: Sequence[str]) -> bool:
+    """Whether a column numbers its rows: a column of years does not."""
+    numbers = [int(float(field)) for field in fields if is_index(field)]
+    steps = list(pairwise([-1, *numbers]))
+    return 2 * len(numbers) > len(fields) and most(lambda step: step[1] in (0, 1, step[0] + 1), steps)
 
 
-def _numbers_sentences(rows: list[list[str]]) -> bool:
-    """Whether the first column holds the sentence's number in each of its rows."""
-    numbers = _first_numbers(rows)
-    return (
-        len(numbers) == len(rows) and numbers == sorted(numbers) and 1 < len(set(numbers)) <= len(rows) // 2
-    )
+def new_values(column: Strings) -> Ints:
+    """The rows after the first whose field is filled and differs from the one above it."""
+    changed = column.take(slice(1, None)).differing(column.take(slice(-1))) + 1
+    return changed[column.end[changed] > column.start[changed]]
 
 
-def _first_numbers(rows: list[list[str]]) -> list[int]:
-    """None at all unless most rows start with one."""
-    numbers = [int(float(row[0])) for row in rows if is_index(row[0])]
-    return numbers if 2 * len(numbers) > len(rows) else []
+def _header(data: bytes, rows: list[Row], separator: Separator, options: ReadOptions) -> Row:
+    """The first row that is no comment, if it holds column names."""
+    first, position = ["#"], 0
+    while first[0].startswith("#") and not is_tag(first[-1]):
+        line, position = next_line(data, position)
+        first = fields_of(line.decode(errors="replace"), separator == "spaces")
+    others = [row for row in rows if row != first]
+    named = options.column or (options.scheme and options.scheme.column)
+    if options.role == "text" and not most(lambda row: any(map(is_plain_tag, row)), others):
+        is_numbered = counts_up([row[0] for row in others])
+        return first if is_header(first) and (name_count(first) > 1 or is_numbered) else []
+    if len(first) == 1 and not most(lambda row: len(row) == 1, others):
+        return []
+    is_named = isinstance(named, str) and not named.isdigit() and bool(columns_called(named, first))
+    return first if is_header(first) or (is_named and not any(map(is_tag, first))) else []
+
+
+def _has_sentence_per_line(rows: list[Row], grid: Grid, options: ReadOptions) -> bool:
+    if options.format not in (None, "tags") or not most(lambda row: all(map(is_tag_like, row)), rows):
+        return False
+    gold = options.against
+    if gold is not None and gold.size > len(grid.line) == gold.sentence_count:
+        return True
+    [(width, count)] = Counter(map(len, rows)).most_common(1)
+    are_columns = width <= _MOST_TAG_COLUMNS and 4 * count >= 3 * len(rows)
+    return not are_columns and most(lambda row: len(row) > 1 and is_plain_tag(row[0]), rows)
+
+
+def _usual_width(rows: list[Row], separator: Separator) -> int:
+    """Rows with a tag decide. Among spaces, those that end in it do: the others may have 'B-Work of Art'."""
+    rows = [row for row in rows if any(map(is_plain_tag, row))] or rows
+    ending_in_tags = [row for row in rows if is_tag(row[-1])]
+    is_spaced = separator == "spaces" and 4 * len(ending_in_tags) >= len(rows)
+    widths = Counter(map(len, ending_in_tags if is_spaced else rows))
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _tag_columns(columns: Sequence[Sequence[str]], layout: Layout, options: ReadOptions) -> list[int]:
+    classes = options.scheme.classes if options.scheme else ()
+
+    def holds_tags(fields: Sequence[str]) -> bool:
+        # A column of lone letters or zeros alone is more likely parts of speech, or numbers.
+        is_alike = most(lambda field: is_tag_like(field) or field in classes, fields)
+        return is_alike and any(field == "O" or len(field) > 1 for field in fields)
+
+    found = [column for column, fields in enumerate(columns) if holds_tags(fields)]
+    last = layout.width - 1
+    if last not in found and _may_be_labels(columns[last], layout, options):
+        found.append(last)
+    return found
+
+
+def _may_be_labels(last: Sequence[str], layout: Layout, options: ReadOptions) -> bool:
+    """Faulty labels in the last column must be refused, or the gold's tags before them would be read."""
+    if options.role == "text":
+        return layout.width > 1 and most(is_tag, last)
+    if layout.width < 3 or says(layout.heading(layout.width - 1), words.SCORE | words.SENTENCE):
+        return most(is_tag_like, last) and layout.width < 3
+    [(commonest, count)] = Counter(last).most_common(1)
+    are_ids = options.role == "run" and commonest.isdigit() and 2 * count > len(last)
+    return are_ids or most(is_tag_like, last) or 5 * sum(map(is_plain_tag, last)) > len(last)
+
+
+def _has_tags_only(
+    columns: Sequence[Sequence[str]], layout: Layout, tags: list[int], options: ReadOptions
+) -> bool:
+    if layout.width == 1:
+        return options.role != "text" or bool(tags)
+    if options.format is not None or len(tags) < layout.width:
+        return options.format == "tags"
+    if layout.headings:
+        return not any(names_tokens(heading, words.TOKEN) for heading in layout.headings)
+    # Only levels give a file without a header several columns. They have no bare prefixes, so 'I' is a token.
+    has_levels = options.scheme is None or options.scheme.has_levels
+    return has_levels and layout.width in (2, 4) and most(lambda tag: tag not in PREFIXES, columns[0])
+
+
+def _with_token(columns: Sequence[Sequence[str]], layout: Layout, tags: list[int], grid: Grid) -> Layout:
+    """The token's column is the one so headed, or else the first that holds neither numbers nor tags."""
+    headings = layout.headings[: layout.width]
+    named = [
+        column
+        for meaning in (words.TOKEN, words.TEXT)
+        for column, heading in enumerate(headings)
+        if names_tokens(heading, meaning)
+    ]
+    sentences = [n for n, heading in enumerate(headings) if says(heading, words.SENTENCE) and n not in tags]
+    # Before a last column of tags, a token such as 'O' is no tag. Nor is the 1 in '1 O O' an index.
+    ends_in_tags = layout.width - 1 in tags
+    free = [n for n in range(layout.width - ends_in_tags) if n not in tags or (ends_in_tags and not headings)]
+    index, token = None, named[0] if named else None
+    for column in free:
+        fields, later = columns[column], [n for n in free if n > column]
+        has_room = len(later) > 1 or (len(later) == 1 and later[0] not in tags)
+        if column == token:
+            break
+        if column in sentences:
+            continue
+        if has_room and _numbers_sentences(fields, grid, column, layout):
+            sentences.append(column)
+        elif counts_up(fields) and (has_room or headings):
+            index = column
+        elif token is None and not (has_room and _are_numbers(fields)):
+            token = column
+            break
+    if token is None and not headings:
+        token = 0
+    return layout._replace(index=index, sentences=tuple(sorted(sentences)), token=token)
+
+
+def _are_numbers(fields: Sequence[str]) -> bool:
+    """Such as offsets, or ids like '3-12'."""
+    return len(fields) >= _FEWEST_NUMBERS and all(re.fullmatch(r"\d[\d._:-]*", field) for field in fields)
+
+
+def _numbers_sentences(fields: Sequence[str], grid: Grid, column: int, layout: Layout) -> bool:
+    """Whether a column has an id such as '7' or 'Sentence: 7' in all rows of a sentence, or in its first."""
+    repeats = sum(field in ("", above) for above, field in pairwise(fields))
+    if 3 * repeats < len(fields) or not fields[0] or not all(re.search(r"\d|^$", field) for field in fields):
+        return False
+    rows = grid.take((grid.width == layout.width) & (grid.column(0).first_bytes() != ord("#")))
+    ids = rows.column(column).take(slice(bool(layout.headings), None))
+    repeated = ids.take(np.delete(np.arange(len(ids)), new_values(ids)))
+    # Where sentences have one token, an index repeats too, but only its first number.
+    return fields[0] not in ("0", "1") or len(repeated.find(fields[0])) < len(repeated)

@@ -2,22 +2,123 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from nerscore.arrays import NO_INTS, Bools, Ints, ranges
+from nerscore.arrays import NO_INTS, Bools, Ints, offsets, ranges
 from nerscore.files.formats.grid import Grid
 from nerscore.files.formats.layout import Layout, is_docstart, is_index
+from nerscore.files.formats.separators import CSV_SEPARATORS
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import cleaned, is_tag, is_tag_like
-from nerscore.problems import Problem, counted, quoted
+from nerscore.grammar import cleaned, is_plain_tag, is_tag, is_tag_like
 from nerscore.strings import Strings
 
+CONLLU_WIDTH = 10
 # A gold with fewer rows than this may have sentences of one token each.
 _FEWEST_SPACED = 5
 
 
-def line_spacing(grid: Grid, options: ReadOptions) -> int:
+class TokenRows(NamedTuple):
+    grid: Grid
+    # The number of tokens before each blank line or -DOCSTART- row, and before each -DOCSTART- row.
+    breaks: Ints
+    marks: Ints
+    is_double_spaced: bool = False
+
+
+def token_rows(grid: Grid, layout: Layout, options: ReadOptions) -> TokenRows:
+    opening = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(grid.first))
+    hashed = np.flatnonzero(opening == ord("#"))
+    if layout.sentence_per_line:
+        return _row_per_field(grid.take(opening != ord("#")))
+    grid = _join_spaced_classes(grid, layout)
+    kept = np.ones(len(grid.line), bool)
+    kept[hashed[_are_comments(grid, hashed, layout)]] = False
+    if layout.headings:
+        kept[kept] = ~grid.take(kept).repeats_first()
+    if layout.index == 0 and layout.width >= CONLLU_WIDTH:
+        # CoNLL-U's rows for a contraction ('1-2') and for an empty node ('8.1') are not words.
+        kept &= ~holds(grid.column(0), re.compile(r"\d+(-\d+|\.[1-9]\d*)").fullmatch)
+    docstarts = _docstarts(grid, layout, opening)
+    kept[docstarts] = False
+    spacing = _line_spacing(grid, options)
+    after_blank = np.flatnonzero(grid.line[1:] - grid.line[:-1] > spacing) + 1
+    dropped = np.flatnonzero(~kept)
+    marks = docstarts - dropped.searchsorted(docstarts)
+    breaks = np.concatenate([after_blank - dropped.searchsorted(after_blank), marks])
+    return TokenRows(grid.take(kept) if len(dropped) else grid, breaks, marks, spacing > 1)
+
+
+def tag_fields(grid: Grid, layout: Layout, column: int) -> Strings:
+    """A tag column. In a row of another width, a tag at the row's end stands for the only one."""
+    uneven = np.flatnonzero(grid.width != layout.width)
+    if not len(uneven) and column < layout.width:
+        return grid.column(column)
+    fields = grid.padded_column(column)
+    if layout.tags == (column,):
+        last = grid.take(uneven).column(-1)
+        moved = holds(last, lambda field: is_tag(cleaned(field)))
+        fields.start[uneven[moved]], fields.end[uneven[moved]] = last.start[moved], last.end[moved]
+    return fields
+
+
+def unfit_rows(grid: Grid, layout: Layout, options: ReadOptions) -> Ints:
+    """Rows may differ in their further columns, but never so that another column could be the tag."""
+    uneven = np.flatnonzero(grid.width != layout.width)
+    if not len(uneven):
+        return uneven
+    rows = grid.take(uneven)
+    if options.role == "text":
+        return NO_INTS if layout.index is None else uneven[~holds(rows.padded_column(layout.index), is_index)]
+    if layout.token is None or (len(layout.tags) > 1 and layout.tags[-1] == layout.width - 1):
+        return uneven
+    if not layout.tags:
+        return uneven[rows.width < layout.width - 1]
+    unfit = rows.width <= layout.token + (layout.token < layout.tags[0])
+    for column in layout.tags:
+        unfit |= ~holds(tag_fields(rows, layout, column), is_plain_tag)
+    first = np.minimum(rows.first + layout.token + 1, rows.first + rows.width)
+    is_alike = holds(grid.fields.take(ranges(first, rows.first + rows.width)), is_tag_like)
+    row_of_field = np.repeat(np.arange(len(uneven)), rows.first + rows.width - first)
+    unfit |= np.bincount(row_of_field[is_alike], minlength=len(uneven)) > len(layout.tags)
+    # '# text = die U-Bahn' ends in a valid tag, and would pass for a token with further columns.
+    is_suspect = rows.column(0).first_bytes() == ord("#")
+    if layout.separator == "spaces" and layout.tags[-1] == layout.width - 1:
+        is_suspect |= ~holds(rows.column(-1), is_tag)
+    elif layout.separator in CSV_SEPARATORS:
+        is_suspect |= rows.width > len(layout.headings)
+    return uneven[unfit | (is_suspect & (rows.width > layout.width))]
+
+
+def holds(strings: Strings, test: Callable[[str], object]) -> Bools:
+    """Which strings pass a test, which is run once for each distinct one."""
+    names, code = strings.coded()
+    return np.array([bool(test(name)) for name in names], bool)[code]
+
+
+def _row_per_field(lines: Grid) -> TokenRows:
+    first = ranges(lines.first, lines.first + lines.width)
+    grid = Grid(lines.fields, np.repeat(lines.line, lines.width), first, np.ones(len(first), np.int8))
+    return TokenRows(grid, offsets(lines.width), NO_INTS)
+
+
+def _join_spaced_classes(grid: Grid, layout: Layout) -> Grid:
+    """Where spaces part the columns and the tag is last, 'B-Company Name' is one field."""
+    if layout.separator != "spaces" or layout.tags[-1:] != (layout.width - 1,):
+        return grid
+    wide = np.flatnonzero(grid.width > layout.width)
+    if not len(wide):
+        return grid
+    tag, last = grid.first[wide] + layout.width - 1, grid.first[wide] + grid.width[wide] - 1
+    joined = Strings(grid.fields.buffer, grid.fields.start[tag], grid.fields.end[last])
+    spaced = holds(joined, lambda tag: re.fullmatch(r"\w-\S+( (?!\w-)[^\s\d_]+)+", tag) and is_tag(tag))
+    end, width = grid.fields.end.copy(), grid.width.copy()
+    end[tag[spaced]], width[wide[spaced]] = joined.end[spaced], layout.width
+    return grid._replace(fields=Strings(joined.buffer, grid.fields.start, end), width=width)
+
+
+def _line_spacing(grid: Grid, options: ReadOptions) -> int:
     """The lines from one row of a sentence to the next: more than 1 if blank lines follow every row."""
     if (np.diff(grid.line[:_FEWEST_SPACED]) == 1).any():
         return 1
@@ -33,98 +134,43 @@ def line_spacing(grid: Grid, options: ReadOptions) -> int:
     return spacing if is_regular else 1
 
 
-def token_rows(grid: Grid, layout: Layout, header: list[str] | None, spacing: int) -> tuple[Grid, Ints, Ints]:
-    """The rows that are tokens, and the offsets among them of sentence breaks and -DOCSTART- rows."""
-    opening = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(grid.first))
-    hashed = np.flatnonzero(opening == ord("#"))
-    comments = hashed[_are_comments(grid.take(hashed), layout)]
-    kept = np.ones(len(grid.line), bool)
-    kept[comments] = False
-    if header is not None:
-        kept[kept.argmax()] = False
-    docstarts = _docstarts(grid, layout, opening)
-    kept[docstarts] = False
-    after_blank = np.flatnonzero(grid.line[1:] - grid.line[:-1] > spacing) + 1
-    dropped = np.flatnonzero(~kept)
-    marks = docstarts - dropped.searchsorted(docstarts)
-    breaks = np.concatenate([after_blank - dropped.searchsorted(after_blank), marks])
-    return grid.take(kept) if len(dropped) else grid, breaks, marks
-
-
-def unfit_rows(grid: Grid, layout: Layout, options: ReadOptions) -> Ints:
-    """Rows may differ in their further columns, but never so that another column could be the tag."""
-    uneven = np.flatnonzero(grid.width != layout.width)
-    if not len(uneven):
-        return uneven
-    rows = grid.take(uneven)
-    if options.role == "text":
-        return uneven[~_holds(rows.column(0), is_index)] if layout.indexed else NO_INTS
-    if layout.tag_count > 1 or not layout.has_tokens:
-        return uneven
-    last = rows.column(-1)
-    unfit = (rows.width < 2 + layout.indexed) | ~_holds(
-        last, lambda tag: tag == "O" or (is_tag(tag) and len(tag) > 1)
-    )
-    # '# text = die U-Bahn' ends in a valid tag, and would pass for a token with further columns.
-    unfit |= (rows.width > layout.width) & (rows.column(0).first_bytes() == ord("#"))
-    inner_start = rows.first + 1 + layout.indexed
-    inner_end = np.maximum(rows.first + rows.width - 1, inner_start)
-    has_tag = _holds(grid.fields.take(ranges(inner_start, inner_end)), is_tag_like)
-    unfit[np.repeat(np.arange(len(uneven)), inner_end - inner_start)[has_tag]] = True
-    return uneven[unfit]
-
-
-def row_problem(grid: Grid, row: int, layout: Layout, options: ReadOptions) -> Problem:
-    fields, width = grid.row(row), int(grid.width[row])
-    shape = f"{quoted(' '.join(fields))} has {counted(width, 'column')} where other rows have {layout.width}"
-    if fields[0].startswith("#") and width > layout.width:
-        cause = "it ends in a tag, so it is no comment. Remove it, or give it the columns of a token"
-    elif re.search(r" (O|[BI]-\S+)$", fields[-1]):
-        cause = "it has spaces where they have tabs. Put a tab between all columns"
-    elif width == layout.width - 1 and not is_tag_like(fields[-1]):
-        cause = "its tag is empty or missing. Give every token a tag, 'O' if it is in no entity"
-    elif layout.width > 3 and any(field.count('"') % 2 for field in fields):
-        cause = 'a CSV library may have taken the token " for a quote. Read and write with quoting off'
-    elif width > 2 and all(map(is_tag, fields)):
-        cause = "it holds tags alone. Give each token's tag a line, with a blank line after each sentence"
-    elif not any(map(is_tag_like, fields)):
-        cause = "it has no tag. Add one, or remove the line if it is a title or a log message"
-    elif width < layout.width:
-        cause = "a tag or another field is missing. Give every row the same columns"
-    else:
-        cause = "it is unclear which is the tag. Give every token a row of its own, with the same columns"
-    return Problem(options.name, int(grid.line[row]), f"the row {shape}: {cause}")
-
-
-def _are_comments(hashed: Grid, layout: Layout) -> Bools:
-    if layout.indexed:
-        return np.ones(len(hashed.line), bool)
-    if layout.tag_count:
-        # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
-        fits = hashed.width == layout.width
-        last = hashed.column(-1)
-        comments: Bools = ~_holds(last, lambda field: is_tag(cleaned(field))) | (
-            ~fits & (last.end - last.start == 1) & (last.first_bytes() != ord("O"))
-        )
-        return comments
-    if layout.width == 1:
-        return (hashed.width > 1) | _holds(hashed.column(0), lambda field: " " in field)
-    unfit: Bools = hashed.width != layout.width
-    return unfit
+def _are_comments(grid: Grid, hashed: Ints, layout: Layout) -> Bools:
+    """Which of the rows that start with '#' are comments, and not tokens such as hashtags."""
+    if layout.token != 0 or not len(hashed):
+        return np.ones(len(hashed), bool)
+    rows = grid.take(hashed)
+    first, fits = rows.column(0), rows.width == layout.width
+    second_byte = np.frombuffer(first.buffer, np.uint8).take(first.start + 1)
+    is_hashtag = (first.end - first.start > 1) & (second_byte != ord(" "))
+    in_sentence = (hashed > 0) & (grid.line[hashed - 1] == rows.line - 1)
+    is_token: Bools
+    if not layout.tags:
+        is_token = fits.copy()
+        is_token[fits] = ~holds(first.take(fits), lambda field: " " in field)
+        if layout.separator == "spaces":  # '# id 7 domain=en' may have as many fields as a row
+            is_token &= is_hashtag | in_sentence | ~holds(rows.padded_column(1), re.compile("[a-z]{2}").match)
+        return ~is_token
+    tags = tag_fields(rows, layout, layout.tags[-1])
+    # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
+    is_token = holds(rows.column(-1), lambda field: is_plain_tag(cleaned(field)))
+    # A mistyped or missing tag must be refused, so its row must not pass for a comment.
+    is_token[fits] |= holds(tags.take(fits), lambda field: is_tag_like(cleaned(field)))
+    unsure = is_hashtag & ~is_token & (fits | (in_sentence & (rows.width < layout.width)))
+    is_prose = holds(first.take(unsure), lambda field: " " in field)
+    if layout.separator == "spaces":  # '#begin document'
+        is_prose |= ~in_sentence[unsure] & holds(tags.take(unsure), str.islower)
+    is_token[unsure] = ~is_prose
+    return ~is_token
 
 
 def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
+    """The rows that have -DOCSTART- first, or in the token's column."""
     rows = np.flatnonzero(opening == ord("-"))
     fields = grid.first[rows]
-    if layout.indexed:
-        wide = np.flatnonzero(grid.width > 1)
-        second = grid.first.take(wide) + 1
-        dashed = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(second)) == ord("-")
+    if layout.token:
+        wide = np.flatnonzero(grid.width > layout.token)
+        token = grid.first.take(wide) + layout.token
+        dashed = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(token)) == ord("-")
         dashed &= opening.take(wide) != ord("#")
-        rows, fields = np.append(rows, wide[dashed]), np.append(fields, second[dashed])
-    return np.sort(rows[_holds(grid.fields.take(fields), is_docstart)])
-
-
-def _holds(strings: Strings, test: Callable[[str], bool]) -> Bools:
-    names, code = strings.coded()
-    return np.array([test(name) for name in names], bool)[code]
+        rows, fields = np.append(rows, wide[dashed]), np.append(fields, token[dashed])
+    return np.sort(rows[holds(grid.fields.take(fields), is_docstart)])

@@ -1,139 +1,246 @@
-"""Which of a file's trailing tag columns are the ones to score."""
+"""Which of the columns that hold tags are scored.
+
+An option decides, then the scheme, then the header, and last the conventions of CoNLL and GermEval.
+"""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from nerscore.arrays import among
-from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
+from nerscore.files.formats import headings as words
 from nerscore.files.formats.grid import Grid
+from nerscore.files.formats.headings import column_name, columns_called, says
 from nerscore.files.formats.layout import Layout
+from nerscore.files.formats.rows import tag_fields
 from nerscore.files.formats.sample import most
 from nerscore.files.inference import FEWEST_JUDGED, mostly
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import is_tag_like
-from nerscore.problems import Refusal, quoted, refusal
+from nerscore.grammar import OUTSIDE, is_plain_tag, is_tag_like
+from nerscore.problems import counted, listed, quoted
 from nerscore.schemes.builtin import CONTAINERS, GERMEVAL, TYPES
 from nerscore.strings import Strings
 
-# A tag column by its position from the end, -1 being the last.
-Column = Callable[[int], Tags]
-
-_LAST_COLUMN_ONLY = ("conll", "nametag-conll")
+_LAST_COLUMN_FORMATS = ("conll", "nametag-conll")
+# The phrases of CoNLL-2000 and CoNLL-2003, in English and German.
+_CHUNKS = ("NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC")
 _SAMPLE = 64
 
 
-def choose_tags(
-    parsed: ParsedFile, grid: Grid, layout: Layout, header: list[str] | None, options: ReadOptions
-) -> None:
-    column: Column = cache(lambda index: Tags.from_strings(grid.column(index)))
-    count = _tag_count(grid, column, layout, options)
-    layout = layout._replace(tag_count=count)
-    if options.scheme is None and _is_germeval(column, layout, options):
-        parsed.scheme = GERMEVAL
-    scheme = options.scheme or parsed.scheme
-    has_levels = scheme is not None and scheme.has_levels
-    if options.role == "text":
-        chosen = [-count] if has_levels else [-1]
-    elif count == 1 or options.format in _LAST_COLUMN_ONLY:
-        chosen = [-1]
-    elif has_levels or options.format == "germeval":
-        if count not in (2, 4):
-            raise _refusal(
-                parsed,
-                f"rows end in {count} tag columns. GermEval files have one (outer), two (outer and inner) "
-                "or four (gold, then run). Remove the other columns",
-            )
-        chosen = [-count, 1 - count] if options.role == "gold" else [-2, -1]
-        if not has_levels and len(column(chosen.pop()).at):
-            parsed.warn("only the outer level is read, because the scheme has no inner one")
+class UnclearColumnError(Exception):
+    """The cause and the fix. The reader adds the file and the line."""
+
+
+@dataclass(eq=False)
+class TagColumn:
+    number: int
+    # In CoNLL-U's MISC, the key before the tag.
+    heading: str
+    fields: Callable[[], Strings]
+
+    @cached_property
+    def tags(self) -> Tags:
+        return Tags.from_strings(self.fields())
+
+    @cached_property
+    def classes(self) -> dict[str, int]:
+        return self.tags.class_counts()
+
+    def __str__(self) -> str:
+        return column_name(self.number, self.heading)
+
+
+class Choice(NamedTuple):
+    # One column, or those of the outer and the inner level, or none in a text without labels.
+    scored: list[TagColumn]
+    others: list[TagColumn]
+    warning: str = ""
+
+
+def choose_tags(grid: Grid, layout: Layout, options: ReadOptions) -> Choice:
+    columns, scheme = _tag_columns(grid, layout, options), options.scheme
+    rest = [column for column in columns[:-1] if not mostly(column.classes, _CHUNKS)] + columns[-1:]
+    rest = _by_headings(rest, options)
+    warning = ""
+    if options.column:
+        scored = _with_inner(_named_column(options.column, columns, grid, layout, options), columns, options)
+    elif scheme and scheme.column and (named := _called(scheme.column, columns, layout)):
+        if options.role != "text" and (len(named) > 1 or _is_the_other_side(named[0], rest, options)):
+            raise _unclear(list(dict.fromkeys([*named, *rest])), options)
+        scored = _with_inner(named[0], columns, options)
+    elif len(rest) < 2 or options.format in _LAST_COLUMN_FORMATS:
+        scored = rest[-1:]
+    elif options.format == "germeval" or (scheme.has_levels if scheme else _are_germeval(rest, layout)):
+        scored = _levels(rest, options)
+        if scheme and not scheme.has_levels and scored.pop().classes:
+            warning = "only the outer level is read, because the scheme has no inner one"
     else:
-        _check_last_column(parsed, column, layout, options)
-        chosen = [-1]
-    if header and options.role == "run" and count > len(chosen):
-        _check_header(parsed, header, chosen)
-    parsed.tags = [column(index) for index in chosen]
+        scored = rest[-1:]
+        if options.role != "text" and _is_last_in_doubt(rest, layout, options):
+            warning = "rows have several tag columns. Only the last is read"
+    return Choice(scored, [column for column in columns if column not in scored], warning)
 
 
-def holds_sparse_tags(column: Strings) -> bool:
+def has_misc_tags(grid: Grid, layout: Layout) -> bool:
+    return bool(_misc_columns(grid, layout))
+
+
+def _column_at(grid: Grid, layout: Layout, number: int) -> TagColumn:
+    return TagColumn(number, layout.heading(number), partial(tag_fields, grid, layout, number))
+
+
+def _tag_columns(grid: Grid, layout: Layout, options: ReadOptions) -> list[TagColumn]:
+    """The layout's, and those that a sample does not show. Failing all these, the keys of CoNLL-U's MISC."""
+    numbers = set(layout.tags)
+    classes = (options.scheme or GERMEVAL).classes
+    for number in range((layout.token or 0) + 1, max(layout.width, len(layout.headings))):
+        if number not in numbers and _holds_sparse_tags(grid.padded_column(number), classes):
+            numbers.add(number)
+    # Whatever a run has under 'prediction' must be judged, or the gold's tags beside it would be scored.
+    predicted = [
+        number
+        for number, heading in enumerate(layout.headings)
+        if says(heading, words.PREDICTION) and not says(heading, words.SCORE)
+    ]
+    if options.role == "run" and numbers.isdisjoint(predicted):
+        numbers.update(predicted)
+    return [_column_at(grid, layout, number) for number in sorted(numbers)] or _misc_columns(grid, layout)
+
+
+def _holds_sparse_tags(column: Strings, classes: Sequence[str]) -> bool:
     """Whether a column holds tags, with '_' or nothing where O belongs."""
-    return most(is_tag_like, _some_long_fields(column))
-
-
-def _some_long_fields(column: Strings) -> list[str]:
     long = np.flatnonzero(column.end - column.start > 1)
-    return [column[row] for row in long[:: len(long) // _SAMPLE + 1].tolist()]
+    fields = [column[row] for row in long[:: len(long) // _SAMPLE + 1].tolist()]
+    return most(lambda field: is_tag_like(field) or field in classes, fields)
 
 
-def _tag_count(grid: Grid, column: Column, layout: Layout, options: ReadOptions) -> int:
-    """An outer level with '_' or nothing for O does not look like tags, but must not be passed over."""
-    count, scheme = layout.tag_count, options.scheme or GERMEVAL
-    if not scheme.has_levels or layout.width - count - 1 not in layout.further_columns:
-        return count
-    fields = _some_long_fields(grid.column(-count - 1))
-    return count + (
-        most(lambda field: field in scheme.classes or field[2:] in scheme.classes, fields)
-        or any(name in scheme.classes for name in column(-count - 1).class_counts())
-    )
+def _misc_columns(grid: Grid, layout: Layout) -> list[TagColumn]:
+    """One for each key that has tags, as in 'SpaceAfter=No|name=B-PER'. A word without the key is O."""
+    if layout.index is None or layout.token == layout.width - 1:
+        return []
+    number = layout.width - 1
+    fields, code = grid.padded_column(number).coded()
+    pairs = [dict(re.findall(r"(?:^|\|)([^|=]+)=(.*?)(?=\|[^|=]+=|$)", field)) for field in fields]
+    columns = []
+    for key in sorted({key for each in pairs for key, value in each.items() if is_plain_tag(value)}):
+        if most(is_tag_like, [each[key] for each in pairs if key in each]):
+            tags = Strings.from_list(each.get(key, OUTSIDE) for each in pairs)
+            columns.append(TagColumn(number, key, partial(tags.take, code)))
+    return columns
 
 
-def _is_germeval(column: Column, layout: Layout, options: ReadOptions) -> bool:
-    if options.format == "germeval":
-        return True
-    if layout.tag_count == 1 or options.format in _LAST_COLUMN_ONLY:
-        return False
-    first, last = column(-layout.tag_count).class_counts(), column(-1).class_counts()
-    if layout.indexed or not layout.has_tokens:
-        return not (first or last) or mostly(first or last, GERMEVAL.classes)
-    # CoNLL's gold beside a prediction has MISC, which GermEval lacks.
-    return mostly(first, GERMEVAL.classes) and "MISC" not in first
+def _called(name: str | int, columns: list[TagColumn], layout: Layout) -> list[TagColumn]:
+    numbers = columns_called(name, [layout.heading(number) for number in range(layout.width)])
+    return [column for column in columns if column.number in numbers or column.heading == name]
 
 
-def _check_last_column(parsed: ParsedFile, column: Column, layout: Layout, options: ReadOptions) -> None:
-    """The column before it may be chunks or the gold. If it is an outer level, the last is the wrong one."""
-    before, last = column(-2), column(-1)
-    if _are_cnec_depths(before, last):
-        message = "the tag columns look like CNEC's depths, and only the last would be read"
-        raise _refusal(parsed, f"{message}. Join each row's tags with '|', outermost first, as in 'B-P|B-pf'")
-    shares_classes = bool(before.class_counts().keys() & last.class_counts().keys())
-    if not shares_classes and not (layout.indexed and len(before.at) and not len(last.at)):
-        return
-    like_inner = 4 * len(last.at) < len(before.at)
-    unsure = like_inner or options.role == "gold"
-    if unsure and (layout.indexed or options.scheme is None):
-        raise _refusal(
-            parsed,
-            "rows end in several tag columns, and it is unclear which to score. Keep only that one. Or name "
-            "the format: conll reads the last, and germeval reads them as the outer and the inner level",
+def _named_column(
+    name: str | int, columns: list[TagColumn], grid: Grid, layout: Layout, options: ReadOptions
+) -> TagColumn:
+    every = [_column_at(grid, layout, number) for number in range(layout.width) if number != layout.token]
+    named = _called(name, columns, layout) or _called(name, every, layout)
+    if len(named) > 1:
+        raise _unclear(named, options)
+    if not named:
+        headed = f", headed {listed(layout.headings)}" if layout.headings else " and no header"
+        raise UnclearColumnError(
+            f"there is no tag column {quoted(str(name))}. The file has {counted(layout.width, 'column')}"
+            f"{headed}, with tags in {_joined(columns)}. Name one with {options.column_option}"
         )
-    if unsure:
-        parsed.warn("rows end in several tag columns. Only the last is read")
+    return named[0]
 
 
-def _are_cnec_depths(before: Tags, last: Tags) -> bool:
+def _with_inner(outer: TagColumn, columns: list[TagColumn], options: ReadOptions) -> list[TagColumn]:
+    """Under two levels a named column is the outer one, and tags of the same side after it are the inner."""
+    after = [
+        column for column in columns if column.number == outer.number + 1 and _side(column) == _side(outer)
+    ]
+    has_levels = options.scheme.has_levels if options.scheme else options.format == "germeval"
+    return [outer, *after] if has_levels else [outer]
+
+
+def _side(column: TagColumn) -> str | None:
+    if says(column.heading, words.PREDICTION):
+        return "run"
+    return "gold" if says(column.heading, words.GOLD) else None
+
+
+def _by_headings(columns: list[TagColumn], options: ReadOptions) -> list[TagColumn]:
+    """The columns headed as the file's own side, or else those not headed as the other's, or else all."""
+    own = [column for column in columns if _side(column) == options.role]
+    return own or [column for column in columns if _side(column) is None] or columns
+
+
+def _is_the_other_side(named: TagColumn, headed: list[TagColumn], options: ReadOptions) -> bool:
+    """A run that adds its column to the gold's file leaves the gold's tags where the scheme points."""
+    return options.role == "run" and named not in headed and (_side(named), _side(headed[0])) != (None, None)
+
+
+def _are_germeval(columns: list[TagColumn], layout: Layout) -> bool:
+    filled = [column.classes for column in columns if column.classes]
+    if not all(mostly(classes, GERMEVAL.classes) for classes in filled):
+        return False
+    if layout.index is not None or layout.token is None:
+        return True
+    # CoNLL's gold beside a prediction has MISC, which GermEval lacks.
+    return bool(columns[0].classes) and "MISC" not in columns[0].classes
+
+
+def _levels(columns: list[TagColumn], options: ReadOptions) -> list[TagColumn]:
+    if len(columns) not in (2, 4) and options.role != "text":
+        raise UnclearColumnError(
+            f"rows have {len(columns)} tag columns. GermEval files have one (outer), two (outer and inner) "
+            f"or four (gold, then run). Remove the others, or name the outer one with {options.column_option}"
+        )
+    levels = columns[-2:] if options.role == "run" else columns[:2]
+    return sorted(levels, key=lambda column: says(column.heading, words.INNER))
+
+
+def _is_last_in_doubt(columns: list[TagColumn], layout: Layout, options: ReadOptions) -> bool:
+    """By CoNLL's convention the last column is read. Refuses where another is as likely to be meant."""
+    *others, last = columns
+    scheme, stack = options.scheme, "join each row's tags with '|', outermost first, as in 'B-P|B-pf'"
+    if _are_cnec_depths(others[-1], last):
+        raise UnclearColumnError(f"the tag columns look like CNEC's depths. To have all read, {stack}")
+    rivals = [column for column in others if column.classes]
+    if rivals and scheme and scheme.nests and not scheme.is_cnec:
+        raise _unclear(columns, options, f". If they are levels of nesting, {stack}")
+    # The convention is for a row's last field, in a file that nothing else describes.
+    if last.number < layout.width - 1 or last.heading or (scheme and scheme.column):
+        raise _unclear(columns, options)
+    alike = [rival for rival in rivals if not last.classes or rival.classes.keys() & last.classes.keys()]
+    # In a run the column before the last is usually the gold. An outer level would have far more entities.
+    if options.role == "run":
+        rivals = alike = [rival for rival in alike if 4 * len(last.tags.at) < len(rival.tags.at)]
+    is_beside = others[-1].number == last.number - 1
+    if is_beside and ((rivals and scheme is None) or (alike and layout.index is not None)):
+        raise _unclear(columns, options, ". If they are an outer and an inner level, name a two-level scheme")
+    return bool(rivals)
+
+
+def _are_cnec_depths(before: TagColumn, last: TagColumn) -> bool:
     """A prediction would mostly repeat the gold beside it, and somewhere reach outside its entities."""
+    outer, inner = before.tags, last.tags
     if (
-        len(last.at) < FEWEST_JUDGED
-        or not mostly(last.class_counts(), TYPES)
-        or not among(last.at, before.at).all()
+        len(inner.at) < FEWEST_JUDGED
+        or not mostly(last.classes, TYPES)
+        or not among(inner.at, outer.at).all()
     ):
         return False
-    around = np.array(before.names, object)[before.code[before.at.searchsorted(last.at)]]
-    repeated = int(np.count_nonzero(around == np.array(last.names, object)[last.code]))
-    return mostly(before.class_counts(), {*TYPES, *CONTAINERS}) and 2 * repeated < len(last.at)
+    around = np.array(outer.names, object)[outer.code[outer.at.searchsorted(inner.at)]]
+    repeated = int(np.count_nonzero(around == np.array(inner.names, object)[inner.code]))
+    return mostly(before.classes, {*TYPES, *CONTAINERS}) and 2 * repeated < len(inner.at)
 
 
-def _check_header(parsed: ParsedFile, header: list[str], chosen: list[int]) -> None:
-    for name in header[max(chosen[0], -len(header)) :]:
-        if re.match(r"(gold|true|truth|reference|expected)(?![a-z])", name, re.IGNORECASE):
-            raise _refusal(
-                parsed,
-                f"the column {quoted(name)} would be scored as the prediction. Remove the gold's columns",
-            )
+def _unclear(columns: list[TagColumn], options: ReadOptions, otherwise: str = "") -> UnclearColumnError:
+    cause = f"there are tags in {_joined(columns)}, and it is unclear which to score"
+    return UnclearColumnError(f"{cause}. Name it with {options.column_option}{otherwise}")
 
 
-def _refusal(parsed: ParsedFile, message: str) -> Refusal:
-    return Refusal([*parsed.problems, *refusal(parsed.name, parsed.text.line_of(0), message).problems])
+def _joined(columns: list[TagColumn]) -> str:
+    return " and ".join(map(str, columns[:8]))

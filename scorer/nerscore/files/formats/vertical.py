@@ -9,9 +9,8 @@ import numpy as np
 
 from nerscore.arrays import Ints, ranges
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
-from nerscore.files.formats.grid import unquoted
-from nerscore.files.formats.layout import fields_of, is_header, is_quoted
-from nerscore.files.formats.sample import sampled_lines
+from nerscore.files.formats.headings import is_header
+from nerscore.files.formats.separators import fields_of, without_quoting
 from nerscore.files.options import ReadOptions
 from nerscore.files.token_diff import unlike
 from nerscore.grammar import cleaned
@@ -36,9 +35,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     if gold.is_raw:
         message = "NameTag's vertical format counts the gold's tokens, and the gold is raw text"
         raise refusal(options.name, None, f"{message}. Write character offsets, or each token with its tag")
-    if is_quoted([fields_of(line, on_spaces=False) for line in sampled_lines(data)]):
-        data = unquoted(data, on_spaces=False)
-    numbers, texts, labels, problems = _rows(data, options)
+    numbers, texts, labels, problems = _rows(without_quoting(data, "tabs"), options)
     line, first_id, length, label = numbers.T
     sentence_ids = gold.sentence_starts + np.arange(gold.sentence_count + 1) + 1
     sentence = np.clip(sentence_ids.searchsorted(first_id, "right") - 1, 0, gold.sentence_count - 1)
@@ -70,7 +67,7 @@ def _rows(data: bytes, options: ReadOptions) -> tuple[Ints, Strings, dict[str, i
         if not raw.strip(b" \t\n") or raw.startswith(b"#"):
             continue
         row = raw.decode().removesuffix("\n")
-        if not numbers and not row[0].isdigit() and is_header(fields_of(row, on_spaces=False), [], options):
+        if not numbers and not row[0].isdigit() and is_header(fields_of(row, on_spaces=False)):
             continue
         if not (match := _ROW.fullmatch(row)):
             message = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.files.formats import hipe
-from nerscore.files.formats.layout import DOCSTART
+from nerscore.files.formats.separators import DOCSTART
 from nerscore.files.formats.vertical import token_ids
 from nerscore.files.writing.losses import fitted_spans, fitted_tokens
 from nerscore.grammar import OUTSIDE

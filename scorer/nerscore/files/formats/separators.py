@@ -1,0 +1,75 @@
+"""What separates the columns of a file: tabs, spaces, commas or semicolons."""
+
+import re
+from typing import Literal
+
+from nerscore.files.formats.grid import line_blocks, unquoted
+from nerscore.files.formats.headings import name_count
+from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.grammar import is_plain_tag
+
+DOCSTART = "-DOCSTART-"
+
+Separator = Literal["tabs", "spaces", "commas", "semicolons"]
+CSV_SEPARATORS: dict[Separator, str] = {"commas": ",", "semicolons": ";"}
+
+
+def find_separator(data: bytes) -> Separator:
+    """Comments and trailing separators have no say: either may hold tabs in a file that has spaces."""
+    lines = [line.rstrip(" \t").lstrip(" ") for line in token_lines(sampled_lines(data))]
+    for separator, character in CSV_SEPARATORS.items():
+        if _is_csv([line for line in lines if line.strip(character)], character):
+            return separator
+    return "spaces" if most(lambda line: "\t" not in line and " " in line, lines) else "tabs"
+
+
+def without_quoting(data: bytes, separator: Separator) -> bytes:
+    """The same lines without quotes around fields, and with tabs for commas or semicolons."""
+    if separator in CSV_SEPARATORS:
+        character = CSV_SEPARATORS[separator].encode()
+        return b"".join(_csv_as_tabs(data[start:end], character) for start, end in line_blocks(data))
+    on_spaces = separator == "spaces"
+    rows = [fields_of(line, on_spaces) for line in sampled_lines(data)]
+    return unquoted(data, on_spaces=on_spaces) if is_quoted(rows) else data
+
+
+def token_lines(lines: list[str]) -> list[str]:
+    """Without what may be comments or -DOCSTART- rows, unless nothing else is left."""
+    return [line for line in lines if not line.startswith(("#", DOCSTART))] or lines
+
+
+def fields_of(line: str, on_spaces: bool) -> list[str]:
+    if on_spaces:
+        return re.split("[ \t]+", line.rstrip(" \t").lstrip(" "))
+    return [field.strip(" \xa0") for field in line.rstrip(" \t").split("\t")]
+
+
+def is_quoted(rows: list[list[str]]) -> bool:
+    """Whether the rows have every field in quotes, numbers aside."""
+
+    def in_quotes(row: list[str]) -> bool:
+        return all(
+            field.isdigit() or (len(field) > 1 and field[0] == field[-1] == '"') for field in row if field
+        )
+
+    return most(lambda row: '"' in row[-1] and in_quotes(row), [row for row in rows if row[0][:1] != "#"])
+
+
+def _is_csv(lines: list[str], character: str) -> bool:
+    """Whether the character parts the rows, and sets off tags or, in the first row, column names."""
+    if not most(lambda line: character in line and "\t" not in line, lines):
+        return False
+    rows = [[field.strip(' "') for field in line.split(character)] for line in lines]
+    # In 'Osterby B-LOC,B-ORG' the comma is inside a column.
+    if most(lambda row: " " in row[0] and is_plain_tag(row[0].rpartition(" ")[2]), rows):
+        return False
+    return name_count(rows[0]) > 1 or most(lambda row: any(map(is_plain_tag, row)), rows)
+
+
+def _csv_as_tabs(lines: bytes, character: bytes) -> bytes:
+    """Unlike the csv module, this takes a quote that is not closed in its line for the token it is."""
+    in_quotes = rb'"(?<![^%b\n ]")((?:[^"\n]|"")*+|\\?")"(?= *(?:%b|$))' % (character, character)
+    pieces = re.split(in_quotes, lines, flags=re.MULTILINE)
+    pieces[::2] = [piece.replace(character, b"\t") for piece in pieces[::2]]
+    pieces[1::2] = [piece.replace(b'""', b'"').replace(b"\t", b" ") for piece in pieces[1::2]]
+    return b"".join(pieces)
