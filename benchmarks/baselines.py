@@ -1,6 +1,7 @@
 """Runs the baselines through their command, and prints the tables of docs/benchmarks/baselines.md.
 
 Run `python -m benchmarks.baselines` on Linux, with the `encoder` extra and the corpora in NERBOARD_CORPORA.
+After an interruption, the same command goes on where it stopped.
 """
 
 import argparse
@@ -9,15 +10,17 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import nerbaselines
 import nerscore
-from benchmarks.timing import CORPORA, hardware
+from benchmarks.timing import CORPORA, ROOT, hardware
 from nerbaselines import RECIPES
+from nerbaselines.files import replacing
+from nerbaselines.recipes import DEFAULT_ENCODER
 from nerscore.tables import Table, render
 
 
@@ -25,29 +28,54 @@ class Data(NamedTuple):
     title: str
     # The three parts' names fill the pattern.
     pattern: str
-    parts: tuple[str, str, str]
+    parts: tuple[str, str, str] = ("train", "dev", "test")
     # Only `paper` is told the language; the others recognise it.
-    paper_language: str
+    paper_language: str = "none"
+    scheme: str | None = None
+    # The metric to report, if not the one that ranks.
+    metric: str | None = None
 
     def paths(self) -> list[Path]:
         return [CORPORA / self.pattern.format(part) for part in self.parts]
 
+    def read(self, path: Path) -> nerscore.Corpus:
+        return nerscore.read_gold(path, scheme=CORPORA / self.scheme if self.scheme else None)
 
+
+CZECH_PARTS, CONLL_PARTS = ("train", "dtest", "etest"), ("train", "testa", "testb")
+HIPE = ("ajmc-de", "ajmc-en", "ajmc-fr", "newseye-fi", "newseye-sv", "hipe2020-de", "topres19th-en")
 DATA = {
-    "germeval": Data("GermEval, strict", "germeval2014/NER-de-{}.tsv", ("train", "dev", "test"), "de"),
-    "cnec1": Data("CNEC 1.1 flat, conll", "cnec1.1-conll/{}.conll", ("train", "dtest", "etest"), "cs"),
-    "cnec2": Data("CNEC 2.0, structured", "cnec2.0/named_ent_{}.txt", ("train", "dtest", "etest"), "cs"),
-    "spanish": Data("Spanish, conll", "conll2002/esp.{}", ("train", "testa", "testb"), "none"),
-    "dutch": Data("Dutch, conll", "conll2002/ned.{}", ("train", "testa", "testb"), "none"),
+    "germeval": Data("GermEval, strict", "germeval2014/NER-de-{}.tsv", paper_language="de"),
+    "cnec1": Data("CNEC 1.1 flat, conll", "cnec1.1-conll/{}.conll", CZECH_PARTS, "cs"),
+    "cnec2": Data("CNEC 2.0, structured", "cnec2.0/named_ent_{}.txt", CZECH_PARTS, "cs"),
+    "spanish": Data("Spanish, conll", "conll2002/esp.{}", CONLL_PARTS),
+    "dutch": Data("Dutch, conll", "conll2002/ned.{}", CONLL_PARTS),
+    "meddocan": Data("MEDDOCAN, ner", "meddocan/{}.zip", scheme="meddocan/scheme.toml"),
+    "wnut17": Data("WNUT-17, entity", "wnut17/{}.conll", scheme="wnut17/scheme.toml"),
+    **{
+        name: Data(
+            f"HIPE {name}, strict",
+            f"hipe2022/{name}/{{}}.tsv.gz",
+            scheme="hipe2022/scheme.toml",
+            metric="strict",
+        )
+        for name in HIPE
+    },
 }
 ORDER = ("paper", "fast", "encoder")
+# The runs of HIPE's organizers, with XLM-R, have this in their names.
+HIPE_BASELINE = "neurbsl"
 FURTHER_METRICS = {
     "germeval": ("loose", "outer", "inner"),
     "cnec1": ("lenient", "word"),
     "cnec2": ("conll", "conll-inner", "lenient", "word"),
+    "meddocan": ("spans",),
+    "wnut17": ("surface",),
+    **dict.fromkeys(HIPE, ("fuzzy",)),
 }
 
 Result = dict[str, Any]
+Results = dict[tuple[str, str], Result]
 
 
 class Cost(NamedTuple):
@@ -57,44 +85,92 @@ class Cost(NamedTuple):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", nargs="+", choices=DATA, default=list(DATA))
-    parser.add_argument("--recipes", nargs="+", choices=RECIPES, default=ORDER)
-    parser.add_argument(
-        "--keep", type=Path, help="a folder for models and results; cells in it are not rerun"
-    )
-    options = parser.parse_args()
+    options = _parser().parse_args()
+    names = [each for name in options.data for each in (HIPE if name == "hipe" else [name])]
     results = {}
-    with TemporaryDirectory() as scratch:
-        for name in options.data:
-            for recipe in options.recipes:
-                folder = (options.keep or Path(scratch)) / f"{name}-{recipe}"
-                folder.mkdir(parents=True, exist_ok=True)
-                kept = folder / "result.json"
-                if not kept.exists():
-                    kept.write_text(json.dumps(_measure(DATA[name], recipe, folder)))
-                results[name, recipe] = json.loads(kept.read_text())
-    packages = ", ".join(f"{name} {version(name)}" for name in ("python-crfsuite", "simplemma"))
-    print(f"Measured on {hardware()}; {packages}.")
-    for table in _tables(results, options.data, options.recipes):
-        print(f"\n## {table.title}\n\n{render(table, 'markdown')}", end="")
+    for name in names:
+        for recipe in options.recipes:
+            settings = _settings(recipe, options)
+            folder = options.keep / "-".join([name, *settings.values()]).replace("/", "-")
+            folder.mkdir(parents=True, exist_ok=True)
+            results[name, recipe] = _kept(folder / "training.json", _train, DATA[name], folder, settings)
+            if not options.dev_only:
+                results[name, recipe] |= _kept(folder / "test.json", _test, DATA[name], folder)
+    packages = ", ".join(f"{name} {version(name)}" for name in ("python-crfsuite", "simplemma", "icu4py"))
+    print(f"Measured on {hardware()}; {packages}. Encoder, if any: {options.encoder}.")
+    rows = [[name, *(results[name, recipe]["dev"] for recipe in options.recipes)] for name in names]
+    tables = [Table("Development F1, in the ranking metric", ["Data", *options.recipes], rows)]
+    if not options.dev_only:
+        tables += _tables(results, names, options.recipes)
+    for table in tables:
+        if table.rows:
+            print(f"\n## {table.title}\n\n{render(table, 'markdown')}", end="")
 
 
-def _measure(data: Data, recipe: str, folder: Path) -> Result:
-    train, dev, test = data.paths()
-    model, text, run = folder / "model", folder / "text", folder / "run"
-    language = ["--language", data.paper_language] if recipe == "paper" else []
-    training = _cost("train", train, "--dev", dev, "--model", model, "--recipe", recipe, *language)
-    gold = nerscore.read_gold(test)
-    text.write_bytes(nerscore.write_text(gold, range(len(gold.columns))))
-    tagging = _cost("tag", text, "--model", model, "--output", run)
-    scores = {name: score.f1 for name, score in nerscore.score(gold, run).metrics.items()}
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", nargs="+", choices=[*DATA, "hipe"], default=list(DATA))
+    parser.add_argument("--recipes", nargs="+", choices=RECIPES, default=ORDER)
+    parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="for the recipes that use one")
+    parser.add_argument("--epochs", help="for finetune")
+    parser.add_argument(
+        "--dev-only", action="store_true", help="leave the test data unread, to compare settings"
+    )
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        default=ROOT / "build" / "baselines",
+        help="the folder for models and results; what is in it is not done again (default: build/baselines)",
+    )
+    return parser
+
+
+def _settings(recipe: str, options: argparse.Namespace) -> dict[str, str]:
+    """The options of `nerbaselines train` that tell one cell from another."""
+    settings = {"--recipe": recipe}
+    if RECIPES[recipe].uses_encoder:
+        settings["--encoder"] = options.encoder
+    if recipe == "finetune" and options.epochs:
+        settings["--epochs"] = options.epochs
+    return settings
+
+
+def _kept(path: Path, measure: Callable[..., Result], *arguments: object) -> Result:
+    if not path.exists():
+        result = measure(*arguments)
+        with replacing(path) as file:
+            file.write(json.dumps(result).encode())
+    return dict(json.loads(path.read_text()))
+
+
+def _train(data: Data, folder: Path, settings: dict[str, str]) -> Result:
+    train, dev, _ = data.paths()
+    model = folder / "model"
+    arguments = [word for pair in settings.items() for word in pair]
+    if data.scheme:
+        arguments += ["--scheme", str(CORPORA / data.scheme)]
+    if settings["--recipe"] == "paper":
+        arguments += ["--language", data.paper_language]
+    resumed = (folder / "model.checkpoint").exists()
+    cost = _cost("train", train, "--dev", dev, "--model", model, *arguments)
     return {
-        "f1": scores[gold.scheme.ranking_metric],
-        "scores": scores,
-        "training": training._asdict(),
-        "tagging": tagging._asdict(),
+        "dev": nerbaselines.load(model).dev_score,
+        # The cost of a resumed training is only that of its last part.
+        "training": None if resumed else cost._asdict(),
         "megabytes": model.stat().st_size / 1e6,
+    }
+
+
+def _test(data: Data, folder: Path) -> Result:
+    gold = data.read(data.paths()[2])
+    text, run = folder / "text", folder / f"run{nerscore.file_ending(gold)}"
+    text.write_bytes(nerscore.write_text(gold, range(len(gold.columns))))
+    tagging = _cost("tag", text, "--model", folder / "model", "--output", run)
+    scores = {name: score.value for name, score in nerscore.score(gold, run).metrics.items()}
+    return {
+        "test": scores[data.metric or gold.scheme.ranking_metric],
+        "scores": scores,
+        "tagging": tagging._asdict(),
     }
 
 
@@ -115,13 +191,26 @@ def _cost(*arguments: str | Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, gigabytes)
 
 
-def _tables(
-    results: dict[tuple[str, str], Result], names: Sequence[str], recipes: Sequence[str]
-) -> Iterator[Table]:
+def _hipe_runs(name: str) -> list[float]:
+    """The strict F1 of the organizers' baseline, and of the best run of 2022."""
+    test = DATA[name].paths()[2]
+    gold = DATA[name].read(test)
+    scores = {
+        run: nerscore.score(gold, run).metrics["strict"].value for run in test.with_name("runs").iterdir()
+    }
+    return [max(score for run, score in scores.items() if HIPE_BASELINE in run.name), max(scores.values())]
+
+
+def _tables(results: Results, names: Sequence[str], recipes: Sequence[str]) -> Iterator[Table]:
     yield Table(
         "Test-set F1",
         ["Data and metric", *recipes],
-        [[DATA[name].title, *(results[name, recipe]["f1"] for recipe in recipes)] for name in names],
+        [[DATA[name].title, *(results[name, recipe]["test"] for recipe in recipes)] for name in names],
+    )
+    yield Table(
+        "The runs of HIPE-2022, strict",
+        ["Data", "Organizers' XLM-R", "Best run"],
+        [[name, *_hipe_runs(name)] for name in names if name in HIPE],
     )
     yield Table(
         "Further metrics",
@@ -143,6 +232,7 @@ def _tables(
                 result["megabytes"],
             ]
             for cell, result in results.items()
+            if result["training"]
         ],
         decimals=1,
     )

@@ -41,7 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _train(options: Namespace) -> None:
     _refuse_overwriting(options.model, [options.train, options.dev, *options.gazetteer])
-    reading = {"encoding": options.gold_encoding, "format": options.gold_format}
+    reading = {
+        "encoding": options.gold_encoding,
+        "format": options.gold_format,
+        "column": options.gold_column,
+    }
     corpus = nerscore.read_gold(options.train, scheme=scheme_of(options), **reading)
     dev = nerscore.read_gold(options.dev, scheme=corpus.scheme, **reading) if options.dev else None
     tell("warning", [*corpus.warnings, *(dev.warnings if dev else ())])
@@ -58,17 +62,20 @@ def _train(options: Namespace) -> None:
             columns=options.columns,
             progress=progress,
         )
+    tell("warning", model.warnings)
     columns = [f"{kind.place} ({'lemmas' if kind.lemmas else 'tags'})" for kind in model.layout.columns]
     print(f"Wrote {options.model}: the {model.recipe} recipe, trained on {corpus.token_count:,} tokens")
-    print(f"Scheme: {model.scheme.name}")
+    print(f"Scheme: {model.scheme.identity}")
     print(f"Language: {LANGUAGES[model.language] if model.language else 'none'}")
     print(f"Further columns read: {', '.join(columns) or 'none'}")
-    if model.dev_f1 is not None:
-        print(f"Development F1 ({model.scheme.ranking_metric}): {model.dev_f1:.2f}")
+    if model.dev_score is not None:
+        metric = model.scheme.metric(model.scheme.ranking_metric)
+        figure = "accuracy" if metric.is_accuracy else "F1"
+        print(f"Development {figure} ({metric.name}): {model.dev_score:.2f}")
 
 
 def _tag(options: Namespace) -> None:
-    from nerbaselines.storage import check_writable, replacing
+    from nerbaselines.files import check_writable, replacing
 
     _refuse_overwriting(options.output, [options.text, options.model])
     check_writable(options.output)
@@ -80,7 +87,7 @@ def _tag(options: Namespace) -> None:
         run = model.tag(text, progress)
     with replacing(options.output) as file:
         file.write(nerscore.write(run, options.to))
-    tell("warning", nerscore.losses(run, options.to or run.scheme.usual_format))
+    tell("warning", nerscore.losses(run, options.to or nerscore.usual_format(run)))
     print(f"Wrote {options.output}: {len(run.spans):,} entities in {run.token_count:,} tokens")
 
 

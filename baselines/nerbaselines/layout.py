@@ -9,8 +9,8 @@ from unicodedata import normalize
 from nerbaselines.columns import Strings
 from nerbaselines.errors import BaselineError
 from nerbaselines.lemmas import holds_lemmas
-from nerbaselines.sequences import Sequences
 from nerbaselines.text import Text
+from nerbaselines.tokens import Tokens
 from nerscore import Corpus
 
 COMMON_VALUES = 300
@@ -35,19 +35,23 @@ class ColumnKind:
 class Layout:
     language: str | None
     columns: Sequence[ColumnKind]
+    # Whether a training entity did. Only then may those found, where the text's format allows it.
+    entities_cross_sentences: bool = False
 
-    def text_of(self, corpus: Corpus) -> Text:
-        found = [_composed(corpus.column(place)) for place in self._places_in(corpus)]
+    def text_of(self, corpus: Corpus, tokens: Tokens) -> Text:
+        found = [_composed(corpus.column(place)) for place in self.places_in(corpus)]
         kinds = list(zip(self.columns, found, strict=True))
         return Text(
-            _composed(corpus.tokens()),
-            Sequences(corpus.sentence_starts),
+            _composed(tokens.words),
+            tokens.sentences,
             self.language,
             next((column for kind, column in kinds if kind.lemmas), None),
             [column for kind, column in kinds if not kind.lemmas],
+            tokens.between(corpus.text.entity_bounds) if self.entities_cross_sentences else None,
         )
 
-    def _places_in(self, corpus: Corpus) -> list[int]:
+    def places_in(self, corpus: Corpus) -> list[int]:
+        """Where the corpus has each of the columns. Raises `BaselineError` if it lacks one."""
         free = {place: _counts(corpus, place) for place in range(len(corpus.columns))} if self.columns else {}
         places = []
         for kind in self.columns:

@@ -48,16 +48,8 @@ class Tagger:
 
 
 def level_tags(levels: Levels, tag_set: TagSet, token_count: int) -> Ints:
-    """Levels × tokens. An entity that is not inside one of the level above is left out."""
-    tags = np.zeros((len(levels), token_count), np.int32)
-    reach = np.full(token_count, token_count)
-    for level, spans in enumerate(levels):
-        inside = [span for span in spans if span.end <= reach[span.start]]
-        tags[level] = tag_set.encode(inside, token_count)
-        reach = np.zeros(token_count, int)
-        for start, end, _ in inside:
-            reach[start:end] = end
-    return tags
+    """Levels × tokens."""
+    return np.stack([tag_set.encode(spans, token_count) for spans in levels])
 
 
 def train_tagger(
@@ -68,19 +60,15 @@ def train_tagger(
     random: np.random.Generator,
     progress: Progress,
 ) -> Tagger:
-    if recipe.as_published:
-        levels = levels[:2]
-    shortest_parent = 2 if recipe.as_published else 1
     token_count = evidence.text.sentences.token_count
     tags = level_tags(levels, tag_set, token_count)
-    inside = inside_view(evidence, dict(enumerate(levels[:-1])), shortest_parent)
-    nests = bool(tags[inside.levels, inside.tokens].any())
-    outer_step, inner_step = progress.split([token_count, nests * len(inside.tokens)])
+    inside = inside_view(evidence, dict(enumerate(levels[:-1])), recipe.shortest_parent)
+    outer_step, inner_step = progress.split([token_count, len(inside.tokens)])
 
     def trained(view: View, step: Progress) -> Crf:
         examples = Examples(view.features, view.sequences, tags[view.levels, view.tokens])
         return train_crf(examples, len(tag_set), recipe.learner, random, step)
 
     outer = trained(sentence_view(evidence), outer_step.named("Training the CRF"))
-    inner = trained(inside, inner_step.named("Training the inner CRF")) if nests else None
-    return Tagger(tag_set, outer, inner, len(levels), shortest_parent)
+    inner = trained(inside, inner_step.named("Training the inner CRF")) if len(levels) > 1 else None
+    return Tagger(tag_set, outer, inner, len(levels), recipe.shortest_parent)

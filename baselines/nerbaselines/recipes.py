@@ -26,8 +26,11 @@ class Recipe:
     title: str
     description: str
     learner: Learner
-    # Only what the paper did: its features, one inner level in multi-word entities, nothing guessed or tuned.
+    # Only what the paper did: its features, and nothing guessed or tuned.
     as_published: bool = False
+    # How many levels it finds, if not all, and the fewest words of an entity that it looks inside.
+    most_depth: int | None = None
+    shortest_parent: int = 1
     uses_encoder: bool = False
 
     @property
@@ -47,6 +50,8 @@ PAPER = Recipe(
     "The published CRF with lemma, affix and pattern features. Slower and weaker than the fast one.",
     Learner("lbfgs", {"c1": 0, "c2": 0.5, "max_iterations": 200}, "BI"),
     as_published=True,
+    most_depth=2,
+    shortest_parent=2,
 )
 ENCODER = replace(
     FAST,

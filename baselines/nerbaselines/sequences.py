@@ -1,5 +1,6 @@
 """Tokens cut into sequences: a text's sentences, or the insides of entities."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from nerbaselines.arrays import Flags, Ints, offsets
 from nerbaselines.columns import ABSENT, Column, Strings
+from nerbaselines.crf.tags import Span
 from nerbaselines.keys import keys_of
 
 EDGE = keys_of(["\0edge"])
@@ -61,6 +63,16 @@ class Sequences:
         return Strings(
             np.where(self.reaches(offset), np.roll(strings.codes, -offset), ABSENT), strings.values
         )
+
+    def joined_by(self, spans: Iterable[Span]) -> "Sequences":
+        """The sequences without the breaks that lie inside a span."""
+        is_inside = np.zeros(self.token_count + 1, bool)
+        for start, end, _ in spans:
+            is_inside[start + 1 : end] = True
+        return Sequences(self.bounds[~is_inside[self.bounds]])
+
+    def part(self, tokens: slice) -> "Sequences":
+        return Sequences(np.unique(self.bounds.clip(tokens.start, tokens.stop)) - tokens.start)
 
     def folds(self, count: int) -> Ints:
         """Each token's fold. A fold is one stretch of the text, so that it shares few documents."""

@@ -3,12 +3,10 @@
 import json
 import os
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from pathlib import Path
-from secrets import token_hex
-from typing import IO, Any
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -23,12 +21,14 @@ from nerbaselines.features.casing import Casing
 from nerbaselines.features.gazetteers import Gazetteer
 from nerbaselines.features.memory import Memory
 from nerbaselines.features.phrases import Table
+from nerbaselines.files import replacing
 from nerbaselines.layout import ColumnKind, Layout
 from nerbaselines.model import Model
 from nerbaselines.nesting import Tagger
+from nerscore import SCHEMES, Refusal, Scheme, scheme_from_values, scheme_values
 
-# Raise it whenever the file or any feature changes: old weights would no longer mean the same.
-FORMAT = 1
+# Raise it whenever the file changes, and keep reading the earlier ones. No feature may change its meaning.
+FORMAT = 2
 
 # The only classes that a file can name. All are plain records.
 RECORDS = {
@@ -51,54 +51,31 @@ def load(model: str | os.PathLike[str]) -> Model:
     try:
         with Path(model).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
             index = json.loads(arrays["index"].tobytes())
-            if index["format"] != FORMAT:
+            if index["format"] not in (1, FORMAT):
                 raise BaselineError(
                     f"The model {model} is from another version of nerbaselines. Train it again."
                 )
-            return Model(**_unpacked_fields(index["model"], arrays))
+            found = _unpacked_fields(index["model"], arrays)
+            return _from_format_1(**found) if index["format"] == 1 else Model(**found)
     except OSError as error:
         raise BaselineError(f"The model {model} cannot be read: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise BaselineError(f"The model {model} has a scheme that cannot be used here: {refusal}") from None
     except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, NotImplementedError):
         raise BaselineError(f"{model} is not a nerbaselines model, or it is damaged.") from None
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Writes a file whole or not at all."""
-    draft = _draft(path)
-    try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise BaselineError(f"{path} cannot be written: {error.strerror}.") from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
-
-
-def check_writable(path: Path) -> None:
-    """So that a wrong path fails before the work, not after it."""
-    if path.exists() and not path.is_file():
-        raise BaselineError(f"{path} is not a plain file. Name a file to write.")
-    try:
-        draft = _draft(path)
-        draft.touch(exist_ok=False)
-        draft.unlink()
-    except OSError as error:
-        raise BaselineError(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def _draft(path: Path) -> Path:
-    return path.with_name(f".nerbaselines-{token_hex(8)}")
+def _from_format_1(scheme_name: str, scheme_classes: list[str], dev_f1: float | None, **rest: Any) -> Model:
+    scheme = replace(SCHEMES[scheme_name], classes=tuple(scheme_classes))
+    return Model(scheme=scheme, dev_score=dev_f1, **rest)
 
 
 def _packed(value: Any, arrays: dict[str, Any]) -> Any:
     if type(value) in RECORDS.values():
         own = {field.name: _packed(getattr(value, field.name), arrays) for field in fields(value)}
         return {"kind": type(value).__name__, "fields": own}
+    if isinstance(value, Scheme):
+        return {"kind": "scheme", "name": value.name, "values": scheme_values(value)}
     if isinstance(value, Mapping):
         return {"kind": "mapping", "fields": {name: _packed(each, arrays) for name, each in value.items()}}
     if isinstance(value, sparse.csr_array):
@@ -122,6 +99,8 @@ def _unpacked(value: Any, arrays: Mapping[str, Any]) -> Any:
             # SciPy's products trust the indices.
             matrix.check_format(full_check=True)
             return matrix
+        case "scheme":
+            return replace(scheme_from_values(value["values"]), name=value["name"])
         case "mapping":
             return _unpacked_fields(value, arrays)
         case name:

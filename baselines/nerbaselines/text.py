@@ -18,6 +18,8 @@ class Text:
     language: str | None = None
     lemma_column: Strings | None = None
     other_columns: Sequence[Strings] = ()
+    # Runs of sentences that are tagged as one sequence, so that an entity may cross from one to the next.
+    joined_sentences: Sequences | None = None
 
     @cached_property
     def lemmas(self) -> Strings:
@@ -39,12 +41,12 @@ class Text:
 
     def part(self, first: int, last: int) -> "Text":
         """The sentences from `first` up to `last`, which is left out."""
-        bounds = self.sentences.bounds[first : last + 1]
-        tokens = slice(bounds[0], bounds[-1])
+        tokens = slice(self.sentences.bounds[first], self.sentences.bounds[last])
         return Text(
             self.words.part(tokens),
-            Sequences(bounds - bounds[0]),
+            self.sentences.part(tokens),
             self.language,
             None if self.lemma_column is None else self.lemma_column.part(tokens),
             [column.part(tokens) for column in self.other_columns],
+            self.joined_sentences and self.joined_sentences.part(tokens),
         )

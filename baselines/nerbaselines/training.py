@@ -8,18 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
-from nerbaselines.crf.tags import Span, TagSet
+from nerbaselines.crf.tags import TagSet
 from nerbaselines.encoder import prepare_torch, train_reader
+from nerbaselines.entities import learnable_entities
 from nerbaselines.errors import BaselineError
 from nerbaselines.evidence import study
 from nerbaselines.features.gazetteers import read_gazetteer
+from nerbaselines.files import check_writable
 from nerbaselines.languages import LANGUAGES, NO_LANGUAGE, guess_language
 from nerbaselines.layout import Layout, column_kinds
 from nerbaselines.model import Model
 from nerbaselines.nesting import level_tags, train_tagger
 from nerbaselines.progress import Listener, Progress
 from nerbaselines.recipes import DEFAULT_ENCODER, RECIPES, Recipe
-from nerbaselines.storage import check_writable, save
+from nerbaselines.storage import save
+from nerbaselines.tokens import tokenize
 from nerbaselines.tuning import scored, tuned
 from nerscore import Corpus
 
@@ -58,19 +61,26 @@ def train(
     dev_cost = 0 if dev is None else (reading_cost + 6) * dev.token_count / corpus.token_count
     reading, studying, learning, tuning, saving = overall.split([reading_cost, 2, 8, dev_cost, 0.1])
 
-    text = layout.text_of(corpus)
-    classes, levels = _levels(corpus)
+    tokens = tokenize(corpus)
+    entities = learnable_entities(corpus, tokens, chosen)
+    classes, levels = entities.classes, entities.levels
+    if not levels:
+        raise BaselineError(f"There is nothing to learn. {' '.join(entities.warnings)}")
+    joined = tokens.sentences.joined_by(levels[0])
+    layout = replace(layout, entities_cross_sentences=len(joined.bounds) < len(tokens.sentences.bounds))
+    text = replace(layout.text_of(corpus, tokens), joined_sentences=joined)
     tag_set = TagSet(len(classes), chosen.learner.marks)
     reader = guesses = None
     if chosen.uses_encoder:
-        tags = level_tags(levels, tag_set, corpus.token_count)
+        tags = level_tags(levels, tag_set, len(tokens.words))
         reader, guesses = train_reader(encoder or DEFAULT_ENCODER, text, tags, len(tag_set), seed, reading)
     spans = list(chain.from_iterable(levels))
     knowledge, evidence = study(text, spans, lists, chosen.as_published, studying.named("Making features"))
     random = np.random.default_rng(seed)
     tagger = train_tagger(replace(evidence, guesses=guesses), levels, tag_set, chosen, random, learning)
-    scheme = corpus.scheme
-    trained = Model(chosen.name, scheme.name, scheme.classes, classes, layout, knowledge, reader, tagger)
+    trained = Model(
+        chosen.name, corpus.scheme, classes, layout, knowledge, reader, tagger, warnings=entities.warnings
+    )
     if dev is not None:
         trained = (scored if chosen.as_published else tuned)(trained, dev, tuning.named("Tuning"))
     # The last report comes before the file exists, so that an exception from it leaves none.
@@ -92,7 +102,7 @@ def _recipe(name: str, encoder: str | None) -> Recipe:
 def _check_data(corpus: Corpus, dev: Corpus | None, seed: int) -> None:
     if not 0 <= seed < 2**32:
         raise BaselineError(f"The seed must be from 0 to {2**32 - 1}.")
-    if corpus.text.tokens is None:
+    if not corpus.text.has_words:
         raise BaselineError("The training data has tags but no words. Use a file that has both.")
     if not len(corpus.spans):
         raise BaselineError("The training data has no entities, so there is nothing to learn.")
@@ -104,16 +114,16 @@ def _check_data(corpus: Corpus, dev: Corpus | None, seed: int) -> None:
             raise BaselineError(f"The training data has {count:,} {things}; the limit is {limit:,}.")
     if dev is None:
         return
-    if dev.scheme.name != corpus.scheme.name:
+    if not dev.scheme.scores_like(corpus.scheme):
         raise BaselineError(
-            f"The training data follows the {corpus.scheme.name} scheme, "
-            f"but the development data follows {dev.scheme.name}. Read both under one scheme."
+            f"The training data follows the {corpus.scheme.identity} scheme, "
+            f"but the development data follows {dev.scheme.identity}. Read both under one scheme."
         )
     if set(dev.scheme.classes) != set(corpus.scheme.classes):
         raise BaselineError(
             "The training and the development data have different class lists. Give both one."
         )
-    if dev.text.tokens is None or not len(dev.spans):
+    if not dev.text.has_words or not len(dev.spans):
         raise BaselineError("The development data needs words and entities. Use a labelled file, or none.")
 
 
@@ -136,16 +146,6 @@ def _layout(corpus: Corpus, recipe: Recipe, language: str | None, columns: Seque
 
 def _check_columns(layout: Layout, dev: Corpus) -> None:
     try:
-        layout.text_of(dev)
+        layout.places_in(dev)
     except BaselineError as error:
         raise BaselineError(f"The development data does not fit the training data. {error}") from None
-
-
-def _levels(corpus: Corpus) -> tuple[list[str], list[list[Span]]]:
-    """The classes that occur, and each level's entities."""
-    classes = sorted(corpus.spans.class_counts())
-    labels = {name: label for label, name in enumerate(classes)}
-    levels: list[list[Span]] = [[] for _ in range(corpus.spans.level.max() + 1)]
-    for start, end, name, level in corpus.spans:
-        levels[level].append(Span(start, end, labels[name]))
-    return classes, levels

@@ -37,7 +37,8 @@ class View:
 def sentence_view(evidence: Evidence) -> View:
     sentences = evidence.text.sentences
     tokens = np.arange(sentences.token_count)
-    return View(tokens, np.zeros_like(tokens), sentences, evidence.features).with_guesses(evidence.guesses)
+    view = View(tokens, np.zeros_like(tokens), sentences, evidence.features).with_guesses(evidence.guesses)
+    return replace(view, sequences=evidence.text.joined_sentences or sentences)
 
 
 def inside_view(evidence: Evidence, parents: Mapping[int, Sequence[Span]], shortest: int) -> View:

@@ -45,6 +45,20 @@ def made_up(scheme, sentence_count=120, seed=0):
     return nerscore.Corpus.from_sentences(sentences, scheme).with_spans(entities)
 
 
+def as_raw(corpus, scheme="nested"):
+    """The same entities in two documents of running text. Each starts with two UTF-16 units in one."""
+    tokens, half = corpus.tokens(), corpus.sentence_starts[corpus.sentence_count // 2]
+    documents, starts = {"first": "😀\r\n", "second": "𠮷\n"}, []
+    for place, token in enumerate(tokens):
+        name = "first" if place < half else "second"
+        starts.append(len(documents[name]) + (name == "second") * (len(documents["first"]) + 1))
+        documents[name] += token + ("\n" if place + 1 in corpus.sentence_starts else " ")
+    return nerscore.Corpus.from_documents(documents, scheme).with_spans(
+        (starts[start], starts[end - 1] + len(tokens[end - 1]), label, level)
+        for start, end, label, level in corpus.spans
+    )
+
+
 def look_alikes(seed, fields=lambda word, is_place: ()):
     """Places and other words that neither spelling nor context tells apart, and the places' names."""
     random = Random(seed)

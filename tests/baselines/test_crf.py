@@ -11,7 +11,6 @@ from nerbaselines.crf.crfsuite import learn_weights
 from nerbaselines.crf.tags import Span, TagSet
 from nerbaselines.crf.viterbi import best_tags
 from nerbaselines.crf.weights import worth_learning
-from nerbaselines.nesting import level_tags
 from nerbaselines.progress import Progress
 from nerbaselines.recipes import Learner
 from nerbaselines.sequences import Sequences
@@ -83,8 +82,3 @@ def test_only_words_unlike_any_entity_are_left_out():
     kept = worth_learning(sparse.csr_array(np.stack([capitalised, ~capitalised], 1)), tags, random)
     assert kept[capitalised | (np.roll(tags, 1) > 0) | (np.roll(tags, -1) > 0)].all()
     assert 0.01 < kept[~capitalised].mean() < 0.2
-
-
-def test_an_inner_entity_outside_its_outer_one_is_not_learned():
-    levels = [[Span(0, 2, 0), Span(2, 4, 0)], [Span(0, 1, 0), Span(1, 3, 0), Span(4, 5, 0)]]
-    assert level_tags(levels, TagSet(1, "BI"), 5).tolist() == [[1, 2, 1, 2, 0], [1, 0, 0, 0, 0]]

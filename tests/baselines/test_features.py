@@ -10,12 +10,12 @@ from nerbaselines.features.paper import paper_features
 from nerbaselines.features.spelling import compressed, orthographic_flags, pattern, shape
 from nerbaselines.keys import joined, keys_of
 from nerbaselines.layout import Layout
+from nerbaselines.tokens import tokenize
 
 
 def text_of(*sentences, language=None):
-    return Layout(language, []).text_of(
-        nerscore.Corpus.from_sentences([s.split() for s in sentences], "conll")
-    )
+    corpus = nerscore.Corpus.from_sentences([s.split() for s in sentences], "conll")
+    return Layout(language, []).text_of(corpus, tokenize(corpus))
 
 
 def has(matrix, name, value):

@@ -11,6 +11,7 @@ from nerbaselines.features import gazetteers
 from nerbaselines.features.gazetteers import read_gazetteer
 from nerbaselines.features.phrases import matches
 from nerbaselines.layout import Layout
+from nerbaselines.tokens import tokenize
 from tests.baselines.corpora import f1, look_alikes
 
 CLEAN = "Ústí nad Labem\nSt. Pölten\nBaden-Baden\nWashington, D.C.\nWien\n"
@@ -50,7 +51,7 @@ def test_a_list_finds_what_nothing_else_could_and_stays_in_the_model(tmp_path, p
 def test_entries_match_whole_and_however_they_are_tokenised(read, text, expected):
     gazetteer = read(CLEAN.encode())
     corpus = nerscore.Corpus.from_sentences([sentence.split() for sentence in text.split("|")], "conll")
-    words = Layout(None, []).text_of(corpus)
+    words = Layout(None, []).text_of(corpus, tokenize(corpus))
     _, places = matches(
         gazetteer.entries, gazetteer.longest, words.lowered.column.token_keys(), words.sentences
     )

@@ -100,3 +100,11 @@ def test_ending_the_command_ends_crfsuite_and_removes_its_files(tmp_path, scratc
     wait_until(lambda: not list(scratch.iterdir()))
     wait_until(lambda: not crfsuite_runs_in(scratch))
     assert list(tmp_path.iterdir()) == [data]
+
+
+def test_the_temporary_folder_may_have_any_name(trained, path, tmp_path, monkeypatch):
+    folder = tmp_path / "Dočasné 文件"
+    folder.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    nerbaselines.train(made_up("conll"), path, language="none")
+    assert path.read_bytes() == trained("conll").read_bytes()

@@ -1,11 +1,13 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import nerbaselines
-from nerbaselines import BaselineError, storage
+import nerscore
+from nerbaselines import BaselineError, files, storage
 
 
 def rewritten(source, target, change):
@@ -68,7 +70,7 @@ def test_a_missing_model_is_refused(path):
 
 def test_a_failed_write_keeps_the_old_file(path):
     def write_half():
-        with storage.replacing(path) as file:
+        with files.replacing(path) as file:
             file.write(b"ne")
             raise OSError(28, "No space left on device")
 
@@ -76,3 +78,11 @@ def test_a_failed_write_keeps_the_old_file(path):
     with pytest.raises(BaselineError, match="No space left"):
         write_half()
     assert [(each, each.read_bytes()) for each in path.parent.iterdir()] == [(path, b"old")]
+
+
+def test_a_model_of_the_first_release_tags_as_it_did():
+    """Release 0.1.0 wrote both files. The words are jumbled, so that many decisions are close."""
+    data = Path(__file__).with_name("data")
+    run = nerbaselines.load(data / "0.1.0-fast.model").tag(nerscore.read_text(data / "0.1.0-fast.tsv"))
+    assert list(run.spans) == list(nerscore.read_gold(data / "0.1.0-fast.tsv").spans)
+    assert run.scheme == nerscore.SCHEMES["germeval"]

@@ -49,7 +49,7 @@ def test_development_data_is_scored_but_not_learned_from(trained, path):
     dev = made_up("conll", 20, seed=2)
     dev = dev.with_spans((start, end, name.replace("LOC", "GPE"), 0) for start, end, name, _ in dev.spans)
     model = nerbaselines.train(made_up("conll"), path, dev=dev, language="none")
-    assert 0 < model.dev_f1 == f1(model, dev) < 100
+    assert 0 < model.dev_score == f1(model, dev) < 100
     assert (model.tagger.outer.states != nerbaselines.load(trained("conll")).tagger.outer.states).nnz == 0
 
 
@@ -72,8 +72,8 @@ def test_a_tasks_own_classes_stay_with_the_model(path):
 @pytest.mark.parametrize("recipe", ["fast", "paper"])
 @pytest.mark.parametrize(
     "entities",
-    [[(0, 1, "LOC", 0)], [(0, 1, "LOC", 1)], [(0, 1, "ORG", 0), (0, 1, "LOC", 1)]],
-    ids=["outer", "inner without outer", "both"],
+    [[(0, 1, "LOC", 0)], [(0, 1, "ORG", 0), (0, 1, "LOC", 1)]],
+    ids=["outer", "both"],
 )
 def test_one_word_is_enough_to_get_a_valid_model(path, recipe, entities):
     corpus = nerscore.Corpus.from_sentences([["Wien"]], "germeval").with_spans(entities)
@@ -105,6 +105,9 @@ def test_a_wrong_option_is_named(path, options, message):
 def test_data_without_entities_or_words_is_refused(path):
     with pytest.raises(BaselineError, match="no entities"):
         nerbaselines.train(made_up("conll").without_labels(), path)
+    orphan = nerscore.Corpus.from_sentences([["Wien"]], "germeval").with_spans([(0, 1, "LOC", 1)])
+    with pytest.raises(BaselineError, match=r"nothing to learn.*inside no outer entity"):
+        nerbaselines.train(orphan, path)
     with pytest.raises(BaselineError, match="no words"):
         nerbaselines.train(nerscore.read_gold(b"B-PER\nO\n"), path)
 

@@ -56,24 +56,26 @@ def read_weights(model: Path) -> list[np.ndarray]:
     return [np.array(each, float).reshape(-1, 3) for each in numbers]
 
 
-def run(folder: Path) -> None:
-    settings = json.loads((folder / "settings.json").read_text())
+def run() -> None:
+    settings = json.loads(Path("settings.json").read_text())
     trainer = Trainer(settings["algorithm"], settings["parameters"])
     trainer.iterations_planned = settings["runs"] * settings["parameters"]["max_iterations"]
-    load_examples(trainer, folder / "examples.npz")
+    load_examples(trainer, Path("examples.npz"))
     learned = []
     for number in range(settings["runs"]):
-        model = folder / f"{number}.crfsuite"
+        model = Path(f"{number}.crfsuite")
         trainer.train(str(model))
         learned.append(read_weights(model))
     transitions, states = map(np.vstack, zip(*learned, strict=True))
-    np.savez(folder / "weights.npz", states=states, transitions=transitions)
+    np.savez("weights.npz", states=states, transitions=transitions)
 
 
 if __name__ == "__main__":
-    job_folder = Path(sys.argv[1])
+    job_folder = Path(sys.argv[1]).absolute()
+    # CRFsuite's wrapper takes only ASCII names, so all names are relative.
+    os.chdir(job_folder)
     try:
-        run(job_folder)
+        run()
         print(1, flush=True)
     except BrokenPipeError:
         # The parent was killed, and nobody else will clean up.

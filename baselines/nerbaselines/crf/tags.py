@@ -17,6 +17,10 @@ class Span(NamedTuple):
     end: int
     label: int
 
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
 
 @dataclass(frozen=True)
 class TagSet:
