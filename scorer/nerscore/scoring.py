@@ -24,6 +24,7 @@ from nerscore.metrics.scores import Score
 from nerscore.problems import listed, refusal
 from nerscore.schemes.builtin import SchemeSource, find_scheme
 from nerscore.schemes.scheme import Scheme
+from nerscore.text import Text
 from nerscore.version import SCORER_VERSION
 
 Labels = Source | Corpus | TagLists | IdLists
@@ -157,13 +158,18 @@ def _run(run: _Side, gold: Corpus, encoding: str | None, column: str | int | Non
     if not isinstance(run, Corpus):
         return read_run_for(gold, run, encoding, ReadOptions(name_of(run, None, "run"), "run", column=column))
     has_other_case = not gold.scheme.classes and case_corrections(run.classes, gold.classes)
-    has_other_breaks = not np.array_equal(run.sentence_starts, gold.sentence_starts)
-    if run.scheme != gold.scheme or has_other_case or has_other_breaks:
+    if run.scheme != gold.scheme or has_other_case or not _has_same_positions(run.text, gold.text):
         return as_run_for(gold, _reparse(run, "run", gold.scheme))
     parsed = ParsedFile("run", run.text, spans=run.spans)
-    if run.text is not gold.text:
+    if run.text is not gold.text and not gold.text.is_raw:
         align(parsed, gold.text)
     return replace(run, warnings=(*run.warnings, *parsed.warnings))
+
+
+def _has_same_positions(run: Text, gold: Text) -> bool:
+    is_same_raw_text = (run.characters, run.document_ids) == (gold.characters, gold.document_ids)
+    has_same_breaks = np.array_equal(run.sentence_starts, gold.sentence_starts)
+    return has_same_breaks and (is_same_raw_text or not (run.is_raw or gold.is_raw))
 
 
 def _reparse(corpus: Corpus, role: str, scheme: Scheme) -> ParsedFile:

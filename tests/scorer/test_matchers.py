@@ -165,6 +165,16 @@ def test_raw_text_and_gaps_are_stored_whole(pair):
     assert nerscore.score(loaded, run).to_json() == nerscore.score(gold, run).to_json()
 
 
+def test_a_corpus_on_other_raw_text_is_matched_by_id_or_refused():
+    def one_entity(documents, start):
+        return nerscore.Corpus.from_documents(documents, "nested").with_spans([(start, start + 2, "X", 0)])
+
+    gold = one_entity({"a": "xx", "b": "yy"}, 0)
+    assert counts(nerscore.score(gold, one_entity({"b": "yy", "a": "xx"}, 3)).metrics["exact"]) == (1, 0, 0)
+    with pytest.raises(nerscore.Refusal):
+        nerscore.score(gold, one_entity({"a": "zz", "b": "yy"}, 0))
+
+
 def test_lenient_gives_up_a_partner_that_another_entity_needs():
     gold = [([(0, 9)], "X"), ([(1, 2)], "X")]
     run = [([(0, 3)], "X"), ([(6, 7)], "X")]
@@ -181,7 +191,9 @@ def test_two_levels_are_matched_apart(match):
 
 
 def test_two_levels_take_their_classes_from_the_data():
-    scheme = nerscore.scheme_from_values({"entities": "two-level", "metrics": {"tags": {"match": "tags"}}})
+    scheme = nerscore.scheme_from_values(
+        {"entities": "two-level", "metrics": {"tags": {"match": "tags"}, "m": {"match": "exact"}}}
+    )
     result = nerscore.score([["B-y|B-z", "O"]], [["B-y|B-z", "B-a"]], scheme=scheme)
     assert (result.metrics["tags"].correct, result.metrics["tags"].total) == (3, 4)
 

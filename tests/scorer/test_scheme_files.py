@@ -68,6 +68,7 @@ def test_the_figures_of_real_tasks(corpora, entry):
         (FLAT + '[metrics.m]\nmatch = "surface"\naverage = "documents"', "over the whole text"),
         (FLAT + '[metrics."<b>"]\nmatch = "exact"', "'<b>' cannot name a metric"),
         ('entities = "nested"\n[metrics.m]\nmatch = "tags"', "no one tag for each token"),
+        (FLAT + '[metrics.m]\nmatch = "tags"', "an accuracy alone"),
         ("entities = flat", "not valid TOML"),
     ],
 )

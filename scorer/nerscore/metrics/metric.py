@@ -35,10 +35,6 @@ class Metric:
         return self.match == TAGS
 
     @property
-    def tags(self) -> bool | None:
-        return self.is_accuracy or None
-
-    @property
     def figure(self) -> str:
         """The key of the score's value in its JSON."""
         return "accuracy" if self.is_accuracy else "f1"

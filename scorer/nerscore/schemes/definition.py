@@ -61,6 +61,10 @@ def scheme_from_values(values: Mapping[str, Any], name: str = "scheme") -> Schem
         column=_column(top),
         other_classes="refuse" if top.choice("other_classes", ("count", "refuse")) == "refuse" else "count",
     )
+    if sections and all(metric.is_accuracy for metric in scheme.metrics):
+        top.mistake(
+            "metrics", 'an accuracy alone says nothing of entities. Add a metric with match = "exact"'
+        )
     if top.mistakes:
         raise Refusal(Problem(name, None, mistake) for mistake in top.mistakes)
     return scheme
