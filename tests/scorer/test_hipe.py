@@ -44,6 +44,8 @@ def test_the_text_keeps_nothing_that_tells_of_the_labels(gold):
         b"".join(line for line in HIPE.splitlines(True) if not line.startswith(b"#")),
         HIPE.replace(b"\t", b" "),
         HIPE.replace(b"\t", b","),
+        HIPE.replace(b"TOKEN\tNE-COARSE-LIT", b"Token\tne-coarse-lit"),
+        rows("NE-COARSE-LIT TOKEN,B-loc St,I-loc .,I-loc Elsby,B-loc Quay,_ opens"),
         HIPE + HIPE.partition(b"\n")[0],
         rows("St B-loc,. I-loc,Elsby E-loc,Quay S-loc,opens O"),
         rows("B-loc,I-loc,I-loc,B-loc,O"),
@@ -58,6 +60,12 @@ def test_the_column_must_be_named_if_several_hold_tags():
     assert "--gold-column" in problems(nerscore.read_gold, HIPE)[0].message
     assert nerscore.read_gold(HIPE, scheme=SCHEME, column="NE-FINE-LIT").classes == ("loc.town",)
     assert "no column 'NE-X'" in problems(nerscore.read_gold, HIPE, column="NE-X")[0].message
+
+
+def test_a_prediction_beside_the_golds_tags_needs_the_option(gold):
+    run = rows("TOKEN NE-COARSE-LIT pred,St B-loc O,. I-loc O,Elsby I-loc O,Quay B-loc B-loc,opens O O")
+    assert "--run-column" in refused(gold, run)
+    assert ranked(gold, run, run_column="pred") == (1, 0, 1)
 
 
 def test_the_text_goes_out_as_hipe_and_comes_back_as_a_run(gold):

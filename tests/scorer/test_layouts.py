@@ -171,6 +171,10 @@ def test_a_text_without_labels_may_be_csv():
     assert text.sentences() == SENTENCES
 
 
+def test_what_a_spreadsheet_adds_loses_no_token():
+    assert entities(b"sep=;\nid;word;tag\n1;a;O\n#N/A;b;B-X\n3;c;O\n") == [(1, 2, "X", 0)]
+
+
 def test_csv_quoting():
     gold = nerscore.read_gold(b'token,tag\n",",O\n"""",O\n",O\n"a, ""b""",B-X\n5",O\n,\n;,"B-Y"\n')
     assert gold.sentences() == [[",", '"', '"', 'a, "b"', '5"'], [";"]]

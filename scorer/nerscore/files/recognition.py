@@ -3,10 +3,15 @@
 import re
 from collections import Counter
 
-from nerscore.files.formats.hipe import is_hipe
-from nerscore.files.formats.layout import counts_up
+from nerscore.files.formats.columns.layout import counts_up
+from nerscore.files.formats.columns.separators import (
+    CSV_SEPARATORS,
+    fields_of,
+    find_separator,
+    is_quoted,
+    token_lines,
+)
 from nerscore.files.formats.sample import most, sampled_lines
-from nerscore.files.formats.separators import fields_of, is_quoted, token_lines
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import is_tag_like
 
@@ -17,8 +22,6 @@ _FEW_LINES = 20
 
 def recognised_format(data: bytes, options: ReadOptions) -> str:
     """A name from FORMATS. All column formats have one reader, and go by 'conll' here."""
-    if is_hipe(data):
-        return "hipe"
     lines = sampled_lines(data)
     uncommented = token_lines(lines)
     nested = options.scheme is not None and options.scheme.is_cnec
@@ -37,7 +40,7 @@ def recognised_format(data: bytes, options: ReadOptions) -> str:
     has_tabs = most(lambda line: "\t" in line.strip(" \t"), uncommented)
     if marked_up and (not has_tabs or options.role != "text"):
         return "brackets"
-    if has_tabs or _have_one_width(data, uncommented, nested):
+    if has_tabs or find_separator(lines) in CSV_SEPARATORS or _have_one_width(data, uncommented, nested):
         return "conll"
     # Plain sentences are a text, or a CNEC run that found nothing; elsewhere they are a file without tags.
     return "brackets" if options.role == "text" or nested or re.search(rb"<[^\s<>]+[ <]", data) else "conll"

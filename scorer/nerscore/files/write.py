@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.files.formats import TABLE, known_format, load
+from nerscore.files.formats.columns.writers import rows
 from nerscore.files.units import as_raw_text, as_tokens
-from nerscore.files.writing.columns import rows
 from nerscore.files.writing.losses import fitted_tokens, is_written_raw
 from nerscore.text import MISSING_TOKEN
 

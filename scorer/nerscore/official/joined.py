@@ -9,9 +9,9 @@ from nerscore.arrays import Bools, distinct
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
 from nerscore.files.decoding import as_lines
-from nerscore.files.formats.grid import Grid, split
+from nerscore.files.formats.columns.grid import Grid, split
+from nerscore.files.formats.columns.separators import fields_of, token_lines
 from nerscore.files.formats.sample import most, sampled_lines
-from nerscore.files.formats.separators import fields_of, token_lines
 from nerscore.metrics.counts import Counts
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, refusal
 from nerscore.text import Text

@@ -7,7 +7,7 @@ import numpy as np
 from nerscore.arrays import Bools
 from nerscore.corpus.corpus import build_corpus
 from nerscore.corpus.validation import check_labels
-from nerscore.files.formats.grid import Grid
+from nerscore.files.formats.columns.grid import Grid
 from nerscore.files.read import as_gold
 from nerscore.metrics.counts import Counts
 from nerscore.metrics.views import LEVELS, base_class

@@ -23,25 +23,29 @@ class Format(NamedTuple):
     opening: bytes = b""
 
 
-_COLUMNS = "formats.columns.read"
+_COLUMNS = "formats.columns.reader.read"
+# After any blank lines and comments, a line of headings with TOKEN and one of HIPE's tag columns among them.
+_HIPE_HEADER = (
+    rb'(?i)(?:[ \t]*+(?:#.*+)?\n)*+(?=[-\w\t ,;"]{0,999}(?:\n|$))'
+    rb"(?=.*\bTOKEN\b).*(?<!-)\bNE-(?:(?:COARSE|FINE)-(?:LIT|METO|COMP)|NESTED)"
+)
 
 TABLE: Mapping[str, Format] = {
-    "germeval": Format("GermEval TSV", ".tsv", _COLUMNS, "writing.columns.germeval"),
-    "conll": Format("CoNLL columns", ".conll", _COLUMNS, "writing.columns.conll"),
-    "tags": Format("Tags only", ".txt", _COLUMNS, "writing.columns.tags_only"),
+    "germeval": Format("GermEval TSV", ".tsv", _COLUMNS, "formats.columns.writers.germeval"),
+    "conll": Format("CoNLL columns", ".conll", _COLUMNS, "formats.columns.writers.conll"),
+    "tags": Format("Tags only", ".txt", _COLUMNS, "formats.columns.writers.tags_only"),
     "brackets": Format("CNEC brackets", ".txt", "formats.brackets.read", "formats.brackets.write"),
     "cnec-xml": Format("CNEC XML", ".xml", "formats.xml.read_cnec", "formats.xml.write_cnec"),
-    "nametag-conll": Format("NameTag CoNLL", ".conll", _COLUMNS, "writing.columns.nametag_conll"),
-    "nametag-vertical": Format(
-        "NameTag vertical", ".tsv", "formats.vertical.read", "writing.columns.vertical"
-    ),
+    "nametag-conll": Format("NameTag CoNLL", ".conll", _COLUMNS, "formats.columns.writers.nametag_conll"),
+    "nametag-vertical": Format("NameTag vertical", ".tsv", "formats.vertical.read", "formats.vertical.write"),
     "nametag-xml": Format("NameTag XML", ".xml", "formats.xml.read_nametag", "formats.xml.write_nametag"),
     "hipe": Format(
         "HIPE TSV",
         ".tsv",
-        _COLUMNS,
-        "writing.columns.hipe_tsv",
-        text_writer="writing.columns.hipe_text",
+        "formats.hipe.read",
+        "formats.hipe.write",
+        text_writer="formats.hipe.write_text",
+        opening=_HIPE_HEADER,
     ),
     "brat": Format(
         "brat standoff",

@@ -14,6 +14,8 @@ from nerscore.arrays import Ints, distinct, offsets
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.corpus.tags import Tags
+from nerscore.files.formats.columns.separators import DOCSTART
+from nerscore.files.formats.columns.writers import tag_columns
 from nerscore.files.formats.json_records import (
     BadRecord,
     Record,
@@ -24,9 +26,7 @@ from nerscore.files.formats.json_records import (
     named_key,
     span_object,
 )
-from nerscore.files.formats.separators import DOCSTART
 from nerscore.files.options import ReadOptions
-from nerscore.files.writing.columns import tag_columns
 from nerscore.files.writing.losses import fitted_spans
 from nerscore.grammar import cleaned, is_tag
 from nerscore.metrics.views import LEVELS

@@ -2,29 +2,28 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 
 from nerscore.arrays import Ints, ranges
+from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
-from nerscore.files.formats.headings import is_header
-from nerscore.files.formats.separators import fields_of, without_quoting
+from nerscore.files.formats.columns.headings import is_header
+from nerscore.files.formats.columns.separators import fields_of, without_quoting
+from nerscore.files.formats.sample import sampled_lines
 from nerscore.files.options import ReadOptions
 from nerscore.files.token_diff import unlike
+from nerscore.files.writing.losses import fitted_spans
 from nerscore.grammar import cleaned
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, quoted, refusal
 from nerscore.spans import Spans
 from nerscore.strings import Strings
-from nerscore.text import Text
 
 _ROW = re.compile(r" *([0-9]{1,12}(?: *, *[0-9]{1,12})*) *\t([^\t]+)\t(.*)", re.DOTALL)
 _IDS = "Ids count tokens from 1 through the whole file, and each sentence end takes one id too"
-
-
-def token_ids(text: Text, tokens: Ints) -> Ints:
-    return tokens + text.sentences_of(tokens) + 1
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
@@ -35,7 +34,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     if gold.is_raw:
         message = "NameTag's vertical format counts the gold's tokens, and the gold is raw text"
         raise refusal(options.name, None, f"{message}. Write character offsets, or each token with its tag")
-    numbers, texts, labels, problems = _rows(without_quoting(data, "tabs"), options)
+    numbers, texts, labels, problems = _rows(without_quoting(data, sampled_lines(data), "tabs"), options)
     line, first_id, length, label = numbers.T
     sentence_ids = gold.sentence_starts + np.arange(gold.sentence_count + 1) + 1
     sentence = np.clip(sentence_ids.searchsorted(first_id, "right") - 1, 0, gold.sentence_count - 1)
@@ -54,6 +53,14 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     if gold.tokens is not None:
         _check_texts(parsed, texts, _texts_of(spans, gold.tokens), line)
     return parsed
+
+
+def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
+    spans = fitted_spans(corpus, "nametag-vertical")
+    firsts = spans.start + corpus.text.sentences_of(spans.start) + 1
+    for first, (start, end, name, _) in zip(firsts.tolist(), spans, strict=True):
+        ids = ",".join(map(str, range(first, first + end - start)))
+        yield f"{ids}\t{name}\t{' '.join(tokens[start:end])}\n"
 
 
 def _rows(data: bytes, options: ReadOptions) -> tuple[Ints, Strings, dict[str, int], list[Problem]]:

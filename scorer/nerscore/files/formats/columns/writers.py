@@ -1,15 +1,13 @@
-"""Writers of the formats that have rows and tabs."""
+"""Writers of column files, which separate by tabs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from nerscore.corpus.corpus import Corpus
-from nerscore.files.formats import hipe
-from nerscore.files.formats.separators import DOCSTART
-from nerscore.files.formats.vertical import token_ids
-from nerscore.files.writing.losses import fitted_spans, fitted_tokens
+from nerscore.files.formats.columns.separators import DOCSTART
+from nerscore.files.writing.losses import fitted_spans
 from nerscore.grammar import OUTSIDE
 from nerscore.spans import iob2_names
 
@@ -33,21 +31,6 @@ def tags_only(corpus: Corpus, tokens: Column) -> Iterator[str]:
 
 def nametag_conll(corpus: Corpus, tokens: Column) -> Iterator[str]:
     return rows(corpus, [tokens], [_stacked(tag_columns(corpus, "nametag-conll"))])
-
-
-def hipe_tsv(corpus: Corpus, tokens: Column) -> Iterator[str]:
-    return hipe.write(corpus, tokens, tag_columns(corpus, "hipe")[0])
-
-
-def hipe_text(corpus: Corpus, columns: Sequence[int]) -> bytes:
-    return "".join(hipe.write(corpus, fitted_tokens(corpus, "hipe"))).encode()
-
-
-def vertical(corpus: Corpus, tokens: Column) -> Iterator[str]:
-    spans = fitted_spans(corpus, "nametag-vertical")
-    for first, (start, end, name, _) in zip(token_ids(corpus.text, spans.start).tolist(), spans, strict=True):
-        ids = ",".join(map(str, range(first, first + end - start)))
-        yield f"{ids}\t{name}\t{' '.join(tokens[start:end])}\n"
 
 
 def rows(corpus: Corpus, fields: list[Column], tags: list[Column], *, indexed: bool = False) -> Iterator[str]:

@@ -13,11 +13,11 @@ import numpy as np
 
 from nerscore.arrays import among
 from nerscore.corpus.tags import Tags
-from nerscore.files.formats import headings as words
-from nerscore.files.formats.grid import Grid
-from nerscore.files.formats.headings import column_name, columns_called, says
-from nerscore.files.formats.layout import Layout
-from nerscore.files.formats.rows import tag_fields
+from nerscore.files.formats.columns import headings as words
+from nerscore.files.formats.columns.grid import Grid
+from nerscore.files.formats.columns.headings import column_name, columns_called, names_prediction, says
+from nerscore.files.formats.columns.layout import Layout
+from nerscore.files.formats.columns.rows import tag_fields
 from nerscore.files.formats.sample import most
 from nerscore.files.inference import FEWEST_JUDGED, mostly
 from nerscore.files.options import ReadOptions
@@ -102,11 +102,7 @@ def _tag_columns(grid: Grid, layout: Layout, options: ReadOptions) -> list[TagCo
         if number not in numbers and _holds_sparse_tags(grid.padded_column(number), classes):
             numbers.add(number)
     # Whatever a run has under 'prediction' must be judged, or the gold's tags beside it would be scored.
-    predicted = [
-        number
-        for number, heading in enumerate(layout.headings)
-        if says(heading, words.PREDICTION) and not says(heading, words.SCORE)
-    ]
+    predicted = [number for number, heading in enumerate(layout.headings) if names_prediction(heading)]
     if options.role == "run" and numbers.isdisjoint(predicted):
         numbers.update(predicted)
     return [_column_at(grid, layout, number) for number in sorted(numbers)] or _misc_columns(grid, layout)
@@ -121,7 +117,7 @@ def _holds_sparse_tags(column: Strings, classes: Sequence[str]) -> bool:
 
 def _misc_columns(grid: Grid, layout: Layout) -> list[TagColumn]:
     """One for each key that has tags, as in 'SpaceAfter=No|name=B-PER'. A word without the key is O."""
-    if layout.index is None or layout.token == layout.width - 1:
+    if layout.token_index is None or layout.token == layout.width - 1:
         return []
     number = layout.width - 1
     fields, code = grid.padded_column(number).coded()
@@ -185,7 +181,7 @@ def _are_germeval(columns: list[TagColumn], layout: Layout) -> bool:
     filled = [column.classes for column in columns if column.classes]
     if not all(mostly(classes, GERMEVAL.classes) for classes in filled):
         return False
-    if layout.index is not None or layout.token is None:
+    if layout.token_index is not None or layout.token is None:
         return True
     # CoNLL's gold beside a prediction has MISC, which GermEval lacks.
     return bool(columns[0].classes) and "MISC" not in columns[0].classes
@@ -218,7 +214,7 @@ def _is_last_in_doubt(columns: list[TagColumn], layout: Layout, options: ReadOpt
     if options.role == "run":
         rivals = alike = [rival for rival in alike if 4 * len(last.tags.at) < len(rival.tags.at)]
     is_beside = others[-1].number == last.number - 1
-    if is_beside and ((rivals and scheme is None) or (alike and layout.index is not None)):
+    if is_beside and ((rivals and scheme is None) or (alike and layout.token_index is not None)):
         raise _unclear(columns, options, ". If they are an outer and an inner level, name a two-level scheme")
     return bool(rivals)
 

@@ -33,6 +33,11 @@ def names_tokens(heading: str, meaning: frozenset[str]) -> bool:
     return says(heading, meaning) and not says(heading, NUMBER | _TAG | GOLD | PREDICTION | SENTENCE)
 
 
+def names_prediction(heading: str) -> bool:
+    """'y_pred' does, but not 'pred_score'."""
+    return says(heading, PREDICTION) and not says(heading, SCORE)
+
+
 def name_count(row: Sequence[str]) -> int:
     """How many of the fields are column names. A token and its lemma count as one."""
     return len({field.lower().removesuffix("s") for field in row if says(field, _NAMES)})

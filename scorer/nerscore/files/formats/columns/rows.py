@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nerscore.arrays import NO_INTS, Bools, Ints, offsets, ranges
-from nerscore.files.formats.grid import Grid
-from nerscore.files.formats.layout import Layout, is_docstart, is_index
-from nerscore.files.formats.separators import CSV_SEPARATORS
+from nerscore.files.formats.columns.grid import Grid
+from nerscore.files.formats.columns.layout import Layout, is_docstart, is_index
+from nerscore.files.formats.columns.separators import CSV_SEPARATORS
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import cleaned, is_plain_tag, is_tag, is_tag_like
 from nerscore.strings import Strings
@@ -37,7 +37,7 @@ def token_rows(grid: Grid, layout: Layout, options: ReadOptions) -> TokenRows:
     kept[hashed[_are_comments(grid, hashed, layout)]] = False
     if layout.headings:
         kept[kept] = ~grid.take(kept).repeats_first()
-    if layout.index == 0 and layout.width >= CONLLU_WIDTH:
+    if layout.token_index == 0 and layout.width >= CONLLU_WIDTH:
         # CoNLL-U's rows for a contraction ('1-2') and for an empty node ('8.1') are not words.
         kept &= ~holds(grid.column(0), re.compile(r"\d+(-\d+|\.[1-9]\d*)").fullmatch)
     docstarts = _docstarts(grid, layout, opening)
@@ -70,7 +70,11 @@ def unfit_rows(grid: Grid, layout: Layout, options: ReadOptions) -> Ints:
         return uneven
     rows = grid.take(uneven)
     if options.role == "text":
-        return NO_INTS if layout.index is None else uneven[~holds(rows.padded_column(layout.index), is_index)]
+        return (
+            NO_INTS
+            if layout.token_index is None
+            else uneven[~holds(rows.padded_column(layout.token_index), is_index)]
+        )
     if layout.token is None or (len(layout.tags) > 1 and layout.tags[-1] == layout.width - 1):
         return uneven
     if not layout.tags:
@@ -88,7 +92,8 @@ def unfit_rows(grid: Grid, layout: Layout, options: ReadOptions) -> Ints:
         is_suspect |= ~holds(rows.column(-1), is_tag)
     elif layout.separator in CSV_SEPARATORS:
         is_suspect |= rows.width > len(layout.headings)
-    return uneven[unfit | (is_suspect & (rows.width > layout.width))]
+    unfit |= is_suspect & (rows.width > layout.width)
+    return uneven.compress(unfit)
 
 
 def holds(strings: Strings, test: Callable[[str], object]) -> Bools:
@@ -136,31 +141,44 @@ def _line_spacing(grid: Grid, options: ReadOptions) -> int:
 
 def _are_comments(grid: Grid, hashed: Ints, layout: Layout) -> Bools:
     """Which of the rows that start with '#' are comments, and not tokens such as hashtags."""
-    if layout.token != 0 or not len(hashed):
+    # Under a header, a row may start with a spreadsheet's '#N/A'.
+    if (
+        not len(hashed)
+        or layout.token is None
+        or (layout.token > 0 and not (layout.headings and layout.tags))
+    ):
         return np.ones(len(hashed), bool)
     rows = grid.take(hashed)
     first, fits = rows.column(0), rows.width == layout.width
     second_byte = np.frombuffer(first.buffer, np.uint8).take(first.start + 1)
     is_hashtag = (first.end - first.start > 1) & (second_byte != ord(" "))
     in_sentence = (hashed > 0) & (grid.line[hashed - 1] == rows.line - 1)
-    is_token: Bools
-    if not layout.tags:
-        is_token = fits.copy()
-        is_token[fits] = ~holds(first.take(fits), lambda field: " " in field)
-        if layout.separator == "spaces":  # '# id 7 domain=en' may have as many fields as a row
-            is_token &= is_hashtag | in_sentence | ~holds(rows.padded_column(1), re.compile("[a-z]{2}").match)
-        return ~is_token
-    tags = tag_fields(rows, layout, layout.tags[-1])
+    if layout.tags:
+        return ~_are_tagged_tokens(rows, is_hashtag, in_sentence, layout)
+    comments: Bools = rows.width != layout.width
+    comments[fits] = holds(first.take(fits), _has_space)
+    if layout.separator == "spaces":  # '# id 7 domain=en' may have as many fields as a row
+        comments |= ~is_hashtag & ~in_sentence & holds(rows.padded_column(1), re.compile("[a-z]{2}").match)
+    return comments
+
+
+def _are_tagged_tokens(rows: Grid, is_hashtag: Bools, in_sentence: Bools, layout: Layout) -> Bools:
+    """A mistyped or missing tag must be refused, so its row must not pass for a comment."""
+    tags, fits = tag_fields(rows, layout, layout.tags[-1]), rows.width == layout.width
     # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
     is_token = holds(rows.column(-1), lambda field: is_plain_tag(cleaned(field)))
-    # A mistyped or missing tag must be refused, so its row must not pass for a comment.
     is_token[fits] |= holds(tags.take(fits), lambda field: is_tag_like(cleaned(field)))
     unsure = is_hashtag & ~is_token & (fits | (in_sentence & (rows.width < layout.width)))
-    is_prose = holds(first.take(unsure), lambda field: " " in field)
-    if layout.separator == "spaces":  # '#begin document'
-        is_prose |= ~in_sentence[unsure] & holds(tags.take(unsure), str.islower)
-    is_token[unsure] = ~is_prose
-    return ~is_token
+    if unsure.any():
+        is_prose = holds(rows.column(0).take(unsure), _has_space)
+        if layout.separator == "spaces":  # '#begin document'
+            is_prose |= ~in_sentence[unsure] & holds(tags.take(unsure), str.islower)
+        is_token[unsure] = ~is_prose
+    return is_token
+
+
+def _has_space(field: str) -> bool:
+    return " " in field
 
 
 def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:

@@ -1,10 +1,10 @@
 """What separates the columns of a file: tabs, spaces, commas or semicolons."""
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from nerscore.files.formats.grid import line_blocks, unquoted
-from nerscore.files.formats.headings import name_count
+from nerscore.files.formats.columns.grid import Grid, line_blocks, split, unquoted
+from nerscore.files.formats.columns.headings import name_count
 from nerscore.files.formats.sample import most, sampled_lines
 from nerscore.grammar import is_plain_tag
 
@@ -14,22 +14,41 @@ Separator = Literal["tabs", "spaces", "commas", "semicolons"]
 CSV_SEPARATORS: dict[Separator, str] = {"commas": ",", "semicolons": ";"}
 
 
-def find_separator(data: bytes) -> Separator:
+class Table(NamedTuple):
+    """A file without its quoting, as its bytes, a sample of its rows, and all its rows."""
+
+    separator: Separator
+    data: bytes
+    sample: list[list[str]]
+    grid: Grid
+
+
+def split_table(data: bytes) -> Table:
+    lines = sampled_lines(data)
+    separator = find_separator(lines)
+    on_spaces = separator == "spaces"
+    plain = without_quoting(data, lines, separator)
+    sample = [fields_of(line, on_spaces) for line in (lines if plain is data else sampled_lines(plain))]
+    return Table(separator, plain, sample, split(plain, on_spaces=on_spaces))
+
+
+def find_separator(sample: list[str]) -> Separator:
     """Comments and trailing separators have no say: either may hold tabs in a file that has spaces."""
-    lines = [line.rstrip(" \t").lstrip(" ") for line in token_lines(sampled_lines(data))]
+    lines = [line.rstrip(" \t").lstrip(" ") for line in token_lines(sample) if not line.startswith("sep=")]
     for separator, character in CSV_SEPARATORS.items():
         if _is_csv([line for line in lines if line.strip(character)], character):
             return separator
     return "spaces" if most(lambda line: "\t" not in line and " " in line, lines) else "tabs"
 
 
-def without_quoting(data: bytes, separator: Separator) -> bytes:
+def without_quoting(data: bytes, sample: list[str], separator: Separator) -> bytes:
     """The same lines without quotes around fields, and with tabs for commas or semicolons."""
     if separator in CSV_SEPARATORS:
         character = CSV_SEPARATORS[separator].encode()
+        data = data.removeprefix(b"sep=" + character)  # a first line for Excel
         return b"".join(_csv_as_tabs(data[start:end], character) for start, end in line_blocks(data))
     on_spaces = separator == "spaces"
-    rows = [fields_of(line, on_spaces) for line in sampled_lines(data)]
+    rows = [fields_of(line, on_spaces) for line in sample]
     return unquoted(data, on_spaces=on_spaces) if is_quoted(rows) else data
 
 

@@ -4,13 +4,11 @@ import numpy as np
 
 from nerscore.arrays import NO_INTS, changes
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.files.formats import hipe
-from nerscore.files.formats.grid import split
-from nerscore.files.formats.layout import Layout, find_layout, new_values, sample_rows
-from nerscore.files.formats.row_faults import why_unfit, why_untagged
-from nerscore.files.formats.rows import TokenRows, token_rows, unfit_rows
-from nerscore.files.formats.separators import find_separator, without_quoting
-from nerscore.files.formats.tag_columns import Choice, UnclearColumnError, choose_tags, has_misc_tags
+from nerscore.files.formats.columns.layout import Layout, find_layout, new_values, token_sample
+from nerscore.files.formats.columns.row_faults import why_unfit, why_untagged
+from nerscore.files.formats.columns.rows import TokenRows, token_rows, unfit_rows
+from nerscore.files.formats.columns.separators import split_table
+from nerscore.files.formats.columns.tag_columns import Choice, UnclearColumnError, choose_tags, has_misc_tags
 from nerscore.files.options import ReadOptions
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, refusal
 from nerscore.schemes.builtin import GERMEVAL
@@ -18,19 +16,14 @@ from nerscore.text import Text
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
-    separator = find_separator(data)
-    data = without_quoting(data, separator)
-    lines = split(data, on_spaces=separator == "spaces")
-    if options.format == "hipe" or hipe.is_hipe(data):
-        return hipe.read(lines, options)
-    sample = sample_rows(data, separator)
-    layout = find_layout(data, sample, lines, separator, options)
-    rows = token_rows(lines, layout, options)
+    table = split_table(data)
+    layout = find_layout(table, options)
+    rows = token_rows(table.grid, layout, options)
     if not len(rows.grid.line):
         raise refusal(options.name, None, "the file has no tokens, only comments or headings")
     first_line = int(rows.grid.line[0])
     if options.role != "text" and not layout.tags and not has_misc_tags(rows.grid, layout):
-        if fault := why_untagged(sample):
+        if fault := why_untagged(token_sample(table)):
             raise refusal(options.name, first_line, fault)
         # What stands where the tags belong is refused row by row.
         layout = layout._replace(tags=(layout.width - 1,))
@@ -72,8 +65,8 @@ def _text(rows: TokenRows, layout: Layout, choice: Choice, options: ReadOptions)
     grid, size = rows.grid, len(rows.grid.line)
     breaks = np.concatenate([rows.breaks, *(new_values(grid.padded_column(n)) for n in layout.sentences)])
     has_breaks = ((breaks > 0) & (breaks < size)).any()
-    if layout.index is not None and size and not has_breaks and options.against is None:
-        index = grid.padded_column(layout.index)
+    if layout.token_index is not None and size and not has_breaks and options.against is None:
+        index = grid.padded_column(layout.token_index)
         breaks = index.find(index[0])
     starts = np.sort(np.concatenate([[0], breaks, [size]]), kind="stable")
     further = _further_columns(layout, choice) if options.against is None else []
@@ -101,7 +94,7 @@ def _further_columns(layout: Layout, choice: Choice) -> list[int]:
 def _format(layout: Layout, choice: Choice) -> str:
     if layout.token is None:
         return "tags"
-    is_germeval_text = layout.index is not None and not choice.scored and not layout.headings
+    is_germeval_text = layout.token_index is not None and not choice.scored and not layout.headings
     return "germeval" if len(choice.scored) == 2 or is_germeval_text else "conll"
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nerscore.arrays import Ints
-from nerscore.files.formats import headings as words
-from nerscore.files.formats.grid import Grid
-from nerscore.files.formats.headings import columns_called, is_header, name_count, names_tokens, says
-from nerscore.files.formats.sample import most, next_line, sampled_lines
-from nerscore.files.formats.separators import DOCSTART, Separator, fields_of
+from nerscore.files.formats.columns import headings as words
+from nerscore.files.formats.columns.grid import Grid
+from nerscore.files.formats.columns.headings import columns_called, is_header, name_count, names_tokens, says
+from nerscore.files.formats.columns.separators import DOCSTART, Separator, Table, fields_of
+from nerscore.files.formats.sample import most, next_line
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import PREFIXES, is_plain_tag, is_tag, is_tag_like
 from nerscore.strings import Strings
@@ -35,7 +35,7 @@ class Layout(NamedTuple):
     # One for each column, if the file has a header.
     headings: tuple[str, ...] = ()
     # The column that numbers the tokens, and those that number the sentences or documents.
-    index: int | None = None
+    token_index: int | None = None
     sentences: tuple[int, ...] = ()
     token: int | None = None
     # Every column that holds tags. `choose_tags` says which of them are scored.
@@ -50,10 +50,9 @@ class Layout(NamedTuple):
         return words.column_name(column, self.heading(column))
 
 
-def find_layout(
-    data: bytes, rows: list[Row], grid: Grid, separator: Separator, options: ReadOptions
-) -> Layout:
-    header = _header(data, rows, separator, options)
+def find_layout(table: Table, options: ReadOptions) -> Layout:
+    separator, grid, rows = table.separator, table.grid, token_sample(table)
+    header = _header(table, rows, options)
     rows = [row for row in rows if row != header] or [["", "O"]]
     if not header and _has_sentence_per_line(rows, grid, options):
         return Layout(separator, 1, tags=(0,), sentence_per_line=True)
@@ -66,14 +65,13 @@ def find_layout(
     if _has_tags_only(columns, layout, tags, options):
         return layout._replace(tags=tuple(range(width)) if tags else ())
     layout = _with_token(columns, layout, tags, grid)
-    tags = [column for column in tags if column not in (layout.token, layout.index, *layout.sentences)]
+    tags = [column for column in tags if column not in (layout.token, layout.token_index, *layout.sentences)]
     return layout._replace(tags=tuple(tags))
 
 
-def sample_rows(data: bytes, separator: Separator) -> list[Row]:
-    """Rows from all over the file, without comments and -DOCSTART- rows."""
-    rows = [fields_of(line, separator == "spaces") for line in sampled_lines(data)]
-    rows = [row for row in rows if not any(map(is_docstart, row[:2]))]
+def token_sample(table: Table) -> list[Row]:
+    """The sample without comments and -DOCSTART- rows."""
+    rows = [row for row in table.sample if not any(map(is_docstart, row[:2]))]
     return [row for row in rows if not row[0].startswith("#")] or [row for row in rows if is_tag(row[-1])]
 
 
@@ -100,12 +98,12 @@ def new_values(column: Strings) -> Ints:
     return changed[column.end[changed] > column.start[changed]]
 
 
-def _header(data: bytes, rows: list[Row], separator: Separator, options: ReadOptions) -> Row:
+def _header(table: Table, rows: list[Row], options: ReadOptions) -> Row:
     """The first row that is no comment, if it holds column names."""
     first, position = ["#"], 0
     while first[0].startswith("#") and not is_tag(first[-1]):
-        line, position = next_line(data, position)
-        first = fields_of(line.decode(errors="replace"), separator == "spaces")
+        line, position = next_line(table.data, position)
+        first = fields_of(line.decode(errors="replace"), table.separator == "spaces")
     others = [row for row in rows if row != first]
     named = options.column or (options.scheme and options.scheme.column)
     if options.role == "text" and not most(lambda row: any(map(is_plain_tag, row)), others):
@@ -207,7 +205,7 @@ def _with_token(columns: Sequence[Sequence[str]], layout: Layout, tags: list[int
             break
     if token is None and not headings:
         token = 0
-    return layout._replace(index=index, sentences=tuple(sorted(sentences)), token=token)
+    return layout._replace(token_index=index, sentences=tuple(sorted(sentences)), token=token)
 
 
 def _are_numbers(fields: Sequence[str]) -> bool:

@@ -2,10 +2,10 @@
 
 import re
 
-from nerscore.files.formats.grid import Grid
-from nerscore.files.formats.layout import Layout, Row
+from nerscore.files.formats.columns.grid import Grid
+from nerscore.files.formats.columns.layout import Layout, Row
+from nerscore.files.formats.columns.separators import CSV_SEPARATORS
 from nerscore.files.formats.sample import most
-from nerscore.files.formats.separators import CSV_SEPARATORS
 from nerscore.grammar import is_plain_tag, is_tag, is_tag_like
 from nerscore.problems import counted, quoted
 
@@ -35,7 +35,7 @@ def why_unfit(grid: Grid, row: int, layout: Layout) -> str:
         cause = "it ends in a tag, so it is no comment. Remove it, or give it the columns of a token"
     elif re.search(r" (O|[BI]-\S+)$", fields[-1]):
         cause = f"it has spaces where they have {layout.separator}. Separate all columns alike"
-    elif width == layout.width - 1 and not is_tag_like(fields[-1]):
+    elif width == layout.width - 1 and row > 0 and not is_tag_like(fields[-1]):
         cause = "its tag is empty or missing. Give every token a tag, 'O' if it is in no entity"
     elif layout.separator in CSV_SEPARATORS and width > layout.width:
         cause = (
@@ -46,7 +46,7 @@ def why_unfit(grid: Grid, row: int, layout: Layout) -> str:
     elif width > 2 and all(map(is_tag, fields)):
         cause = "it holds tags alone. Give each token's tag a line, with a blank line after each sentence"
     elif not any(map(is_tag_like, fields)):
-        cause = "it has no tag. Add one, or remove the line if it is a title or a log message"
+        cause = "its tag is missing. Add one, or remove the line if it is a title or a log message"
     elif width < layout.width:
         cause = "a tag or another field is missing. Give every row the same columns"
     else:
