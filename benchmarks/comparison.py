@@ -6,6 +6,7 @@ Run `python -m benchmarks.comparison`, with the `benchmarks` extra and the corpo
 import argparse
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -14,12 +15,11 @@ from tempfile import TemporaryDirectory
 from seqeval.metrics import f1_score
 
 import nerscore
-from benchmarks.comparison_systems import GOLD, REAL_RUNS, blended_runs
+from benchmarks.comparison_systems import GOLD, REAL_RUNS, blended_runs, with_33_classes
 from benchmarks.scorer_peers import tag_lists
 from benchmarks.timing import best_seconds, hardware, output_of
 from nerscore.findings import finders
 from nerscore.findings.inputs import ComparisonInput
-from nerscore.findings.resampling import bootstrap
 from nerscore.tables import Cell, Table, render
 
 SEQEVAL = "seqeval scores one run 5 times, from lists of tags in memory"
@@ -32,7 +32,11 @@ def main() -> None:
     print(f"Measured on {hardware()}; numpy {version('numpy')}, seqeval {version('seqeval')}.")
     gold = nerscore.read_gold(GOLD)
     runs = blended_runs(gold, 200)
-    for table in (_statistics(gold, runs, rounds), _commands(runs, max(rounds // 2, 1))):
+    for table in (
+        _statistics(gold, runs, rounds),
+        _averages(gold, runs[:50], rounds),
+        _commands(runs, max(rounds // 2, 1)),
+    ):
         print(f"\n## {table.title}\n\n{render(table, 'markdown')}", end="", flush=True)
 
 
@@ -42,20 +46,19 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
         return ComparisonInput(gold, runs[:systems], "strict", range(systems))
 
     def intervals_and_tests(systems: int, trials: int | None) -> None:
-        shared = inputs(systems)
-        finders.find_intervals(shared)
-        finders.find_significance(shared, trials=trials)
+        _intervals_and_tests(inputs(systems), trials)
 
-    def ranking_metric_alone() -> None:
-        shared = inputs(50)
-        bootstrap([score.per_sentence for score in shared.scores("strict").values()])
-        finders.find_significance(shared, trials=10_000)
+    strict = gold.scheme.metric("strict")
+    strict_only = _under(replace(gold.scheme, metrics=(strict,)), gold, runs[:50])
 
     expected, predicted = tag_lists(str(GOLD)), tag_lists(str(REAL_RUNS[0]))
     work: dict[str, tuple[Callable[[], object], str]] = {
         # As long as the work that it is compared with, so that a busy machine slows both alike.
         SEQEVAL: (lambda: [f1_score(expected, predicted) for _ in range(5)], ""),
-        "50 systems: strict intervals, and 1,225 pairs at 10,000 trials": (ranking_metric_alone, "under 5"),
+        "50 systems: strict intervals, and 1,225 pairs at 10,000 trials": (
+            partial(_intervals_and_tests, strict_only, 10_000),
+            "under 5",
+        ),
         "50 systems: the same with intervals for all five metrics": (
             partial(intervals_and_tests, 50, 10_000),
             "",
@@ -67,6 +70,10 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
         "200 systems: all intervals, and 19,900 pairs at 10,000 trials": (
             partial(intervals_and_tests, 200, 10_000),
             "",
+        ),
+        "200 systems: all intervals, and the default 50,000 trials": (
+            partial(intervals_and_tests, 200, None),
+            "under 20 times the default for 50",
         ),
         "100 systems: overlap matrix": (partial(nerscore.overlap, [*runs[:100], gold]), "under 1"),
         "100 systems: overlap matrix and dendrogram": (lambda: finders.find_overlap(inputs(100)), ""),
@@ -82,6 +89,33 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
         for name, best in seconds.items()
     ]
     return Table("In one process", ("Work", "Time (ms)", "seqeval scorings", "Target"), rows)
+
+
+def _averages(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int) -> Table:
+    gold, *runs = map(with_33_classes, [gold, *runs])
+    work = {}
+    for trials in (10_000, 49_000):
+        for average in ("micro", "classes"):
+            metrics = {"f1": {"match": "exact", "average": average}}
+            scheme = nerscore.scheme_from_values({"entities": "flat", "metrics": metrics})
+            work[f"{average} {trials}"] = partial(_intervals_and_tests, _under(scheme, gold, runs), trials)
+    seconds = best_seconds(work, rounds)
+    rows = []
+    for trials in (10_000, 49_000):
+        micro, macro = seconds[f"micro {trials}"], seconds[f"classes {trials}"]
+        rows.append((trials, round(1000 * micro), round(1000 * macro), macro / micro, "at most 10"))
+    columns = ("Trials", "Micro (ms)", "Macro (ms)", "Macro / micro", "Target")
+    return Table("Intervals and tests for 50 systems and 33 classes", columns, rows)
+
+
+def _under(scheme: nerscore.Scheme, gold: nerscore.Corpus, runs: list[nerscore.Corpus]) -> ComparisonInput:
+    gold, *runs = (replace(each, scheme=scheme) for each in (gold, *runs))
+    return ComparisonInput(gold, runs, scheme.ranking_metric)
+
+
+def _intervals_and_tests(inputs: ComparisonInput, trials: int | None) -> None:
+    finders.find_intervals(inputs)
+    finders.find_significance(inputs, trials=trials)
 
 
 def _commands(runs: list[nerscore.Corpus], rounds: int) -> Table:

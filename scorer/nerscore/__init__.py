@@ -12,16 +12,22 @@ if TYPE_CHECKING:
     from nerscore.comparison.comparison import Description as Description
     from nerscore.comparison.comparison import System as System
     from nerscore.comparison.comparison import distinct_names as distinct_names
+    from nerscore.comparison.document import Chapter as Chapter
+    from nerscore.comparison.document import Document as Document
+    from nerscore.comparison.document import document_of as document_of
     from nerscore.comparison.exhibits import Exhibit as Exhibit
     from nerscore.comparison.html_report import html_report as html_report
+    from nerscore.comparison.labels import score_name as score_name
     from nerscore.comparison.markup import exhibit_html as exhibit_html
-    from nerscore.comparison.markup import passage_html as passage_html
     from nerscore.comparison.markup import table_html as table_html
+    from nerscore.comparison.overall import OverallBoard as OverallBoard
+    from nerscore.comparison.overall import overall_exhibits as overall_exhibits
     from nerscore.comparison.paper_kit import paper_kit as paper_kit
+    from nerscore.comparison.passage_markup import passage_html as passage_html
     from nerscore.comparison.passages import error_windows as error_windows
-    from nerscore.comparison.passages import locate as locate
     from nerscore.comparison.passages import run_passage as run_passage
     from nerscore.comparison.passages import suspect_passage as suspect_passage
+    from nerscore.comparison.places import locate as locate
     from nerscore.comparison.plot_text import escape_for_plotly as escape_for_plotly
     from nerscore.comparison.plot_text import named_axis as named_axis
     from nerscore.corpus.corpus import Corpus as Corpus
@@ -45,6 +51,7 @@ if TYPE_CHECKING:
     from nerscore.findings.finders import FINDINGS_VERSION as FINDINGS_VERSION
     from nerscore.findings.finders import Finding as Finding
     from nerscore.findings.finders import find_errors as find_errors
+    from nerscore.findings.finders import find_mean_intervals as find_mean_intervals
     from nerscore.findings.finders import find_significance as find_significance
     from nerscore.findings.inputs import ComparisonInput as ComparisonInput
     from nerscore.findings.inputs import error_metric as error_metric
@@ -56,6 +63,7 @@ if TYPE_CHECKING:
     from nerscore.findings.ranking import rank_by_mean as rank_by_mean
     from nerscore.findings.ranking import rank_by_points as rank_by_points
     from nerscore.findings.ranking import value_of as value_of
+    from nerscore.findings.units import why_no_intervals as why_no_intervals
     from nerscore.metrics.counts import Counts as Counts
     from nerscore.metrics.matchers import MATCHERS as MATCHERS
     from nerscore.metrics.matchers import Matcher as Matcher
@@ -90,11 +98,16 @@ _MODULES = {
     "agreement": "Overlap overlap",
     "comparison.compare": "compare",
     "comparison.comparison": "Attempts Comparison Description System distinct_names",
+    "comparison.document": "Chapter Document document_of",
     "comparison.exhibits": "Exhibit",
     "comparison.html_report": "html_report",
-    "comparison.markup": "exhibit_html passage_html table_html",
+    "comparison.labels": "score_name",
+    "comparison.markup": "exhibit_html table_html",
+    "comparison.overall": "OverallBoard overall_exhibits",
     "comparison.paper_kit": "paper_kit",
-    "comparison.passages": "error_windows locate run_passage suspect_passage",
+    "comparison.passage_markup": "passage_html",
+    "comparison.passages": "error_windows run_passage suspect_passage",
+    "comparison.places": "locate",
     "comparison.plot_text": "escape_for_plotly named_axis",
     "corpus.corpus": "Corpus",
     "files.formats": "FORMATS",
@@ -103,9 +116,10 @@ _MODULES = {
     "files.write": "file_ending text_file_ending usual_format write write_text",
     "files.writing.losses": "losses",
     "findings.errors": "ERROR_KINDS Errors error_kinds",
-    "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance",
+    "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance find_mean_intervals",
     "findings.inputs": "ComparisonInput error_metric on_text_of",
     "findings.ranking": "OverallRow best_run deciding_metrics rank_by rank_by_mean rank_by_points value_of",
+    "findings.units": "why_no_intervals",
     "metrics.counts": "Counts",
     "metrics.matchers": "MATCHERS Matcher Outcomes",
     "metrics.metric": "Metric",

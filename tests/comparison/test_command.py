@@ -149,3 +149,30 @@ def test_the_listing_has_a_row_for_each_error(compare):
     assert (title, head) == ("Errors of weak", "Sentence,Line,Kind,Gold,Run")
     assert len(rows) == sum(kinds.values())
     assert sum(",Missed," in row for row in rows) == kinds["missed"]
+
+
+def test_folders_and_zips_under_a_scheme_file_list_errors_by_document_and_offset(compare):
+    Path("task.toml").write_text('title = "Drugs"\nentities = "nested"\n[metrics.half]\nmatch = "partial"\n')
+    text = nerscore.Corpus.from_documents({"a": "Ansa", "b": "aus\r\nElsby Nord"}, "nested")
+    Path("gold.zip").write_bytes(nerscore.write(text.with_spans([(10, 20, "LOC", 0)]), "brat"))
+    Path("run.v2").mkdir()
+    Path("run.v2/a.ann").write_text("")
+    Path("run.v2/b.ann").write_text("T1\tLOC 5 10\tElsby\n")
+    status, out, _ = compare("gold.zip", "run.v2/", "--scheme", "task.toml", "--sections", "listing", "--csv")
+    assert (status, *out.strip().splitlines()) == (
+        0,
+        "Errors of run.v2",
+        "Document,Offset,Kind,Gold,Run",
+        'b,5,Wrong boundary,"Elsby Nord [LOC, 5:15]","Elsby [LOC, 5:10]"',
+    )
+    before = Path("gold.zip").read_bytes()
+    assert "no paper kit" in compare(*FILES, "--kit", "gold.zip")[2]
+    assert Path("gold.zip").read_bytes() == before
+
+
+def test_the_column_options_choose_each_sides_tags(compare):
+    Path("both.tsv").write_text("token\tfirst\tsecond\nAnsa\tB-PER\tB-PER\nElsby\tB-LOC\tO\n")
+    options = ["--gold-column", "first", "--run-column", "3", "--train", "both.tsv", "--scheme", "conll"]
+    found = json.loads(compare("both.tsv", "both.tsv", *options, "--json")[1])
+    assert [found["metrics"][0]["conll"][count] for count in ("tp", "fp", "fn")] == [1, 0, 1]
+    assert found["data"]["Train"]["entities"] == 2

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from nerscore import Chapter, Document, OverallBoard, overall_exhibits, rank_by_mean, rank_by_points
 from nerscore.comparison.html_report import html_report
 from nerscore.comparison.paper_kit import paper_kit
 from nerscore.comparison.sections import chapters
@@ -83,3 +84,22 @@ def test_the_report_escapes_names_and_quotes_the_gold_only_when_asked(hostile):
     quoted = r"w\d+ \[(PER|LOC|ORG)"
     assert not re.search(quoted, own)
     assert re.search(quoted, html_report(comparison(names="ABCD", sections=["suspects"]), ["suspects"]))
+
+
+def test_an_overall_board_goes_into_a_report_and_a_kit():
+    name = HOSTILE_NAMES[1]
+    figures = {name: [80.0, 60.0], "B": [90.0, None]}
+    by_mean = OverallBoard(
+        "all", "All", "F1 東京 <b>", ["de", name], rank_by_mean(figures), (), {name: [65.0, 75.0]}
+    )
+    by_points = OverallBoard("cup", "Cup", "F1", ["de", "fr"], rank_by_points(figures, [5, 3]), [5, 3])
+    (table, heatmap), (points, _) = overall_exhibits(by_mean), overall_exhibits(by_points)
+    assert table.columns == ["Rank", "Team", "Mean", "95% from", "95% to", "de", name]
+    assert table.rows == [[1, name, 70, 65, 75, 80, 60], [None, "B", None, None, None, 90, None]]
+    assert heatmap.figure.values == list(figures.values())
+    assert points.rows == [[1, name, 8, 80, 60], [2, "B", 5, 90, None]]
+    document = Document("Task", [], [Chapter("overall", "<b> & all", [table, heatmap, points])])
+    assert not re.search("<script>|<b>", html_report(document).partition("</main>")[0])
+    with zipfile.ZipFile(io.BytesIO(paper_kit(document))) as kit:
+        assert {"tables/overall-all.csv", "figures/overall-all-subtasks.pdf"} < set(kit.namelist())
+        assert rb"\& all}" in kit.read("results.tex")

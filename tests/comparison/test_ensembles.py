@@ -1,3 +1,5 @@
+import itertools
+import random
 from collections import Counter
 
 import pytest
@@ -7,7 +9,7 @@ from nerscore.findings import finders
 from nerscore.findings.ensembles import vote
 from nerscore.findings.inputs import ComparisonInput
 from nerscore.metrics.views import flat_view
-from tests.comparison.made_up import blank, contestants
+from tests.comparison.made_up import blank, contestants, raw_contestants, scheme_with
 
 
 def entities(corpus):
@@ -80,3 +82,57 @@ def test_clustering_puts_twins_side_by_side():
     ]
     assert sorted(twins) == sorted(sorted([place(i), place(i + 2)]) for i in (0, 1))
     assert len(found["branches"]) == 4
+
+
+def with_fragments(spans):
+    return {(*spans.fragments(i), name) for i, (_, _, name, _) in enumerate(spans)}
+
+
+def test_the_vote_tells_gaps_apart_also_when_counted_in_batches(monkeypatch):
+    monkeypatch.setattr("nerscore.findings.tally._BATCH", 10)
+    gold, runs = raw_contestants("nested", documents=60)
+    votes = Counter(entity for run in runs for entity in with_fragments(run.spans))
+    assert with_fragments(vote(gold, runs).spans) == {entity for entity, count in votes.items() if count > 1}
+
+
+def test_the_oracle_takes_each_entitys_best_credit():
+    gold, runs = raw_contestants("nested")
+    credits = [nerscore.score(gold, run).metrics["partial"].outcomes.gold_credit for run in runs]
+    oracle = finders.find_combinations(ComparisonInput(gold, runs, "partial", range(3)))["oracle"]
+    assert (oracle["found"], oracle["found_by_all"]) == (sum(map(max, *credits)), sum(map(min, *credits)))
+
+
+def test_the_oracle_under_surface_counts_a_name_once_whichever_mention_is_found():
+    text = nerscore.Corpus.from_sentences(
+        [["Ansa", "Orl", "Ansa", "Tovi"]], scheme_with("flat", s={"match": "surface"})
+    )
+    gold, a, b = (text.with_spans((i, i + 1, "PER", 0) for i in each) for each in (range(4), [0], [1, 2]))
+    oracle = finders.find_combinations(ComparisonInput(gold, [a, b], "s", [0, 1]))["oracle"]
+    assert (oracle["entities"], oracle["found"], oracle["found_by_all"]) == (3, 2, 1)
+
+
+@pytest.mark.parametrize("is_raw", [False, True])
+def test_overlap_compares_each_words_set_of_classes_beyond_64(is_raw):
+    rng, width = random.Random(0), 3 if is_raw else 1
+    text = nerscore.Corpus.from_documents({"a": "ab " * 200}, "nested") if is_raw else blank("nested", 1, 200)
+    truth = [{f"C{rng.randrange(150)}" for _ in range(rng.randrange(4))} for _ in range(200)]
+    sides = [
+        [each ^ {f"C{rng.randrange(150)}"} if rng.random() < 0.4 else each for each in truth]
+        for _ in range(3)
+    ]
+    corpora = [
+        text.with_spans((width * i, width * i + 1, name, 0) for i, names in enumerate(side) for name in names)
+        for side in sides
+    ]
+    assert len(corpora[0].classes) > 64
+    found = nerscore.overlap(corpora)
+    for a, b in itertools.product(range(3), repeat=2):
+        alike = [x == y for x, y in zip(sides[a], sides[b], strict=True) if x or y]
+        assert (found.agreeing[a, b], found.counted[a, b]) == (sum(alike), len(alike))
+
+
+def test_findings_see_a_class_in_the_golds_letter_case():
+    gold, run = (blank("conll").with_spans([(0, 1, name, 0)]) for name in ("loc", "LOC"))
+    inputs = ComparisonInput(gold, [run], "conll", [0])
+    assert finders.find_overlap(inputs)["agreeing"] == [[1, 1], [1, 1]]
+    assert finders.find_combinations(inputs)["oracle"]["recall"] == 100

@@ -3,34 +3,35 @@ from collections import Counter
 import pytest
 
 import nerscore
-from nerscore.comparison.passages import Fault, error_windows, run_passage
-from nerscore.comparison.sections.runs import false_negatives, false_positives
-from nerscore.findings.errors import classify_errors, error_kinds
+from nerscore.comparison.places import fault_at
+from nerscore.findings.errors import Entity, classify_errors, error_kinds
 from nerscore.findings.profiles import memory_of, profile
 from nerscore.findings.suspects import suspects
-from tests.comparison.made_up import blank, contestants
+from tests.comparison.made_up import blank, contestants, every_metric, raw_contestants, scheme_with
+
+
+def errors_of(result, name=None):
+    metric = result.scheme.metric(name or result.scheme.ranking_metric)
+    return classify_errors(result.metrics[metric.name].outcomes, metric)
 
 
 def errors_between(gold, run, scheme="germeval", sentences=1):
     text = blank(scheme, sentences)
-    result = nerscore.score(text.with_spans(gold), text.with_spans(run))
-    return classify_errors(result.metrics[text.scheme.ranking_metric].outcomes)
+    return errors_of(nerscore.score(text.with_spans(gold), text.with_spans(run)))
 
 
 def assert_adds_up(result):
     for metric in result.scheme.metrics:
         if not metric.is_accuracy and metric.name in result.metrics:
             score = result.metrics[metric.name]
-            found = profile(classify_errors(score.outcomes), None)
-            assert (false_positives(found["kinds"]), false_negatives(found["kinds"])) == (score.fp, score.fn)
-            assert {kind for kind, count in found["kinds"].items() if count} <= set(
-                error_kinds(result.scheme)
-            )
-            assert [sum(part[key] for part in found["lengths"].values()) for key in ("tp", "fp", "fn")] == [
-                score.tp,
-                score.fp,
-                score.fn,
-            ]
+            found = profile(errors_of(result, metric.name), result.gold.text, None)
+            assert (sum(found["fp"].values()), sum(found["fn"].values())) == (score.fp, score.fn)
+            kinds = +Counter(found["kinds"])
+            assert set(kinds) <= set(error_kinds(result.scheme, metric))
+            halves = kinds["boundary"] / 2 if metric.match == "partial" else 0
+            assert kinds.total() - halves == score.fp + kinds["missed"] == score.fn + kinds["spurious"]
+            for key in ("tp", "fp", "fn"):
+                assert sum(part[key] for part in found["lengths"].values()) == getattr(score, key)
             for name, counts in score.classes.items():
                 assert sum(n for gold, run, n in found["confusion"] if gold == run == name) == counts.tp
                 assert sum(n for gold, _, n in found["confusion"] if gold == name) == counts.tp + counts.fn
@@ -57,13 +58,51 @@ def test_each_kind(run, kinds):
     assert +Counter(errors_between([(1, 3, "PER", 0)], run).counts()) == kinds
 
 
-def test_a_mixed_chunk_has_the_wrong_class_and_stays_off_the_diagonal():
+def test_a_mixed_chunk_has_the_wrong_class_says_so_and_stays_off_the_diagonal():
     gold = b"1\tTovi\tB-PER\tO\n2\tMarn\tI-PER\tO\n"
-    errors = classify_errors(
-        nerscore.score(gold, gold.replace(b"I-PER", b"I-LOC")).metrics["strict"].outcomes
+    result = nerscore.score(gold, gold.replace(b"I-PER", b"I-LOC"))
+    errors = errors_of(result)
+    assert fault_at(result.gold, errors.place(0)) == (
+        "class",
+        "Tovi Marn [PER]",
+        "Tovi Marn [PER, mixed with another class]",
     )
-    assert +Counter(errors.counts()) == {"class": 1}
-    assert profile(errors, None)["confusion"] == [[None, "PER", 1], ["PER", None, 1]]
+    assert profile(errors, result.gold.text, None)["confusion"] == [[None, "PER", 1], ["PER", None, 1]]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_kinds_add_up_under_every_matcher_on_raw_text_with_gaps(seed):
+    gold, runs = raw_contestants(every_metric("nested"), seed=seed)
+    assert_adds_up(nerscore.score(gold, runs[-1]))
+
+
+def test_errors_keep_the_pairs_of_a_matcher_that_forgives_boundaries():
+    errors = errors_between(
+        [(1, 4, "PER", 0)], [(1, 2, "LOC", 0), (2, 4, "PER", 0)], scheme_with("flat", fuzzy={"match": "type"})
+    )
+    assert +Counter(errors.counts()) == {"both": 1, "spurious": 1}
+
+
+def test_another_gap_is_a_wrong_boundary_and_a_gap_overlaps_nothing():
+    text = blank("nested")
+    gold, other_gap, in_gap = (
+        text.with_spans(nerscore.Spans.from_fragments([(fragments, "PER")]))
+        for fragments in ([(0, 1), (3, 4)], [(0, 2), (3, 4)], [(1, 3)])
+    )
+    assert +Counter(errors_of(nerscore.score(gold, other_gap)).counts()) == {"boundary": 1}
+    assert +Counter(errors_of(nerscore.score(gold, in_gap)).counts()) == {"missed": 1, "spurious": 1}
+
+
+def test_lengths_and_novelty_of_raw_text_go_by_words():
+    training = nerscore.Corpus.from_sentences([["Tovi", "Marn"]], "nested").with_spans([(0, 2, "PER", 0)])
+    gold = nerscore.Corpus.from_documents({"a": "Tovi\r\nMarn in Elsby"}, "nested")
+    gold = gold.with_spans([(0, 10, "PER", 0), (14, 19, "LOC", 0)])
+    run = gold.with_spans([(0, 10, "PER", 0)])
+    (found,) = nerscore.find_errors(nerscore.ComparisonInput(gold, [run], "exact", (), [training]))["runs"]
+    recalls = {
+        name: c["recall"] for name, c in (found["novelty"] | found["lengths"]).items() if c["tp"] + c["fn"]
+    }
+    assert recalls == {"Seen": 100, "Unseen": 0, "1 word": 0, "2 words": 100}
 
 
 @pytest.mark.parametrize("scheme", ["germeval", "cnec2", "conll"])
@@ -94,8 +133,8 @@ def test_lengths_and_novelty():
     training = corpus("Ko\u0308ln Tovi Marn", [(0, 1, "ORG", 0), (1, 3, "PER", 0)])
     gold = corpus("Köln Tovi und Tovi Marn", [(0, 1, "LOC", 0), (1, 2, "PER", 0), (3, 5, "PER", 0)])
     run = gold.with_spans([(0, 1, "LOC", 0), (1, 2, "PER", 0), (3, 4, "PER", 0)])
-    errors = classify_errors(nerscore.score(gold, run).metrics["conll"].outcomes)
-    found = profile(errors, memory_of(gold, (training,), gold.scheme.metric("conll")))
+    errors = errors_of(nerscore.score(gold, run))
+    found = profile(errors, gold.text, memory_of(gold, (training,), gold.scheme.metric("conll")))
     counts = {name: (c["tp"], c["fp"], c["fn"]) for name, c in (found["novelty"] | found["lengths"]).items()}
     assert counts == {
         "Seen": (1, 0, 1),
@@ -114,40 +153,12 @@ def test_suspects_are_the_errors_that_most_systems_share():
         [(0, 1, "LOC", 0), (4, 5, "LOC", 0), (6, 7, "PER", 0)],
         [(0, 1, "PER", 0), (4, 5, "OTH", 0), (6, 7, "PER", 0)],
     ]
-    systems = [errors_between(gold, run) for run in runs]
+    systems = [errors_between(gold, run).without_right_spans() for run in runs]
     # All three are wrong about the fifth word, but not alike.
     assert suspects(systems) == [
-        {"systems": 3, "kind": "spurious", "gold": None, "run": (6, 7, "PER", 0)},
-        {"systems": 3, "kind": "missed", "gold": (2, 3, "LOC", 0), "run": None},
-        {"systems": 2, "kind": "class", "gold": (0, 1, "PER", 0), "run": (0, 1, "LOC", 0)},
+        {"systems": 3, "kind": "spurious", "gold": None, "run": Entity(6, 7, "PER", 0)},
+        {"systems": 3, "kind": "missed", "gold": Entity(2, 3, "LOC", 0), "run": None},
+        {"systems": 2, "kind": "class", "gold": Entity(0, 1, "PER", 0), "run": Entity(0, 1, "LOC", 0)},
     ]
     assert [place["systems"] for place in suspects([*systems, errors_between(gold, gold)])] == [3, 3]
     assert suspects(systems[:1]) == []
-
-
-def test_sentences_are_filtered_by_kind_and_by_the_class_on_either_side():
-    gold = [(0, 1, "PER", 0), (8, 9, "LOC", 0), (16, 17, "ORG", 0)]
-    errors = errors_between(gold, [(0, 1, "LOC", 0), (16, 17, "ORG", 0), (24, 25, "PER", 0)], sentences=4)
-
-    def found(*wanted):
-        return [start // 8 for start, _ in error_windows(blank("germeval", 4), [errors], *wanted)]
-
-    assert (found(), found("missed"), found("", "LOC"), found("class", "PER")) == (
-        [0, 1, 3],
-        [1],
-        [0, 1],
-        [0],
-    )
-    assert found("spurious", "LOC") == found("", "ORG") == []
-
-
-def test_a_passage_has_a_lane_for_each_depth():
-    gold = [(8, 12, "ic", 0), (8, 10, "P", 1), (8, 9, "pf", 2), (13, 14, "gu", 0)]
-    errors = errors_between(gold, [(8, 12, "ic", 0), (8, 9, "ps", 1), (13, 14, "gu", 0)], "cnec2", 2)
-    passage = run_passage(blank("cnec2", 2), errors, (8, 16), kind="class")
-    assert [[(mark.span[2], mark.kind) for mark in lane] for lane in passage.gold] == [
-        [("ic", ""), ("gu", "")],
-        [("P", "missed")],
-        [("pf", "class")],
-    ]
-    assert passage.faults == [Fault("class", "w5 [pf]", "w5 [ps]")]

@@ -7,18 +7,32 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nerscore
-from nerscore.findings import finders
-from nerscore.findings.inputs import ComparisonInput
-from nerscore.findings.resampling import (
-    Units,
-    bootstrap,
-    count_extreme,
-    default_trials,
-    f1_terms,
-    randomisation,
-)
+from nerscore import ComparisonInput, find_mean_intervals
+from nerscore.findings import finders, resampling
+from nerscore.findings.resampling import count_extreme, needed_trials, percentile_intervals, tail_bound
 from nerscore.findings.tiers import holm, tiers
-from tests.comparison.made_up import contestants
+from nerscore.findings.units import Units, UnitStatistics
+from nerscore.metrics.ratios import Ratios
+from tests.comparison.made_up import contestants, every_metric, raw_contestants, scheme_with
+
+
+def statistics_of(systems):
+    """From each system's (tp, fp, fn) for each unit, or for each unit and class."""
+    statistics = UnitStatistics(Units("sentence", np.arange(len(systems[0]))))
+    for counts in systems:
+        tp, fp, fn = counts.reshape(len(counts), -1, 3).astype(float).transpose(2, 0, 1)
+        sentence, ratio = np.nonzero(tp + fp + fn)
+        amounts = (each[sentence, ratio] for each in (2 * tp, 2 * tp + fp + fn, tp + fn))
+        statistics.add(Ratios(tp.shape[1], sentence, ratio, *amounts))
+    return statistics
+
+
+def randomisation(systems, *arguments, **options):
+    return resampling.randomisation(statistics_of(systems), *arguments, **options)
+
+
+def bootstrap(systems, resamples):
+    return np.array(percentile_intervals(resampling.bootstrap([statistics_of(systems)], resamples)[0]))
 
 
 def f1(rows):
@@ -35,9 +49,9 @@ def enumerated(a, b):
     return extreme
 
 
-def simulated(generator, entities, recall=0.7):
+def simulated(generator, entities, recall=0.7, spurious=0.3):
     found = generator.binomial(entities, recall)
-    return np.stack([found, generator.poisson(0.3, len(entities)), entities - found], axis=1)
+    return np.stack([found, generator.poisson(spurious, entities.shape), entities - found], axis=-1)
 
 
 @st.composite
@@ -53,7 +67,7 @@ def tiny_systems(draw):
 @given(tiny_systems())
 def test_the_statistic_agrees_with_exact_enumeration(systems):
     every_swap = np.array(list(itertools.product([0, 1], repeat=len(systems[0]))))
-    extreme = count_extreme(f1_terms(systems), every_swap)
+    extreme = count_extreme(statistics_of(systems), every_swap)
     for a, b in itertools.combinations(range(3), 2):
         assert extreme[a, b] == enumerated(systems[a], systems[b])
 
@@ -105,17 +119,13 @@ def test_a_systems_figures_depend_on_the_seed_and_not_on_the_other_systems():
 
 
 def test_counts_beyond_single_precision_stay_exact():
-    a, b = (
-        np.array([[2**24 + 1, 1, 0], [3, 0, 2], [1, 1, 1]]),
-        np.array([[2**24, 0, 1], [4, 2, 1], [2, 0, 0]]),
-    )
-    every_swap = np.array(list(itertools.product([0, 1], repeat=3)))
-    assert count_extreme(f1_terms([a, b]), every_swap)[0, 1] == enumerated(a, b)
+    counts = np.array([[2**24 + 1, 1, 0], [3, 0, 2], [1, 1, 1]])
+    assert statistics_of([counts]).totals.denominator.item() == 2**25 + 15
 
 
 @pytest.mark.parametrize(("systems", "trials"), [(2, 10_000), (22, 10_000), (33, 21_120), (50, 49_000)])
 def test_default_trials_leave_room_for_significance(systems, trials):
-    assert default_trials(systems) == trials
+    assert needed_trials(systems) == trials
 
 
 def test_holm_steps_down_and_never_decreases():
@@ -133,10 +143,9 @@ def documents(count, tag):
     return f"-DOCSTART- O\n\nAnsa {tag}\nrudert O\n\nElsby B-LOC\n\n".encode() * count
 
 
-def test_documents_are_the_units_where_the_gold_marks_them():
+def test_documents_are_the_units_where_the_gold_marks_20():
     gold = nerscore.read_gold(documents(20, "B-PER"), scheme="conll")
     inputs = ComparisonInput(gold, [nerscore.read_run(documents(20, "O"), gold)], "conll", [0])
-    assert Units.of(gold).summed(inputs.scores("conll")[0].per_sentence).tolist() == [[1, 0, 1]] * 20
     found = finders.find_intervals(inputs)
     assert (found["unit"], found["units"]) == ("document", 20)
     # All documents are alike, though their sentences are not.
@@ -148,3 +157,121 @@ def test_nothing_is_reported_below_20_units(sentences, reported):
     inputs = ComparisonInput(*contestants("conll", [0.9, 0.5], sentences), "conll", [0, 1])
     assert bool(finders.find_intervals(inputs)["metrics"]) == reported
     assert bool(finders.find_significance(inputs)["p_values"]) == reported
+
+
+@pytest.mark.parametrize(("count", "unit", "units"), [(19, "sentence", 38), (20, "document", 20)])
+def test_few_documents_give_way_to_sentences_unless_the_metric_is_their_mean(count, unit, units):
+    scheme = scheme_with("flat", micro={"match": "exact"}, mean={"match": "exact", "average": "documents"})
+    gold = nerscore.read_gold(documents(count, "B-PER"), scheme=scheme)
+    found = finders.find_intervals(ComparisonInput(gold, [gold], "micro"))
+    assert (found["unit"], found["units"]) == (unit, units)
+    assert list(found["metrics"]) == (["micro", "mean"] if count == 20 else ["micro"])
+    assert ("mean over documents, and the gold has 19" in found["unavailable"].get("mean", "")) == (
+        count == 19
+    )
+
+
+def assembled(corpora, choices):
+    """A new corpus of the documents (corpus, number), in this order."""
+    content = corpora[0].text.documents()["doc0"]
+    size, entities = len(content) + 1, []
+    for place, (corpus, document) in enumerate(choices):
+        spans, shift = corpora[corpus].spans, (place - document) * size
+        for span, (start, _, name, _) in enumerate(spans):
+            if start // size == document:
+                entities.append(([(a + shift, b + shift) for a, b in spans.fragments(span)], name))
+    return corpora[0].with_spans(nerscore.Spans.from_fragments(entities))
+
+
+@pytest.mark.parametrize("is_dense", [False, True])
+def test_resamples_and_swaps_agree_with_scoring_the_resampled_texts(monkeypatch, is_dense):
+    monkeypatch.setattr("nerscore.findings.units._DENSE_SHARE", 0 if is_dense else 2)
+    monkeypatch.setattr("nerscore.findings.units._MOST_SUMS", 100)
+    gold, runs = raw_contestants(every_metric("nested"), systems=2)
+    # A class that many resamples lack.
+    rare = nerscore.Spans.from_fragments([([(0, 4)], "RARE")])
+    classes = [*gold.classes, "RARE"]
+    gold = gold.with_spans(
+        nerscore.Spans.concatenated([each.renamed(classes=classes) for each in (gold.spans, rare)])
+    )
+    metrics = [metric.name for metric in gold.scheme.metrics if metric.adds_up]
+
+    def values(gold, run):
+        scores = nerscore.score(gold, run).metrics
+        return np.array([scores[name].value for name in metrics])
+
+    statistics = [UnitStatistics(Units.of(gold)) for _ in metrics]
+    for run in runs:
+        scores = nerscore.score(gold, run).metrics
+        for name, each in zip(metrics, statistics, strict=True):
+            each.add(scores[name].ratios)
+    resampled, generator = np.array(resampling.bootstrap(statistics, 6, seed=1)), np.random.default_rng(1)
+    for resample in range(6):
+        drawn = [(0, document) for document in generator.integers(20, size=20).tolist()]
+        for system, run in enumerate(runs):
+            expected = values(assembled([gold], drawn), assembled([run], drawn))
+            assert resampled[:, system, resample] == pytest.approx(expected)
+
+    swaps = np.array([[0] * 20, [1] * 20, *generator.integers(2, size=(18, 20))])
+    observed = abs(values(gold, runs[0]) - values(gold, runs[1]))
+    expected = np.zeros(len(metrics), int)
+    for swap in swaps:
+        a, b = (
+            values(gold, assembled(runs, zip(sides.tolist(), range(20), strict=True)))
+            for sides in (swap, 1 - swap)
+        )
+        expected += abs(a - b) >= observed - 1e-9
+    assert [count_extreme(each, swaps)[0, 1] for each in statistics] == expected.tolist()
+    assert 2 <= expected.min() < expected.max()
+
+
+def test_equal_systems_are_told_apart_about_5_percent_of_the_time_under_a_macro_average():
+    generator, rejections = np.random.default_rng(6), []
+    for seed in range(100):
+        entities = generator.poisson(0.6 / np.arange(1, 9) ** 2, (120, 8))
+        entities[0] += 1  # each class is in the gold
+        p_values = randomisation(
+            [simulated(generator, entities, spurious=0.02) for _ in range(16)], 499, seed
+        )
+        rejections += [p_values[i, i + 1] <= 0.05 for i in range(0, 16, 2)]
+    # 800 independent pairs have a standard error of 0.8 percent.
+    assert np.mean(rejections) == pytest.approx(0.05, abs=0.02)
+
+
+def test_the_tail_bound_is_a_p_value():
+    generator = np.random.default_rng(7)
+    entities = generator.poisson([4, 2], (10, 2)) + np.eye(10, 2, dtype=int)
+    a, b = simulated(generator, entities, 0.9), simulated(generator, entities, 0.2)
+    swaps = np.array(list(itertools.product([False, True], repeat=10)))[:512, :, None, None]
+    statistics = statistics_of(
+        [side for swap in swaps for side in (np.where(swap, b, a), np.where(swap, a, b))]
+    )
+    bounds = np.array([tail_bound(statistics, i, i + 1) for i in range(0, 1024, 2)])
+    assert bounds.min() < 0.1
+    assert all(np.mean(bounds <= level) <= level for level in bounds)
+
+
+def test_many_systems_get_fewer_trials_and_clear_differences_stay_significant(monkeypatch):
+    monkeypatch.setattr(finders, "MOST_TRIALS", 100)
+    inputs = ComparisonInput(*contestants("conll", [0.95, 0.95, 0.1, 0.1, 0.1], 200), "conll")
+    found, by_trials = finders.find_significance(inputs), finders.find_significance(inputs, trials=100)
+    assert (found["trials"], found["tail_bounds"], by_trials["tail_bounds"]) == (100, True, False)
+    assert by_trials["corrected"][0][2] > 0.05
+    assert [p <= 0.05 for p in found["corrected"][0]] == [False, False, True, True, True]
+    assert found["p_values"][0][:3] == [*by_trials["p_values"][0][:2], 1 / 10_001]
+
+
+def test_a_mean_over_subtasks_resamples_each_independently():
+    inputs = ComparisonInput(*contestants("conll", [0.8, 0.4], 200), "conll")
+    alone = np.array(finders.find_intervals(inputs)["metrics"]["conll"])
+    of_four = np.array(find_mean_intervals(inputs for _ in range(4))["intervals"])
+    assert of_four.mean(axis=1) == pytest.approx(alone.mean(axis=1), abs=0.3)
+    assert np.diff(of_four) == pytest.approx(np.diff(alone) / 2, rel=0.06)
+
+
+def test_a_mean_has_no_interval_if_one_subtask_has_none():
+    large, small = (ComparisonInput(*contestants("conll", [0.8], size), "conll") for size in (20, 19))
+    found = find_mean_intervals([large, small])
+    assert found["intervals"] == [None]
+    assert "The gold has 19 sentences" in found["unavailable"]
+    assert find_mean_intervals([])["intervals"] == []

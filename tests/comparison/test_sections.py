@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 import nerscore
+from nerscore.comparison.compare import comparison_json
 from nerscore.comparison.comparison import Description, distinct_names
 from nerscore.comparison.exhibits import Point, Scatter
 from nerscore.comparison.html_report import html_report
@@ -11,7 +12,14 @@ from nerscore.comparison.scatter_layout import ScatterLayout
 from nerscore.comparison.sections import SECTIONS, chapters
 from nerscore.comparison.teams import Team
 from nerscore.metrics.views import flat_view
-from tests.comparison.made_up import blank, comparison, contestants
+from tests.comparison.made_up import (
+    blank,
+    comparison,
+    contestants,
+    every_metric,
+    raw_contestants,
+    scheme_with,
+)
 
 
 def exhibits(compared, sections=SECTIONS):
@@ -181,3 +189,49 @@ def test_a_vote_of_containers_alone_is_no_flat_run():
     vote = nerscore.compare(gold, {"a": a, "b": b}).findings["combinations"]["vote"]
     assert [vote["structured"][count] for count in ("tp", "fp", "fn")] == [1, 0, 1]
     assert vote["conll"]["fp"] == 0
+
+
+@pytest.mark.parametrize("metric", every_metric("nested").metrics, ids=lambda metric: metric.name)
+def test_every_section_works_on_raw_text_under_each_matcher_and_average(metric):
+    scheme = scheme_with("nested", only={"match": metric.match, "average": metric.average})
+    gold, runs = raw_contestants(scheme)
+    named = dict(zip("ABCD", [*runs, gold.without_labels()], strict=True))
+    compared = nerscore.compare(gold, named, sections=SECTIONS, train=runs[0], trials=9)
+    stored = replace(compared, findings=json.loads(json.dumps(compared.findings, allow_nan=False)))
+    shown = exhibits(stored)
+    assert shown == exhibits(compared)
+    assert {"vote", "oracle", "error-kinds", "errors-novelty", "run-1-listing"} <= set(shown)
+    assert ("classes-only" if metric.by_class else "no-classes") in shown
+    assert all(
+        len(row) == len(each.columns) for each in shown.values() for row in [*each.rows, *each.summary]
+    )
+    assert shown["precision-recall"].figure.has_lines == (metric.average == "micro")
+    assert ("summed counts" in shown["errors-lengths"].caption) == (metric.average != "micro")
+    if metric.adds_up:
+        assert all(low <= value <= high for _, _, value, low, high, _ in shown["intervals"].rows)
+        name = {"micro": "Only F1", "classes": "Only macro F1", "documents": "Only F1 by document"}
+        assert shown["intervals"].columns[2] == name[metric.average]
+    else:
+        reason = comparison_json(compared)["why_no_tests"]
+        assert "counted over the whole text" in reason
+        assert shown["no-intervals"].caption == reason
+        assert reason in shown["ranking-only"].caption
+
+
+def test_a_two_level_scheme_of_ones_own_needs_none_of_germevals_metrics():
+    gold, runs = contestants("germeval", [0.9, 0.5])
+    scheme = scheme_with("two-level", mean={"match": "exact", "average": "classes"}, fuzzy={"match": "type"})
+    files = {str(i): nerscore.write(run) for i, run in enumerate(runs)}
+    shown = exhibits(
+        nerscore.compare(nerscore.write(gold), files, scheme=scheme, sections=SECTIONS, trials=9)
+    )
+    assert "levels" not in shown
+    assert "under Fuzzy" in shown["level-combination"].caption
+
+
+def test_raw_text_has_no_accuracy_and_says_why():
+    gold = nerscore.Corpus.from_documents({"a": "Elsby\n" * 20}, "conll").with_spans([(0, 5, "LOC", 0)])
+    compared = nerscore.compare(gold, {"A": gold}, trials=9)
+    assert "raw text has no tokens" in compared.findings["intervals"]["unavailable"]["accuracy"]
+    assert "of the 20 lines" in exhibits(compared)["intervals"].caption
+    assert "Flat runs" not in exhibits(compared)["overlap"].caption

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", help="the gold file")
-    parser.add_argument("runs", metavar="RUN", nargs="+", help="a system's output; the file's name names it")
+    parser.add_argument("gold", metavar="GOLD", help="the gold: a file, or a folder or zip of documents")
+    parser.add_argument(
+        "runs", metavar="RUN", nargs="+", help="a system's output; named after its file or folder"
+    )
     add_scheme(parser)
     add_styles(parser)
     parser.add_argument("--html", metavar="FILE", nargs="?", const="-", help="write a self-contained report")
@@ -38,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--teams", metavar="TOML", help="whose runs they are, and the systems' descriptions")
     parser.add_argument("--title", default="Comparison of systems", help="of the report and the kit")
     parser.add_argument(
-        "--trials", metavar="N", type=_whole, help="of each test (default: 40 a pair, at least 10,000)"
+        "--trials", metavar="N", type=_whole, help="of each test (default: 40 a pair, 10,000 to 50,000)"
     )
     parser.add_argument("--seed", metavar="N", type=_whole, help="of the intervals and tests (default: 2014)")
     add_file_options(parser, "gold")
@@ -91,10 +94,22 @@ def _check_outputs(options: Namespace) -> None:
             raise ArgumentError(
                 None, f"{path} exists and does not end in {suffixes[0]}, so it is left as it is"
             )
+    # So does `--kit runs/*.zip`.
+    if options.kit and _is_other_zip(options.kit):
+        raise ArgumentError(None, f"{options.kit} exists and is no paper kit, so it is left as it is")
     inputs = [path for path in (options.gold, *options.runs, options.train, options.dev) if path]
     files = [Path(path).resolve() for path in outputs if path != "-"]
     if len(set(files) - {Path(path).resolve() for path in inputs}) < len(files):
         raise ArgumentError(None, "--html and --kit each need a file of their own, which is not an input")
+
+
+def _is_other_zip(path: str) -> bool:
+    from zipfile import ZipFile, is_zipfile
+
+    if not Path(path).is_file() or not is_zipfile(path):
+        return False
+    with ZipFile(path) as archive:
+        return "results.tex" not in archive.namelist()
 
 
 def _comparison(options: Namespace, sections: list[str]) -> "Comparison":
@@ -104,14 +119,9 @@ def _comparison(options: Namespace, sections: list[str]) -> "Comparison":
     from nerscore.findings.resampling import SEED
 
     source, name = source_of(options.gold)
-    encoding = options.gold_encoding
-    gold = read_gold(
-        source, scheme=scheme_of(options), encoding=encoding, format=options.gold_format, name=name
-    )
-    train, dev = (
-        path and read_gold(path, scheme=gold.scheme, encoding=encoding)
-        for path in (options.train, options.dev)
-    )
+    read = partial(read_gold, encoding=options.gold_encoding, column=options.gold_column)
+    gold = read(source, scheme=scheme_of(options), format=options.gold_format, name=name)
+    train, dev = (path and read(path, scheme=gold.scheme) for path in (options.train, options.dev))
     runs = dict(zip(_names(options.runs), _read_runs(options, gold), strict=True))
     teams = read_teams(options.teams, options.teams, runs) if options.teams else []
     try:
@@ -140,7 +150,14 @@ def _read_runs(options: Namespace, gold: "Corpus") -> "list[Corpus]":
     for path in options.runs:
         try:
             source, name = source_of(path)
-            read = read_run(source, gold, encoding=options.run_encoding, format=options.run_format, name=name)
+            read = read_run(
+                source,
+                gold,
+                encoding=options.run_encoding,
+                format=options.run_format,
+                column=options.run_column,
+                name=name,
+            )
             runs.append(on_text_of(gold, read))
         except Refusal as refusal:
             refusals.append(refusal)
@@ -155,8 +172,8 @@ def _names(paths: list[str]) -> list[str]:
     """The shortest of stem, name, folder and name, and whole path that tells the files apart."""
     from nerscore.comparison.comparison import distinct_names
 
-    files = [Path(path) for path in paths]
-    stems = [Path(file.name.removesuffix(".gz")).stem for file in files]
+    files = [Path(path) if Path(path).name.strip(".") else Path(path).resolve() for path in paths]
+    stems = [file.name if file.is_dir() else Path(file.name.removesuffix(".gz")).stem for file in files]
     choices = [stems, [file.name for file in files], ["/".join(file.parts[-2:]) for file in files], paths]
     return distinct_names(next(names for names in choices if len(set(names)) == len(set(paths))))
 

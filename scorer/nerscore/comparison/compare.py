@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from nerscore.comparison.comparison import GOLD, Attempts, Comparison, Description, System, distinct_names
 from nerscore.comparison.sections import USUAL_SECTIONS, findings_for
@@ -11,18 +11,27 @@ from nerscore.comparison.teams import Team
 from nerscore.corpus.corpus import Corpus
 from nerscore.findings import finders
 from nerscore.findings.inputs import ComparisonInput, are_flat, on_text_of
-from nerscore.findings.ranking import best_run, deciding_metrics
+from nerscore.findings.ranking import best_run, deciding_metrics, value_of
 from nerscore.findings.resampling import SEED
-from nerscore.schemes.scheme import Scheme
-from nerscore.scoring import Labels, Result, score, signature
+from nerscore.schemes.builtin import SchemeSource
+from nerscore.schemes.scheme import CUSTOM, Scheme
+from nerscore.scoring import Labels, score, signature
 from nerscore.summary import statistics
+
+
+class _ScoredRun(NamedTuple):
+    """What is kept of a `Result`, which is many times as large."""
+
+    corpus: Corpus
+    metrics: Mapping[str, Any]
+    warnings: Sequence[str]
 
 
 def compare(
     gold: Labels,
     runs: Mapping[str, Labels],
     *,
-    scheme: str | Scheme | None = None,
+    scheme: SchemeSource | None = None,
     metric: str | None = None,
     train: Corpus | None = None,
     dev: Corpus | None = None,
@@ -35,16 +44,19 @@ def compare(
     """Score the named runs and find what these sections show. `metric` ranks; by default the scheme's."""
     if not runs:
         raise ValueError("a comparison needs at least one run")
-    results: dict[str, Result] = {}
+    scored: dict[str, _ScoredRun] = {}
     for name, run in runs.items():
-        results[name] = result = score(gold, run, scheme=scheme)
+        result = score(gold, run, scheme=scheme)
         gold = result.gold
+        own_warnings = [f"{name}: {each}" for each in result.score_warnings if each not in gold.warnings]
+        warnings = [*result.run.warnings, *own_warnings]
+        scored[name] = _ScoredRun(on_text_of(gold, result.run), result.to_json()["metrics"], warnings)
     gold = result.gold
-    metric = _ranking_metric(gold.scheme, metric, list(results.values()))
-    counting = _counting_systems(results, teams, gold.scheme, metric)
+    metric = _ranking_metric(gold.scheme, metric, list(scored.values()))
+    counting = _counting_systems(scored, teams, gold.scheme, metric)
     names = distinct_names(system.name for system in counting.values())
     systems = [replace(system, name=names[i], run=i) for i, system in enumerate(counting.values())]
-    corpora = [on_text_of(gold, results[name].run) for name in counting]
+    corpora = [scored[name].corpus for name in counting]
     ranked = [i for i, system in enumerate(systems) if not system.role]
     inputs = ComparisonInput(gold, corpora, metric, ranked, [train] if train else [])
     find: dict[str, Callable[[ComparisonInput], finders.Finding]] = {
@@ -54,6 +66,7 @@ def compare(
         "significance": partial(finders.find_significance, seed=seed, trials=trials),
     }
     splits = [(name, each) for name, each in (("Train", train), ("Dev", dev), ("Test", gold)) if each]
+    scheme_name = gold.scheme.title if gold.scheme.name == CUSTOM else gold.scheme.name
     return Comparison(
         title,
         gold.scheme,
@@ -61,54 +74,37 @@ def compare(
         systems,
         {name: find[name](inputs) for name in findings_for(sections)},
         [(name, statistics(corpus).to_json()) for name, corpus in splits],
-        [f"Scheme: {gold.scheme.name}, ranked by {metric}", f"Signature: {result.signature}"],
+        [f"Scheme: {scheme_name}, ranked by {metric}", f"Signature: {result.signature}"],
         gold,
-        _warnings(gold, results),
+        [*gold.warnings, *(warning for run in scored.values() for warning in run.warnings)],
     )
 
 
-def _warnings(gold: Corpus, results: Mapping[str, Result]) -> list[str]:
-    warnings = list(gold.warnings)
-    for name, result in results.items():
-        warnings += [
-            *result.run.warnings,
-            *(f"{name}: {w}" for w in result.score_warnings if w not in gold.warnings),
-        ]
-    return warnings
-
-
-def _ranking_metric(scheme: Scheme, wanted: str | None, results: Sequence[Result]) -> str:
-    """Flat runs lack CNEC's own ranking metric, so it must be one that some run has."""
-    present = [m.name for m in scheme.metrics if any(m.name in result.metrics for result in results)]
+def _ranking_metric(scheme: Scheme, wanted: str | None, runs: Sequence[_ScoredRun]) -> str:
+    """The wanted metric or the scheme's, or else the first that the runs have: flat runs lack CNEC's own."""
+    present = [each.name for each in scheme.metrics if any(each.name in run.metrics for run in runs)]
     if wanted and wanted not in present:
         raise ValueError(f"these runs have no metric {wanted!r}. They have {', '.join(present)}")
-    if are_flat([result.run for result in results]):
+    if are_flat([run.corpus for run in runs]):
         present = [name for name in present if scheme.metric(name).takes_flat_runs]
     return wanted or (scheme.ranking_metric if scheme.ranking_metric in present else present[0])
 
 
 def _counting_systems(
-    results: Mapping[str, Result], teams: Iterable[Team], scheme: Scheme, metric: str
+    runs: Mapping[str, _ScoredRun], teams: Iterable[Team], scheme: Scheme, metric: str
 ) -> dict[str, System]:
     """Each team's best run, and each run without a team, by the run's name and in the runs' order."""
     team_of = {run: team for team in teams for run in team.runs}
-    deciding = [each.name for each in deciding_metrics(scheme, metric)]
-
-    def figures(run: str) -> list[float | None]:
-        scores = results[run].metrics
-        return [scores[name].value if name in scores else None for name in deciding]
-
+    deciding = deciding_metrics(scheme, metric)
+    figures = {name: [value_of(run.metrics, each.name) for each in deciding] for name, run in runs.items()}
     systems = {}
-    for name, result in results.items():
+    for name, run in runs.items():
         team = team_of.get(name, Team(name, [name]))
-        scored = {
-            run: results[run].metrics[metric].value for run in team.runs if metric in results[run].metrics
-        }
-        if name == best_run(team.runs, figures):
+        if name == best_run(team.runs, figures.__getitem__):
+            attempts = Attempts.of(value for each in team.runs if (value := figures[each][0]) is not None)
             description = None if team.description == Description() else team.description
             label = f"{team.name} ({team.role})" if team.role else team.name
-            metrics = result.to_json()["metrics"]
-            systems[name] = System(label, metrics, None, team.role, Attempts.of(scored.values()), description)
+            systems[name] = System(label, run.metrics, None, team.role, attempts, description)
     return systems
 
 
@@ -127,6 +123,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         summary["overlap"] = finders.overlap_of(found["overlap"]).shares.tolist()
     if "significance" in found:
         summary["p_values"] = found["significance"]["p_values"]
+        summary["why_no_tests"] = found["significance"]["unavailable"] or None
         summary["tiers"] = [comparison.tiers.get(i) for i in range(len(comparison.systems))]
     if "combinations" in found:
         summary["oracle_recall"] = (found["combinations"]["oracle"] or {}).get("recall")

@@ -77,9 +77,11 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Scatter:
-    """Precision against recall, over lines of equal F1."""
+    """Precision against recall."""
 
     points: Sequence[Point]
+    # Lines of equal F1 hold only where F1 follows from precision and recall, which a mean F1 does not.
+    has_lines: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,11 @@
-"""Exhibits and passages as HTML, for the site and the report. All text is escaped here."""
+"""Exhibits as HTML, for the site and the report. All text is escaped here."""
 
 import json
 from collections.abc import Sequence
 from html import escape
-from itertools import dropwhile
 
 from nerscore.comparison.exhibits import Exhibit, Figure
-from nerscore.comparison.passages import Mark, Passage
 from nerscore.comparison.plotly_specs import plotly_spec
-from nerscore.findings.errors import ERROR_KINDS
 from nerscore.tables import Cell
 
 # A figure's table starts folded when it has more rows than this.
@@ -27,8 +24,10 @@ def exhibit_html(exhibit: Exhibit, table: str | None = None, links: str = "") ->
         table = f'<details class="as-table"><summary>As a table</summary>{table}</details>'
     body = caption + plot + table + links
     if exhibit.minor:
-        return f'<details class="exhibit" id="{exhibit.key}"><summary>{title}</summary>{body}</details>'
-    return f'<section class="exhibit" id="{exhibit.key}">{title}{body}</section>'
+        return (
+            f'<details class="exhibit" id="{escape(exhibit.key)}"><summary>{title}</summary>{body}</details>'
+        )
+    return f'<section class="exhibit" id="{escape(exhibit.key)}">{title}{body}</section>'
 
 
 def plot_html(figure: Figure, title: str) -> str:
@@ -71,43 +70,3 @@ def table_html(exhibit: Exhibit) -> str:
 
 def _is_prose(cell: str) -> bool:
     return len(cell) > 1 and not ("/" in cell and cell.replace("/", "").isdecimal())
-
-
-def passage_html(passage: Passage, run_name: str) -> str:
-    """A column for each word, with the gold's lanes above it and the run's, mirrored, below."""
-    columns = "".join(
-        f"<span>{_bars(passage.gold, token, 'gold')}<b>{escape(word)} </b>"
-        f"{_bars(passage.run, token, 'run')}</span>"
-        for token, word in enumerate(passage.words, passage.start)
-    )
-    faults = "".join(
-        f'<li><span class="kind">{ERROR_KINDS[fault.kind]}</span>'
-        + "".join(
-            f"<span><small>{escape(side)}</small> {escape(span)}</span>"
-            for side, span in (("gold", fault.gold), (run_name, fault.run))
-            if span
-        )
-        + "</li>"
-        for fault in passage.faults
-    )
-    return f'<div class="passage"><p class="words">{columns}</p><ul class="faults">{faults}</ul></div>'
-
-
-def _bars(lanes: Sequence[Sequence[Mark]], token: int, side: str) -> str:
-    """A word's piece of each lane, out to the last lane that has a mark on it."""
-    marks = [next((mark for mark in lane if mark.span[0] <= token < mark.span[1]), None) for lane in lanes]
-    bars = []
-    for mark in dropwhile(lambda mark: mark is None, marks):
-        if mark is None:
-            bars.append(f'<i class="{side}"></i>')
-            continue
-        (start, end, name, _), kind = mark
-        looks = [
-            side,
-            "wrong" if kind else "right",
-            *["first"] * (token == start),
-            *["last"] * (token == end - 1),
-        ]
-        label = escape(name) if token == start else ""
-        bars.append(f'<i class="{" ".join(looks)}" title="{ERROR_KINDS.get(kind, "Right")}">{label}</i>')
-    return "".join(bars if side == "gold" else reversed(bars))

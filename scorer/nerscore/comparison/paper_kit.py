@@ -5,7 +5,8 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from nerscore.comparison.comparison import Comparison
-from nerscore.comparison.sections import USUAL_SECTIONS, chapters
+from nerscore.comparison.document import Document, document_of
+from nerscore.comparison.sections import USUAL_SECTIONS
 from nerscore.comparison.split_tables import split_table
 from nerscore.tables import latex_text, render
 
@@ -29,15 +30,16 @@ _PREAMBLE = r"""% Compile with: pdflatex results.tex
 \begin{document}"""
 
 
-def paper_kit(comparison: Comparison, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
-    """The same comparison always gives the same bytes."""
+def paper_kit(source: Comparison | Document, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
+    """The kit of these sections of a comparison, or of a whole document. Equal input gives equal bytes."""
     from nerscore.comparison.pdf_figures import pdf_figure
 
+    document = document_of(source, sections)
     files: dict[str, str | bytes] = {}
-    lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(comparison.title)}\par}}\medskip"]
-    lines += [rf"{latex_text(source)}\par" for source in comparison.sources]
-    for section, exhibits in chapters(comparison, sections).items():
-        lines += ["", rf"\section{{{section.title}}}"]
+    lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(document.title)}\par}}\medskip"]
+    lines += [rf"{latex_text(line)}\par" for line in document.sources]
+    for _, title, exhibits in document.chapters:
+        lines += ["", rf"\section{{{latex_text(title)}}}"]
         for exhibit in exhibits:
             caption = latex_text(f"{exhibit.title}. {exhibit.caption}")
             if exhibit.figure:

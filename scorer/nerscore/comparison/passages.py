@@ -1,116 +1,163 @@
-"""Sentences with gold and predicted spans laid over them, for the error browser and for suspect gold."""
+"""Text with gold and predicted entities laid over it, for the error browser and for suspect gold."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nerscore.arrays import Ints, distinct
+from nerscore.arrays import Ints
+from nerscore.comparison.places import Fault, entities_of, fault_at, start_of
 from nerscore.corpus.corpus import Corpus
-from nerscore.findings.errors import ERROR_KINDS, Errors, Span, span_at
-from nerscore.metrics.views import LEVELS
-from nerscore.spans import Spans, Stretch
-from nerscore.text import MISSING_TOKEN
+from nerscore.findings.errors import ERROR_KINDS, NO_SPAN, Entity, Errors
+from nerscore.spans import Spans
+from nerscore.text import Text
+
+# In tokens: the longest passage, and the context on each side of the errors where a sentence is longer.
+_LONGEST, _CONTEXT = 120, 15
+# Raw text is measured in characters, about so many to a token.
+_TOKEN_CHARACTERS = 5
+
+
+class Window(NamedTuple):
+    """The stretch of text that a passage shows, and the stretch in which the errors that it lists start."""
+
+    start: int
+    end: int
+    errors_start: int
+    errors_end: int
 
 
 class Mark(NamedTuple):
-    span: Span
+    entity: Entity
     # The kind of error that it belongs to; empty if it is right.
     kind: str = ""
 
 
-class Fault(NamedTuple):
-    kind: str
-    gold: str
-    run: str
+class Piece(NamedTuple):
+    """A token, or characters of raw text within which no entity starts or ends."""
+
+    start: int
+    end: int
+    text: str
 
 
 class Passage(NamedTuple):
-    """One sentence. A lane holds marks that do not overlap, and the outermost lane comes first."""
+    """A lane holds marks that do not overlap, and the outermost lane comes first."""
 
-    start: int
-    words: list[str]
+    pieces: list[Piece]
     gold: list[list[Mark]]
     run: list[list[Mark]]
     faults: list[Fault]
+    is_raw: bool
+    # Whether the sentence goes on before it, and after it.
+    is_cut: tuple[bool, bool]
 
 
-def error_windows(gold: Corpus, runs: Sequence[Errors], kind: str = "", name: str = "") -> list[Stretch]:
-    """The stretches of text in which any of the runs has an error of this kind and class."""
-    starts = np.concatenate([each.start[each.matching(kind, name)] for each in runs])
-    sentences, bounds = distinct(gold.text.sentences_of(starts)), gold.sentence_starts
-    return list(zip(bounds[sentences].tolist(), bounds[sentences + 1].tolist(), strict=True))
+def error_windows(gold: Corpus, runs: Sequence[Errors], kind: str = "", name: str = "") -> list[Window]:
+    """The windows on the runs' errors of this kind and class, in reading order. Each error is in one."""
+    extents = np.concatenate([_extents(each)[each.matching(kind, name)] for each in runs])
+    return _windows(gold.text, extents[extents[:, 0].argsort(kind="stable")])
 
 
-def locate(gold: Corpus, position: int) -> str:
-    """Words that say where in the gold a position is."""
-    line = gold.text.line_of(position)
-    return f"Sentence {gold.text.sentence_of(position) + 1:,}" + (
-        f", line {line:,} of the gold" if line else ""
-    )
+def run_passage(gold: Corpus, errors: Errors, window: Window, kind: str = "", name: str = "") -> Passage:
+    """All entities in the window, and a fault for each of its errors of this kind and class."""
+    kinds = list(ERROR_KINDS)
 
+    def marks(spans: Spans, in_errors: Ints) -> list[Mark]:
+        shown = _within(spans, window)
+        wrong = np.flatnonzero(np.isin(in_errors, list(shown)))
+        kind_of = {int(in_errors[error]): kinds[errors.kind[error]] for error in wrong}
+        return [Mark(entity, kind_of.get(position, "")) for position, entity in shown.items()]
 
-def run_passage(gold: Corpus, errors: Errors, window: Stretch, kind: str = "", name: str = "") -> Passage:
-    """All of the sentence's spans, and a fault for each error of this kind and class."""
-    first, last = window
-    here = np.arange(*errors.start.searchsorted([first, last]))
-    kinds = [list(ERROR_KINDS)[each] for each in errors.kind[here]]
-
-    def lanes(spans: Spans, positions: Ints) -> list[list[Mark]]:
-        kind_of = dict(zip(positions[here].tolist(), kinds, strict=True))
-        return _lanes(Mark(span, kind_of.get(i, "")) for i, span in _within(spans, first, last).items())
-
-    faults = [fault_at(gold, errors.place(i)) for i in here[errors.matching(kind, name)[here]]]
-    above, below = lanes(errors.outcomes.gold, errors.gold), lanes(errors.outcomes.run, errors.run)
-    return Passage(first, _words(gold, first, last), above, below, faults)
+    here = np.arange(*errors.start.searchsorted([window.errors_start, window.errors_end]))
+    faults = [fault_at(gold, errors.place(error)) for error in here[errors.matching(kind, name)[here]]]
+    above, below = marks(errors.outcomes.gold, errors.gold), marks(errors.outcomes.run, errors.run)
+    return _passage(gold.text, window, above, below, faults)
 
 
 def suspect_passage(gold: Corpus, spans: Spans, place: Mapping[str, Any]) -> Passage:
-    """The gold's `spans` in the sentence of one suspect place, and what the systems say instead."""
-    kind, doubted, proposed = place["kind"], *(place[side] and tuple(place[side]) for side in ("gold", "run"))
-    sentence = position_of(gold, place)[0] - 1
-    first, last = gold.sentence_starts[sentence : sentence + 2].tolist()
-    marks = [Mark(span, kind if span == doubted else "") for span in _within(spans, first, last).values()]
-    below = [[Mark(proposed, kind)]] if proposed else []
-    return Passage(first, _words(gold, first, last), _lanes(marks), below, [fault_at(gold, place)])
+    """The gold's `spans` around one suspect place, and what the systems say instead."""
+    kind, (doubted, proposed) = place["kind"], entities_of(place)
+    entities = [each for each in (doubted, proposed) if each]
+    extent = start_of(place), min(each.start for each in entities), max(each.end for each in entities)
+    (window,) = _windows(gold.text, np.array([extent]))
+    above = [Mark(each, kind if each == doubted else "") for each in _within(spans, window).values()]
+    below = [Mark(proposed, kind)] if proposed else []
+    return _passage(gold.text, window, above, below, [fault_at(gold, place)])
 
 
-def position_of(gold: Corpus, place: Mapping[str, Any]) -> tuple[int, int | None]:
-    """An error's sentence, counted from 1, and its line in the gold's file."""
-    start = (place["gold"] or place["run"])[0]
-    return gold.text.sentence_of(start) + 1, gold.text.line_of(start)
+def _extents(errors: Errors) -> Ints:
+    """A row for each error: its position, and the start and the end of its one or two spans together."""
+    start, end = errors.start.copy(), errors.start.copy()
+    for spans, positions in ((errors.outcomes.gold, errors.gold), (errors.outcomes.run, errors.run)):
+        present = positions != NO_SPAN
+        start[present] = np.minimum(start[present], spans.start[positions[present]])
+        end[present] = np.maximum(end[present], spans.end[positions[present]])
+    return np.stack([errors.start, start, end], axis=1)
 
 
-def fault_at(gold: Corpus, place: Mapping[str, Any]) -> Fault:
-    return Fault(place["kind"], _describe(gold, place["gold"]), _describe(gold, place["run"]))
+def _windows(text: Text, extents: Ints) -> list[Window]:
+    """Each error's whole sentences or, if those are too long, some context. Neighbours share a window."""
+    scale = _TOKEN_CHARACTERS if text.is_raw else 1
+    longest, context = _LONGEST * scale, _CONTEXT * scale
+    position, start, end = extents.T
+    first = text.sentence_starts[text.sentences_of(start)]
+    past = text.sentence_starts[text.sentences_of(end - 1) + 1]
+    is_long = past - first > longest
+    start = np.where(is_long, np.maximum(first, np.maximum(start, position - longest // 2) - context), first)
+    end = np.where(is_long, np.minimum(past, np.minimum(end + context, start + longest)), past)
+    windows: list[Window] = []
+    for new in map(Window._make, np.stack([start, end, position, position + 1], axis=1).tolist()):
+        last = windows[-1] if windows else new
+        joined = Window(min(last.start, new.start), max(last.end, new.end), last.errors_start, new.errors_end)
+        fits = new.start < last.end and joined.end - joined.start <= longest
+        if fits or new.errors_end == last.errors_end:
+            windows[-1:] = [joined]
+        else:
+            windows.append(new)
+    return windows
 
 
-def _words(gold: Corpus, start: int, end: int) -> list[str]:
-    tokens = gold.text.tokens
-    return [MISSING_TOKEN if tokens is None else tokens[i] for i in range(start, end)]
+def _within(spans: Spans, window: Window) -> dict[int, Entity]:
+    """The spans that reach into the window, by their position."""
+    inside = np.flatnonzero((spans.start < window.end) & (spans.end > window.start))
+    return {position: Entity.at(spans, position) for position in inside.tolist()}
 
 
-def _describe(gold: Corpus, span: Span | None) -> str:
-    """A span's words with its class, as in `Bayern [LOC, inner]`."""
-    if span is None:
-        return ""
-    start, end, name, level = span
-    is_inner = gold.scheme.has_levels and level
-    label = f"{name}, {LEVELS[level]}" if is_inner else name
-    return " ".join([*_words(gold, start, end), *([f"[{label}]"] if label else [])])
+def _passage(
+    text: Text, window: Window, above: list[Mark], below: list[Mark], faults: list[Fault]
+) -> Passage:
+    start, end = window.start, window.end
+    cuts = _cuts(text, window, [*above, *below]) if text.is_raw else range(start, end + 1)
+    pieces = [Piece(first, past, text.quote(first, past)) for first, past in pairwise(cuts)]
+    bounds = text.sentence_starts[text.sentence_starts.searchsorted([start, end])]
+    is_cut = bool(bounds[0] != start), bool(bounds[1] != end)
+    return Passage(pieces, _lanes(above), _lanes(below), faults, text.is_raw, is_cut)
 
 
-def _within(spans: Spans, first: int, last: int) -> dict[int, Span]:
-    inside = np.flatnonzero((spans.start >= first) & (spans.start < last)).tolist()
-    return {i: span for i in inside if (span := span_at(spans, i))}
+def _cuts(text: Text, window: Window, marks: Sequence[Mark]) -> list[int]:
+    """Where pieces of raw text meet: at the entities' edges, and where a line of the page may break."""
+    characters = text.quote(window.start, window.end)
+    edges = {edge for mark in marks for fragment in mark.entity.fragments for edge in fragment}
+    edges = {min(max(edge, window.start), window.end) for edge in edges}
+    # White space at the end is left out, unless an entity holds it.
+    end = max(window.start + len(characters.rstrip()), *edges)
+    words = text.word_bounds[0]
+    cuts = [window.start]
+    for word in words[slice(*words.searchsorted([window.start + 1, end]))].tolist():
+        # Chinese has no spaces, so a long stretch breaks at any word.
+        if characters[word - window.start - 1].isspace() or word - cuts[-1] >= _TOKEN_CHARACTERS * 2:
+            cuts.append(word)
+    return sorted({*cuts, *edges, end})
 
 
 def _lanes(marks: Iterable[Mark]) -> list[list[Mark]]:
     """Each mark goes into the first free lane from its level on."""
     lanes: list[list[Mark]] = []
-    for mark in sorted(marks, key=lambda mark: (mark.span[0], -mark.span[1], mark.span[3])):
-        start, _, _, lane = mark.span
-        while lane < len(lanes) and lanes[lane] and lanes[lane][-1].span[1] > start:
+    for mark in sorted(marks, key=lambda mark: (mark.entity.start, -mark.entity.end, mark.entity.level)):
+        lane = mark.entity.level
+        while lane < len(lanes) and lanes[lane] and lanes[lane][-1].entity.end > mark.entity.start:
             lane += 1
         lanes += [[] for _ in range(len(lanes), lane + 1)]
         lanes[lane].append(mark)

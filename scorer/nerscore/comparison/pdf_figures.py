@@ -57,9 +57,13 @@ def _glyphs() -> frozenset[int]:
 
 
 def _label(name: str) -> str:
-    """A character that the font lacks is written as its code point, as in the tables."""
+    return shortened(_text(name))
+
+
+def _text(name: str) -> str:
+    """The name, where a character that the font lacks is written as its code point, as in the tables."""
     text = visible(normalize("NFC", name))
-    return shortened("".join(c if ord(c) in _glyphs() else f"[U+{ord(c):04X}]" for c in text))
+    return "".join(c if ord(c) in _glyphs() else f"[U+{ord(c):04X}]" for c in text)
 
 
 def _room_for(names: Sequence[str]) -> float:
@@ -106,7 +110,7 @@ def _heatmap(figure: Heatmap, axes: Axes, canvas: Canvas) -> tuple[float, float]
         width = max(width, 4.4)
     else:
         bar = canvas.colorbar(
-            mesh, ax=axes, label=figure.legend, shrink=min(1, 3.5 / height), aspect=25, pad=0.02
+            mesh, ax=axes, label=_text(figure.legend), shrink=min(1, 3.5 / height), aspect=25, pad=0.02
         )
         bar.outline.set_visible(False)
     return (min(width, _WIDTH) if columns <= 30 else width), height
@@ -123,7 +127,7 @@ def _ranges(figure: Ranges, axes: Axes) -> tuple[float, float]:
         axes.text(
             1.01, first, f"Tier {tier}", transform=axes.get_yaxis_transform(), va="center", fontsize=6.5
         )
-    axes.set(xlabel=figure.axis, xlim=figure.limits)
+    axes.set(xlabel=_text(figure.axis), xlim=figure.limits)
     axes.grid(axis="x" if figure.bands else "both")
     return _WIDTH, _name_rows(axes, [each.name for each in figure.ranges]) + 0.7
 

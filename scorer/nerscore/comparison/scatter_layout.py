@@ -24,13 +24,15 @@ class Label(NamedTuple):
 
 class ScatterLayout:
     def __init__(self, scatter: Scatter) -> None:
-        self.points = scatter.points
+        self.points, self.has_lines = scatter.points, scatter.has_lines
         self.width = NARROW_WIDTH if len(self.points) <= 5 else WIDTH
         self.x = _limits([point.recall for point in self.points])
         self.y = _limits([point.precision for point in self.points])
 
     def lines(self) -> dict[int, tuple[list[float], list[float]]]:
         """Recalls and precisions along each round F1 that crosses the plot, ending at the lower right."""
+        if not self.has_lines:
+            return {}
         low, high = (2 * x * y / (x + y) if min(x, y) > 0 else 0 for x, y in zip(self.x, self.y, strict=True))
         step = next(step for step in (1, 2, 5, 10, 20) if (high - low) / step <= 9)
         lines = {}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nerscore.findings.resampling import Floats
+from nerscore.arrays import Floats
 
 
 def cluster(shares: Floats) -> dict[str, Any]:

@@ -1,67 +1,65 @@
 """What systems achieve together: the vote, the oracle, and one's outer level with another's inner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from nerscore.arrays import Ints
 from nerscore.corpus.corpus import Corpus
+from nerscore.findings.tally import tally
 from nerscore.metrics.counts import Counts, percentage
-from nerscore.metrics.scores import Score
+from nerscore.metrics.matchers import Outcomes
+from nerscore.metrics.metric import Metric
 from nerscore.metrics.views import flat_view
-from nerscore.spans import Spans, span_keys
-
-
-class Tally(NamedTuple):
-    """Many systems' spans in one list. Equal ones form a group, which has a `first` member and a `size`."""
-
-    spans: Spans
-    group: Ints
-    first: Ints
-    size: Ints
-
-
-def tally(sides: Sequence[Spans]) -> Tally:
-    classes = sorted({name for side in sides for name in side.classes})
-    spans = Spans.concatenated([side.renamed(classes=classes) for side in sides])
-    _, first, group, size = np.unique(span_keys(spans)[0], True, True, True)
-    return Tally(spans, group, first, size)
 
 
 def vote(gold: Corpus, runs: Sequence[Corpus]) -> Corpus:
     """The spans that more than half of the runs predict. Any two of them share a run, so they never clash."""
-    is_flat = any(run.flat for run in runs)
-    sides = [flat_view(run) if is_flat else run.spans.take(run.spans.mixed == 0) for run in runs]
-    is_nested = gold.scheme.is_cnec
-    spans, group, first, size = tally([side.without_levels() for side in sides] if is_nested else sides)
-    chosen = np.flatnonzero(2 * size > len(runs))
-    winners = spans.take(first[chosen])
-    if is_nested:
+    is_flat, nests = any(run.flat for run in runs), gold.scheme.nests
+    sides = (flat_view(run) if is_flat else run.spans.take(run.spans.mixed == 0) for run in runs)
+    votes = tally((side.without_levels() if nests else side, side.level) for side in sides)
+    chosen = 2 * votes.runs > len(runs)
+    winners = votes.spans.take(chosen)
+    if nests:
         # Depth is not voted on, but it says which of two entities on the same words is the outer.
-        depths = np.bincount(group, np.concatenate([side.level for side in sides])) / size
-        winners = (
-            replace(winners, level=depths[chosen].argsort(kind="stable").argsort()).outer_first().nested()
-        )
+        depths = (votes.total / votes.runs)[chosen]
+        winners = replace(winners, level=depths.argsort(kind="stable").argsort()).outer_first().nested()
     voted = gold.with_spans(winners)
     if voted.flat and not is_flat:  # only the containers P, T and A have won, which look like supertypes
         return replace(voted, spans=winners.renamed(classes=gold.classes), flat=False)
     return voted
 
 
-def oracle(scores: Sequence[Score]) -> dict[str, Any]:
-    """How many gold entities at least one of the runs finds, and how many all do."""
-    finders = np.sum([each.outcomes.found for each in scores], axis=0)
-    found, entities = int(np.count_nonzero(finders)), len(finders)
-    by_all = int(np.count_nonzero(finders == len(scores)))
+def oracle(runs: Iterable[Outcomes]) -> dict[str, Any]:
+    """How many gold entities at least one of the runs finds, and how many all do.
+
+    With partial credit, an entity counts with the most that any run earns for it, and with the least.
+    """
+    sizes = []
+
+    def not_found(outcomes: Outcomes) -> tuple[Any, Any]:
+        sizes.append(len(outcomes.gold))
+        return outcomes.gold.take(~outcomes.found), 1.0 - outcomes.gold_credit[~outcomes.found]
+
+    # Counted by what is missed: under `surface`, runs that find a name may each find another mention of it.
+    lost = tally(map(not_found, runs))
+    entities = sizes[0]
+    found, by_all = (
+        entities - np.sum(each).item() for each in (lost.least[lost.runs == len(sizes)], lost.most)
+    )
     return {
-        "found": found,
-        "found_by_all": by_all,
+        "found": int(found) if found.is_integer() else found,
+        "found_by_all": int(by_all) if by_all.is_integer() else by_all,
         "entities": entities,
         "recall": percentage(found, entities),
     }
+
+
+def pools_levels(metric: Metric) -> bool:
+    """Whether the metric's counts are those of the outer level plus those of the inner."""
+    return metric.view_name in ("levels", "base-classes") and metric.average == "micro" and metric.adds_up
 
 
 def level_pairs(levels: Mapping[int, Sequence[Counts]], most: int = 5) -> list[dict[str, Any]]:

@@ -1,14 +1,18 @@
-"""A run's errors by kind. Each false positive and each false negative belongs to exactly one error."""
+"""A run's errors by kind. Each span without the full credit belongs to exactly one error."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nerscore.arrays import Bools, Ints, ranges
+from nerscore.arrays import NO_INTS, Bools, Ints
+from nerscore.metrics import pairing
 from nerscore.metrics.matchers import Outcomes
+from nerscore.metrics.metric import Metric
+from nerscore.metrics.pairing import Pairs
 from nerscore.schemes.scheme import Scheme
-from nerscore.spans import Spans
+from nerscore.spans import Spans, Stretch
 
 ERROR_KINDS = {
     "class": "Wrong class",
@@ -20,13 +24,41 @@ ERROR_KINDS = {
 }
 CLASS, BOUNDARY, BOTH, LEVEL, MISSED, SPURIOUS = range(len(ERROR_KINDS))
 NO_SPAN = -1
-# start, end, class, level
-Span = tuple[int, int, str, int]
+# These matchers pair entities that are not right, too. Their errors must be the same pairs.
+_PAIRING_MATCHERS = ("type", "partial")
+
+
+class Entity(NamedTuple):
+    """One span in plain values. As JSON it is a list."""
+
+    start: int
+    end: int
+    name: str
+    level: int
+    gaps: Sequence[Stretch] = ()
+    # A chunk whose first tag has this class, and a later tag another.
+    is_mixed: bool = False
+
+    @classmethod
+    def at(cls, spans: Spans, position: int) -> "Entity":
+        start, end, label, level, mixed = (int(values[position]) for values in spans.arrays)
+        gaps = () if spans.gaps is None else spans.gaps[position]
+        return cls(start, end, spans.classes[label], level, gaps, bool(mixed))
+
+    @classmethod
+    def from_json(cls, values: Sequence[Any]) -> "Entity":
+        entity = cls(*values)
+        return entity._replace(gaps=tuple((start, end) for start, end in entity.gaps))
+
+    @property
+    def fragments(self) -> list[Stretch]:
+        edges = [self.start, *(edge for gap in self.gaps for edge in gap), self.end]
+        return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """In reading order: each error's kind, first token, and spans among the outcomes (or NO_SPAN)."""
+    """In reading order: each error's kind, first position, and spans among the outcomes (or NO_SPAN)."""
 
     outcomes: Outcomes
     kind: Ints
@@ -35,13 +67,29 @@ class Errors:
     run: Ints
 
     def counts(self) -> dict[str, int]:
-        return dict(
-            zip(ERROR_KINDS, np.bincount(self.kind, minlength=len(ERROR_KINDS)).tolist(), strict=True)
-        )
+        counts = np.bincount(self.kind, minlength=len(ERROR_KINDS))
+        return dict(zip(ERROR_KINDS, counts.tolist(), strict=True))
+
+    def costs(self) -> dict[str, dict[str, float]]:
+        """The `fp` and the `fn` that each kind causes: the credit that its spans lack."""
+        sides = {"fp": (self.run, self.outcomes.run_credit), "fn": (self.gold, self.outcomes.gold_credit)}
+        costs = {}
+        for name, (spans, credit) in sides.items():
+            has_span = spans != NO_SPAN
+            lost = np.bincount(self.kind[has_span], 1.0 - credit[spans[has_span]], len(ERROR_KINDS))
+            amounts = lost.astype(int if credit.dtype == bool else float).tolist()
+            costs[name] = dict(zip(ERROR_KINDS, amounts, strict=True))
+        return costs
 
     def place(self, error: int) -> dict[str, Any]:
-        """One error in plain values: its kind, and the gold's and the run's span, or None."""
-        gold, run = span_at(self.outcomes.gold, self.gold[error]), span_at(self.outcomes.run, self.run[error])
+        """One error in plain values: its kind, and the gold's and the run's `Entity`, or None."""
+        gold, run = (
+            None if position == NO_SPAN else Entity.at(spans, position)
+            for spans, position in (
+                (self.outcomes.gold, self.gold[error]),
+                (self.outcomes.run, self.run[error]),
+            )
+        )
         return {"kind": list(ERROR_KINDS)[self.kind[error]], "gold": gold, "run": run}
 
     def matching(self, kind: str = "", name: str = "") -> Bools:
@@ -53,66 +101,58 @@ class Errors:
             chosen &= gold[self.gold] | run[self.run]
         return chosen
 
-
-def span_at(spans: Spans, position: int) -> Span | None:
-    if position == NO_SPAN:
-        return None
-    start, end, label, level = (int(values[position]) for values in spans.arrays[:4])
-    return start, end, spans.classes[label], level
-
-
-def error_kinds(scheme: Scheme) -> dict[str, str]:
-    """The kinds that can occur. Only GermEval compares levels."""
-    return {kind: title for kind, title in ERROR_KINDS.items() if kind != "level" or scheme.has_levels}
+    def without_right_spans(self) -> "Errors":
+        """The same errors in less memory, with only their own spans among the outcomes."""
+        gold, run, gold_credit, run_credit = self.outcomes
+        g, r = (positions[positions != NO_SPAN] for positions in (self.gold, self.run))
+        outcomes = Outcomes(gold.take(g), run.take(r), gold_credit[g], run_credit[r])
+        g, r = (
+            np.where(old == NO_SPAN, NO_SPAN, (old != NO_SPAN).cumsum() - 1) for old in (self.gold, self.run)
+        )
+        return Errors(outcomes, self.kind, self.start, g, r)
 
 
-def classify_errors(outcomes: Outcomes) -> Errors:
-    """Pair missed with wrong spans that share a word, one to one and likest first. The rest stand alone."""
-    lost, wrong = np.flatnonzero(~outcomes.found), np.flatnonzero(~outcomes.right)
-    g, r = _overlapping(outcomes.gold.take(lost), outcomes.run.take(wrong))
-    g, r = lost[g], wrong[r]
-    kinds, preference = _judge(outcomes.gold.take(g), outcomes.run.take(r))
-    pairs = preference[_first_come(g[preference], r[preference])]
-    missed, spurious = np.setdiff1d(lost, g[pairs], True), np.setdiff1d(wrong, r[pairs], True)
-    kind = np.concatenate([kinds[pairs], np.full(len(missed), MISSED), np.full(len(spurious), SPURIOUS)])
-    gold = np.concatenate([g[pairs], missed, np.full(len(spurious), NO_SPAN)])
-    run = np.concatenate([r[pairs], np.full(len(missed), NO_SPAN), spurious])
+def error_kinds(scheme: Scheme, metric: Metric | None = None) -> dict[str, str]:
+    """The titles of the kinds that can occur under a scheme, or under one of its metrics."""
+    absent = [] if scheme.has_levels else ["level"]
+    if metric and not metric.by_class:
+        absent += ["class", "both"]
+    return {kind: title for kind, title in ERROR_KINDS.items() if kind not in absent}
+
+
+def classify_errors(outcomes: Outcomes, metric: Metric) -> Errors:
+    """The errors: missed and wrong spans that overlap are paired one to one, and the rest stand alone."""
+    missed, spurious = np.flatnonzero(~outcomes.found), np.flatnonzero(~outcomes.right)
+    g = r = NO_INTS
+    pairings = [pairing.pair_in_passes] if metric.match in _PAIRING_MATCHERS else []
+    for pair in (*pairings, lambda gold, run: _pair_likest(gold, run, metric)):
+        new_g, new_r = pair(outcomes.gold.take(missed), outcomes.run.take(spurious))
+        g, r = np.concatenate([g, missed[new_g]]), np.concatenate([r, spurious[new_r]])
+        missed, spurious = np.delete(missed, new_g), np.delete(spurious, new_r)
+    likeness = _likeness(outcomes.gold.take(g), outcomes.run.take(r), metric)
+    kinds = np.array([BOTH, BOUNDARY, CLASS, LEVEL])[likeness]
+    kind = np.concatenate([kinds, np.full(len(missed), MISSED), np.full(len(spurious), SPURIOUS)])
+    gold = np.concatenate([g, missed, np.full(len(spurious), NO_SPAN)])
+    run = np.concatenate([r, np.full(len(missed), NO_SPAN), spurious])
     start = np.concatenate([outcomes.gold.start[gold[gold != NO_SPAN]], outcomes.run.start[spurious]])
     order = start.argsort(kind="stable")
     return Errors(outcomes, kind[order], start[order], gold[order], run[order])
 
 
-def _overlapping(gold: Spans, run: Spans) -> tuple[Ints, Ints]:
-    """Every pair that shares a word: one of the two starts within the other."""
-    g, r = _starting_within(gold.start, gold.end, run.start)
-    later_r, later_g = _starting_within(run.start + 1, run.end, gold.start)
-    return np.concatenate([g, later_g]), np.concatenate([r, later_r])
-
-
-def _starting_within(start: Ints, end: Ints, others: Ints) -> tuple[Ints, Ints]:
-    order = others.argsort(kind="stable")
-    first, last = others[order].searchsorted(start), others[order].searchsorted(end)
-    return np.repeat(np.arange(len(start)), last - first), order[ranges(first, last)]
-
-
-def _judge(gold: Spans, run: Spans) -> tuple[Ints, Ints]:
-    """The kind of each candidate pair, and the order in which to take them."""
-    same_words = (gold.start == run.start) & (gold.end == run.end)
-    same_class = (gold.label == run.label) & (run.mixed == 0)
-    likeness = 2 * same_words + same_class
+def _pair_likest(all_gold: Spans, all_run: Spans, metric: Metric) -> Pairs:
+    """Overlapping spans, one to one. First the likest, then those on one level, then the larger overlap."""
+    g, r = pairing.overlapping_spans(all_gold, all_run)
+    gold, run = all_gold.take(g), all_run.take(r)
+    likeness = _likeness(gold, run, metric)
     shared = np.minimum(gold.end, run.end) - np.maximum(gold.start, run.start)
     extent = np.maximum(gold.end, run.end) - np.minimum(gold.start, run.start)
     ties = (run.label, gold.label, run.start, gold.start)
-    preference = np.lexsort((*ties, -shared / extent, gold.level != run.level, -likeness))
-    return np.array([BOTH, BOUNDARY, CLASS, LEVEL])[likeness], preference
+    order = np.lexsort((*ties, -shared / extent, gold.level != run.level, -likeness))
+    kept = order[pairing.first_come(g[order], r[order])]
+    return g[kept], r[kept]
 
 
-def _first_come(gold: Ints, run: Ints) -> list[int]:
-    """The pairs whose spans no earlier pair has taken."""
-    taken_gold, taken_run, kept = set(), set(), []
-    for position, (g, r) in enumerate(zip(gold.tolist(), run.tolist(), strict=True)):
-        if g not in taken_gold and r not in taken_run:
-            taken_gold.add(g)
-            taken_run.add(r)
-            kept.append(position)
-    return kept
+def _likeness(gold: Spans, run: Spans, metric: Metric) -> Ints:
+    """For each pair, 2 for the same words plus 1 for the same class, or for any if classes are ignored."""
+    same_class = pairing.have_same_class(gold, run) | (not metric.by_class)
+    return 2 * pairing.have_same_fragments(gold, run) + same_class

@@ -3,37 +3,72 @@
 Runs are known by their position in the input. None stands for a run that a metric does not apply to.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from nerscore.agreement import Overlap, overlap
+from nerscore.arrays import Floats
 from nerscore.findings import ensembles, resampling
 from nerscore.findings.clustering import cluster
 from nerscore.findings.inputs import ComparisonInput
 from nerscore.findings.profiles import memory_of, profile
-from nerscore.findings.resampling import FEWEST_UNITS, RESAMPLES, SEED, Floats, Units
+from nerscore.findings.resampling import MOST_TRIALS, RESAMPLES, SEED
 from nerscore.findings.suspects import suspects
 from nerscore.findings.tiers import holm
-from nerscore.metrics.views import LEVELS
+from nerscore.findings.units import Units, UnitStatistics, why_no_intervals
+from nerscore.metrics.counts import Counts
+from nerscore.metrics.matchers import Outcomes
+from nerscore.metrics.metric import Metric
+from nerscore.metrics.slices import SLICERS
 from nerscore.scoring import score
 
 # Raise it when a finding's value or shape changes, so that stored ones are made again.
-FINDINGS_VERSION = 2
+FINDINGS_VERSION = 3
 Finding = dict[str, Any]
 
 
 def find_intervals(inputs: ComparisonInput, seed: int = SEED) -> Finding:
-    """`metrics` has each run's [low, high] under each metric. It is empty where units are too few."""
-    units = Units.of(inputs.gold)
-    scores = [(m.name, i, s) for m in inputs.gold.scheme.metrics for i, s in inputs.scores(m.name).items()]
-    metrics: dict[str, list[list[float] | None]] = {}
-    if units.size >= FEWEST_UNITS:
-        ends = resampling.bootstrap([units.summed(each.per_sentence) for _, _, each in scores], seed=seed)
-        for (name, position, _), interval in zip(scores, ends.tolist(), strict=True):
-            metrics.setdefault(name, [None] * len(inputs.runs))[position] = interval
-    return {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed, "metrics": metrics}
+    """`metrics` has each run's [low, high] under each metric, and `unavailable` why a metric has none."""
+    units, metrics = Units.of(inputs.gold), inputs.gold.scheme.metrics
+    unavailable = {each.name: reason for each in metrics if (reason := why_no_intervals(inputs.gold, each))}
+    statistics, positions = _statistics(inputs, [each for each in metrics if each.name not in unavailable])
+    resampled = resampling.bootstrap(list(statistics.values()), seed=seed) if statistics else []
+    intervals = {
+        name: _for_each_run(
+            inputs, zip(positions[name], resampling.percentile_intervals(values), strict=True)
+        )
+        for name, values in zip(statistics, resampled, strict=True)
+    }
+    found = {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed}
+    return found | {"metrics": intervals, "unavailable": unavailable}
+
+
+def find_mean_intervals(subtasks: Iterable[ComparisonInput], seed: int = SEED) -> Finding:
+    """`intervals` has each team's [low, high] for its mean over the subtasks, or `unavailable` says why not.
+
+    Each subtask has one run of each team, in one order. The test sets are resampled independently.
+    """
+    found: Finding = {"resamples": RESAMPLES, "seed": seed, "intervals": [], "unavailable": ""}
+    total, count = np.zeros((0, RESAMPLES)), 0
+    for count, inputs in enumerate(subtasks, 1):
+        if count == 1:
+            total = np.zeros((len(inputs.runs), RESAMPLES))
+        if len(inputs.runs) != len(total):
+            raise ValueError("each subtask needs one run of each team")
+        if reason := why_no_intervals(inputs.gold, inputs.ranking_metric):
+            unavailable = f"One subtask has no intervals, so the mean has none. {reason}"
+            return found | {"intervals": [None] * len(total), "unavailable": unavailable}
+        statistics, positions = _statistics(inputs, [inputs.ranking_metric])
+        values = np.full(total.shape, np.nan)
+        for name, each in statistics.items():
+            values[positions[name]] = resampling.bootstrap([each], seed=[seed, count])[0]
+        total += values
+    whole = np.flatnonzero(~np.isnan(total[:, 0])).tolist()
+    intervals = dict(zip(whole, resampling.percentile_intervals(total[whole] / max(count, 1)), strict=True))
+    return found | {"intervals": [intervals.get(team) for team in range(len(total))]}
 
 
 def find_significance(
@@ -42,26 +77,33 @@ def find_significance(
     trials: int | None = None,
     after_block: Callable[[], None] = lambda: None,
 ) -> Finding:
-    """Matrices under the ranking metric, as they are and Holm-corrected. None where units are too few."""
-    units, scores = Units.of(inputs.gold), inputs.scores(inputs.metric)
-    trials = trials or resampling.default_trials(len(scores))
+    """Matrices under the ranking metric, as they are and Holm-corrected, or None and why (`unavailable`)."""
+    units, unavailable = Units.of(inputs.gold), why_no_intervals(inputs.gold, inputs.ranking_metric)
+    statistics, positions = _statistics(inputs, [] if unavailable else [inputs.ranking_metric])
+    tested = positions[inputs.metric]
+    needed = resampling.needed_trials(len(tested))
+    uses_bounds = not trials and needed > MOST_TRIALS
+    trials = trials or min(needed, MOST_TRIALS)
     found: Finding = {"unit": units.name, "units": units.size, "trials": trials, "seed": seed}
-    if units.size < FEWEST_UNITS or not scores:
+    found |= {"tail_bounds": uses_bounds, "unavailable": unavailable}
+    if not tested:
         return found | {"p_values": None, "corrected": None}
-    counts = [units.summed(each.per_sentence) for each in scores.values()]
-    p_values = resampling.randomisation(counts, trials, seed, after_block)
-    rows = {position: row for row, position in enumerate(scores)}
+    p_values = resampling.randomisation(statistics[inputs.metric], trials, seed, after_block)
+    if uses_bounds:
+        p_values = resampling.with_tail_bounds(p_values, statistics[inputs.metric], trials)
 
     def for_all_runs(matrix: Floats) -> list[list[float | None]]:
-        cells, everyone = matrix.tolist(), [rows.get(position) for position in range(len(inputs.runs))]
-        return [[None if a is None or b is None else cells[a][b] for b in everyone] for a in everyone]
+        rows = dict(zip(tested, matrix.tolist(), strict=True))
+        return [
+            _for_each_run(inputs, zip(tested, rows.get(a, ()), strict=False)) for a in range(len(inputs.runs))
+        ]
 
     return found | {"p_values": for_all_runs(p_values), "corrected": for_all_runs(holm(p_values))}
 
 
 def find_overlap(inputs: ComparisonInput) -> Finding:
-    """The gold comes after the runs."""
-    words = overlap([*inputs.runs, inputs.gold])
+    """The matrices of word overlap and their clustering. The gold comes after the runs."""
+    words = overlap([*inputs.scored_runs, inputs.gold])
     return {"agreeing": words.agreeing.tolist(), "counted": words.counted.tolist(), **cluster(words.shares)}
 
 
@@ -72,42 +114,47 @@ def overlap_of(found: Finding, order: Sequence[int] | None = None) -> Overlap:
 
 
 def find_combinations(inputs: ComparisonInput) -> Finding:
-    """Of the ranked runs that the metric applies to, which are the `members`."""
-    metric = inputs.error_metric.name
-    scores = {i: each for i, each in inputs.scores(metric).items() if i in inputs.ranked}
-    found: Finding = {"metric": metric, "members": list(scores), "oracle": None, "vote": None, "levels": None}
-    if scores:
-        found["oracle"] = ensembles.oracle(list(scores.values()))
-    if len(scores) > 1:
-        voted = score(inputs.gold, ensembles.vote(inputs.gold, [inputs.runs[i] for i in scores]))
-        shared = [name for name in voted.metrics if all(name in inputs.results[i].metrics for i in scores)]
-        found["vote"] = {name: voted.metrics[name].to_json() for name in shared}
-    if len(scores) > 1 and inputs.gold.scheme.has_levels:
-        # Only strict and loose pool the two levels.
-        parts = {i: each.slices or inputs.results[i].metrics for i, each in scores.items()}
-        pairs = ensembles.level_pairs({i: [part[level] for level in LEVELS] for i, part in parts.items()})
-        found["levels"] = {"metric": "loose" if metric == "loose" else "strict", "pairs": pairs}
+    """The oracle, vote and level pairs of the ranked runs that the metric applies to: the `members`."""
+    gold, metric = inputs.gold, inputs.error_metric
+    members = [i for i in sorted(inputs.ranked) if metric.takes_flat_runs or not inputs.runs[i].flat]
+    found: Finding = {"metric": metric.name, "members": members, "oracle": None, "vote": None, "levels": None}
+    if members:
+        found["oracle"] = ensembles.oracle(each.outcomes for _, each in inputs.span_scores(metric, members))
+    if len(members) < 2:
+        return found
+    runs = [inputs.scored_runs[i] for i in members]
+    voted = score(gold, ensembles.vote(gold, runs)).metrics
+    shared = [
+        name for name in voted if gold.scheme.metric(name).takes_flat_runs or not any(r.flat for r in runs)
+    ]
+    found["vote"] = {name: voted[name].to_json() for name in shared}
+    if pooling := next(filter(ensembles.pools_levels, (metric, *gold.scheme.metrics)), None):
+
+        def by_level(outcomes: Outcomes) -> list[Counts]:
+            return list(SLICERS["level"].count(outcomes, gold.text, False).values())
+
+        levels = {i: by_level(each.outcomes) for i, each in inputs.span_scores(pooling, members)}
+        found["levels"] = {"metric": pooling.name, "pairs": ensembles.level_pairs(levels)}
     return found
 
 
 def find_errors(inputs: ComparisonInput) -> Finding:
+    """Each run's errors by kind, pair of classes, length and novelty."""
     memory = memory_of(inputs.gold, tuple(inputs.training), inputs.error_metric)
-    runs = [
-        profile(inputs.errors[i], memory) if i in inputs.errors else None for i in range(len(inputs.runs))
-    ]
-    return {"metric": inputs.error_metric.name, "runs": runs}
+    profiles = ((i, profile(errors, inputs.gold.text, memory)) for i, errors in inputs.each_runs_errors())
+    return {"metric": inputs.error_metric.name, "runs": _for_each_run(inputs, profiles)}
 
 
 def find_suspects(inputs: ComparisonInput) -> Finding:
-    """This one reveals gold labels."""
-    places = suspects(list(inputs.errors.values()))
-    return {"metric": inputs.error_metric.name, "systems": len(inputs.errors), "places": places}
+    """The errors that most runs share. They reveal gold labels."""
+    systems = [errors.without_right_spans() for _, errors in inputs.each_runs_errors()]
+    return {"metric": inputs.error_metric.name, "systems": len(systems), "places": suspects(systems)}
 
 
 def find_listing(inputs: ComparisonInput) -> Finding:
-    """Every error of each run. This one reveals gold labels too."""
-    places = {i: [each.place(error) for error in range(len(each.kind))] for i, each in inputs.errors.items()}
-    return {"metric": inputs.error_metric.name, "runs": [places.get(i) for i in range(len(inputs.runs))]}
+    """Every error of each run. They reveal gold labels."""
+    places = ((i, list(map(each.place, range(len(each.kind))))) for i, each in inputs.each_runs_errors())
+    return {"metric": inputs.error_metric.name, "runs": _for_each_run(inputs, places)}
 
 
 # Those that are worth storing. A listing is large, and quick to make.
@@ -119,3 +166,20 @@ FINDINGS: Mapping[str, Callable[[ComparisonInput], Finding]] = {
     "errors": find_errors,
     "suspects": find_suspects,
 }
+
+
+def _statistics(
+    inputs: ComparisonInput, metrics: Sequence[Metric]
+) -> tuple[dict[str, UnitStatistics], dict[str, list[int]]]:
+    """By the metric's name: the statistics of the runs that it applies to, and those runs' positions."""
+    statistics: dict[str, UnitStatistics] = defaultdict(lambda: UnitStatistics(Units.of(inputs.gold)))
+    positions: dict[str, list[int]] = defaultdict(list)
+    for position, name, each in inputs.scores(metrics):
+        statistics[name].add(each.ratios)
+        positions[name].append(position)
+    return statistics, positions
+
+
+def _for_each_run(inputs: ComparisonInput, values: Iterable[tuple[int, Any]]) -> list[Any]:
+    """The values at their runs' positions, and None at the others."""
+    return list(map(dict(values).get, range(len(inputs.runs))))

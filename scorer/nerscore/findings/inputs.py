@@ -1,54 +1,80 @@
 """The runs that are compared, with their gold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from nerscore.corpus.corpus import Corpus
+from nerscore.corpus.corpus import Corpus, with_shared_classes
 from nerscore.findings.errors import Errors, classify_errors
-from nerscore.metrics.metric import Metric
-from nerscore.metrics.scores import Score
-from nerscore.scoring import Result, score
+from nerscore.metrics.metric import Metric, measure
+from nerscore.metrics.scores import Score, SpanScore
+from nerscore.scoring import score
 
 
 @dataclass(frozen=True, eq=False)
 class ComparisonInput:
-    """`ranked` has the positions of the runs that compete; the others are baselines and the like."""
+    """`metric` ranks. `ranked` has the positions of the runs that compete; the others are baselines or so.
+
+    The runs must have been read against the gold. A score holds both sides' entities, so none is kept.
+    """
 
     gold: Corpus
     runs: Sequence[Corpus]
     metric: str
-    ranked: Sequence[int]
+    ranked: Sequence[int] = ()
     training: Sequence[Corpus] = ()
 
-    @cached_property
-    def results(self) -> list[Result]:
-        return [score(self.gold, run) for run in self.runs]
-
-    def scores(self, metric: str) -> dict[int, Score]:
-        """By position, for the runs that the metric applies to."""
-        return {
-            i: result.metrics[metric] for i, result in enumerate(self.results) if metric in result.metrics
-        }
+    @property
+    def ranking_metric(self) -> Metric:
+        return self.gold.scheme.metric(self.metric)
 
     @cached_property
     def error_metric(self) -> Metric:
         return error_metric(self.gold, self.metric, flat=are_flat(self.runs))
 
+    def scores(self, metrics: Sequence[Metric]) -> Iterator[tuple[int, str, Score]]:
+        """A run's position, a metric's name and the score, for each of these metrics that applies to it."""
+        for position in range(len(self.runs)):
+            for name, each in self._measure(position, metrics).items():
+                yield position, name, each
+
+    def span_scores(self, metric: Metric, among: Iterable[int]) -> Iterator[tuple[int, SpanScore]]:
+        """The position and the score of each of these runs that a metric of entities applies to."""
+        for position in among:
+            if isinstance(each := self._measure(position, [metric]).get(metric.name), SpanScore):
+                yield position, each
+
+    def each_runs_errors(self) -> Iterator[tuple[int, Errors]]:
+        """By position, for the runs that the `error_metric` applies to."""
+        for position, each in self.span_scores(self.error_metric, range(len(self.runs))):
+            yield position, classify_errors(each.outcomes, self.error_metric)
+
     @cached_property
     def errors(self) -> dict[int, Errors]:
-        return {i: classify_errors(each.outcomes) for i, each in self.scores(self.error_metric.name).items()}
+        return dict(self.each_runs_errors())
+
+    @cached_property
+    def scored_runs(self) -> list[Corpus]:
+        """The runs as scoring sees them: it gives a class the gold's letter case, which reading cannot."""
+        known = set(self.gold.classes)
+        return [run if known.issuperset(run.classes) else score(self.gold, run).run for run in self.runs]
+
+    def _measure(self, position: int, metrics: Sequence[Metric]) -> dict[str, Score]:
+        sides = [self.gold, self.scored_runs[position]]
+        return measure(metrics, *(sides if sides[1].flat else with_shared_classes(sides)))
 
 
 def are_flat(runs: Sequence[Corpus]) -> bool:
-    """A run without entities is of neither kind, so it does not decide for the others."""
+    """Whether these are CNEC runs with supertypes only. A run without entities does not decide."""
     return any(run.flat for run in runs) and all(run.flat or not len(run.spans) for run in runs)
 
 
 def error_metric(gold: Corpus, preferred: str, *, flat: bool) -> Metric:
-    """The metric whose errors are analysed: the preferred one, unless it counts tags or lacks flat runs."""
-    candidates = [gold.scheme.metric(preferred), *gold.scheme.metrics]
-    return next(each for each in candidates if not each.is_accuracy and (each.takes_flat_runs or not flat))
+    """The metric whose errors are analysed: the preferred one, or the first that matches entities here."""
+    for metric in (gold.scheme.metric(preferred), *gold.scheme.metrics):
+        if not metric.is_accuracy and not metric.why_not_for(gold) and (metric.takes_flat_runs or not flat):
+            return metric
+    raise ValueError("errors need a metric that matches entities, and none applies to these files")
 
 
 def on_text_of(gold: Corpus, run: Corpus) -> Corpus:

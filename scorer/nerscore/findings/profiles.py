@@ -15,6 +15,7 @@ from nerscore.metrics.counts import count_outcomes
 from nerscore.metrics.matchers import Outcomes
 from nerscore.metrics.metric import Metric
 from nerscore.spans import Spans
+from nerscore.text import Text
 
 LENGTHS = ("1 word", "2 words", "3 words", "4 or more")
 NOVELTY = ("Seen", "Unseen")
@@ -24,44 +25,58 @@ class Memory:
     """Tells which spans of a gold's text have the words of an entity of the training data, of any class."""
 
     def __init__(self, gold: Corpus, training: Sequence[Corpus], metric: Metric) -> None:
-        self._tokens = gold.tokens()
+        self._positions = _positions(gold)
         self._known: set[str] = set()
         for each in training:
             # The metric's view may leave entities out, such as a level, or cut them into single words.
-            tokens = each.tokens()
-            self._known.update(_words(tokens, each.spans), _words(tokens, metric.view(each)))
-        self.of_gold = self.knows(metric.view(gold))
+            positions = _positions(each)
+            self._known.update(_names(positions, each.spans), _names(positions, metric.view(each)))
 
     def knows(self, spans: Spans) -> Bools:
-        return np.array([words in self._known for words in _words(self._tokens, spans)], bool)
+        return np.array([name in self._known for name in _names(self._positions, spans)], bool)
 
 
 @lru_cache(maxsize=4)
 def memory_of(gold: Corpus, training: tuple[Corpus, ...], metric: Metric) -> Memory | None:
-    with_words = [each for each in training if each.text.tokens is not None]
-    return Memory(gold, with_words, metric) if with_words and gold.text.tokens is not None else None
+    """None unless the gold and some of the training data have words."""
+    with_words = [each for each in training if each.text.has_words]
+    return Memory(gold, with_words, metric) if with_words and gold.text.has_words else None
 
 
-def profile(errors: Errors, memory: Memory | None) -> dict[str, Any]:
-    """Recall goes by the gold's spans and precision by the predicted ones, in `lengths` and `novelty`."""
+def profile(errors: Errors, text: Text, memory: Memory | None) -> dict[str, Any]:
+    """The errors by kind, the `fp` and `fn` of each kind, the confusion of classes, and two slicings.
+
+    In `lengths` and `novelty`, recall goes by the gold's spans and precision by the predicted ones.
+    """
     outcomes = errors.outcomes
-    gold_length, run_length = (np.minimum(side.end - side.start, len(LENGTHS)) for side in outcomes[:2])
+    gold_length, run_length = (side.word_counts(text).clip(1, len(LENGTHS)) for side in outcomes[:2])
     lengths = {name: (gold_length == i + 1, run_length == i + 1) for i, name in enumerate(LENGTHS)}
     novelty = {}
     if memory:
-        gold, run = memory.of_gold, memory.knows(outcomes.run)
+        gold, run = memory.knows(outcomes.gold), memory.knows(outcomes.run)
         novelty = dict(zip(NOVELTY, [(gold, run), (~gold, ~run)], strict=True))
     return {
         "kinds": errors.counts(),
+        **errors.costs(),
         "confusion": _confusion(errors),
         "lengths": _by_slice(outcomes, lengths),
         "novelty": _by_slice(outcomes, novelty),
     }
 
 
-def _words(tokens: list[str], spans: Spans) -> list[str]:
-    pieces = zip(spans.start.tolist(), spans.end.tolist(), strict=True)
-    return [normalize("NFC", " ".join(tokens[start:end])) for start, end in pieces]
+def _positions(corpus: Corpus) -> Sequence[str]:
+    """The characters of raw text, or else the tokens."""
+    return corpus.text.characters or corpus.tokens()
+
+
+def _names(positions: Sequence[str], spans: Spans) -> list[str]:
+    """Each span's words, composed and with one space between them."""
+    start, end, owner = spans.all_fragments()
+    names = [""] * len(spans)
+    for first, past, span in zip(start.tolist(), end.tolist(), owner.tolist(), strict=True):
+        piece = positions[first:past]
+        names[span] += " " + " ".join(piece.split() if isinstance(piece, str) else piece)
+    return [normalize("NFC", name) for name in names]
 
 
 def _by_slice(outcomes: Outcomes, parts: dict[str, tuple[Bools, Bools]]) -> dict[str, Any]:
@@ -70,14 +85,15 @@ def _by_slice(outcomes: Outcomes, parts: dict[str, tuple[Bools, Bools]]) -> dict
 
 def _confusion(errors: Errors) -> list[list[Any]]:
     """[gold class, predicted class, entities]. None stands for a side that has no entity on these words."""
-    gold, run, found, right = errors.outcomes
+    outcomes = errors.outcomes
+    gold, run = outcomes.gold, outcomes.run
     g, r = errors.gold[errors.kind == CLASS], errors.run[errors.kind == CLASS]
     # A mixed chunk may start with the right class, but is not right.
     differs = gold.label[g] != run.label[r]
     g, r = g[differs], r[differs]
-    answers = np.where(found, gold.label, -1)
+    answers = np.where(outcomes.found, gold.label, -1)
     answers[g] = run.label[r]
-    alone = ~right
+    alone = ~outcomes.right
     alone[r] = False
     cells = Counter(zip(gold.label.tolist(), answers.tolist(), strict=True))
     cells.update((-1, label) for label in run.label[alone].tolist())

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from nerscore.arrays import offsets
-from nerscore.findings.ensembles import tally
 from nerscore.findings.errors import MISSED, Errors
+from nerscore.findings.tally import tally
 
 
 def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
@@ -20,17 +20,19 @@ def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
 
 def _shared(systems: Sequence[Errors], *, predicted: bool) -> list[dict[str, Any]]:
     """Errors are the same if they predict the same span or, predicting none, miss the same."""
-    chosen, sides = [], []
-    for errors in systems:
+    # All systems' errors are numbered in one row, so the least number of a span is the first system's error.
+    starts = offsets([len(errors.kind) for errors in systems])
+
+    def spans_and_numbers(errors: Errors, start: int) -> tuple[Any, Any]:
         gold, run = errors.outcomes[:2]
         is_clean = np.append(run.mixed == 0, False)[errors.run]
-        chosen.append(np.flatnonzero(is_clean if predicted else errors.kind == MISSED))
-        sides.append(run.take(errors.run[chosen[-1]]) if predicted else gold.take(errors.gold[chosen[-1]]))
-    _, _, first, size = tally(sides)
-    agreed = (2 * size > len(systems)) & (size > 1)
-    starts, positions = offsets([len(side) for side in sides]), np.concatenate(chosen)
+        chosen = np.flatnonzero(is_clean if predicted else errors.kind == MISSED)
+        return run.take(errors.run[chosen]) if predicted else gold.take(errors.gold[chosen]), start + chosen
+
+    shared = tally(map(spans_and_numbers, systems, starts))
+    agreed = (2 * shared.runs > len(systems)) & (shared.runs > 1)
     found = []
-    for member, count in zip(first[agreed].tolist(), size[agreed].tolist(), strict=True):
-        errors, error = systems[starts.searchsorted(member, "right") - 1], positions[member]
-        found.append({"systems": count, **errors.place(error)})
+    for number, count in zip(shared.least[agreed].astype(int), shared.runs[agreed].tolist(), strict=True):
+        system = starts.searchsorted(number, "right") - 1
+        found.append({"systems": count, **systems[system].place(number - starts[system])})
     return found

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nerscore.findings.resampling import Floats
+from nerscore.arrays import Floats
 
 ALPHA = 0.05
 

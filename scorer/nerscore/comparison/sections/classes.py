@@ -6,27 +6,43 @@ from typing import Any
 
 from nerscore.comparison.comparison import MEDIAN, Comparison, System, median_of
 from nerscore.comparison.exhibits import FEW, Exhibit, Heatmap
+from nerscore.comparison.labels import how_pooled
 from nerscore.metrics.metric import Metric
 from nerscore.metrics.views import SUPERTYPES
+from nerscore.schemes.scheme import CUSTOM
 from nerscore.tables import Cell
 
 MOST_DRAWN = 50
+_BASE_CLASSES = "base-classes"
 _MATCHINGS = {"conll": "strict", "lenient": "lenient"}
 # A column of a table: a metric and one of its classes.
 Column = tuple[str, str]
 
 
 def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
-    is_cnec = comparison.scheme.is_cnec
-    paired = _MATCHINGS if is_cnec else {}
-    metrics = [m for m in comparison.scheme.metrics if m.name not in paired and _systems(comparison, m.name)]
-    major = [
-        m for m in metrics if m.name in (comparison.metric_name, comparison.scheme.ranking_metric, "loose")
+    scheme = comparison.scheme
+    has_supertypes = scheme.is_cnec and scheme.name != CUSTOM
+    ranking = [comparison.metric, scheme.metric(scheme.ranking_metric)]
+    # Metrics that differ only in their average have the same figures for each class.
+    by_matching: dict[object, Metric] = {}
+    for each in (*ranking, *scheme.metrics):
+        by_matching.setdefault((each.match, each.view_name, each.rename, each.only, each.without), each)
+    metrics = [
+        each for each in scheme.metrics if each in by_matching.values() and _systems(comparison, each.name)
     ]
+    metrics = [each for each in metrics if not (has_supertypes and each.name in _MATCHINGS)]
+    major = [each for each in metrics if each in ranking or each.view_name == _BASE_CLASSES] or metrics[:1]
     yield from (_by_class(comparison, metric, minor=False) for metric in major)
-    if is_cnec and _systems(comparison, "conll"):
+    if has_supertypes and _systems(comparison, "conll"):
         yield from _supertypes(comparison)
     yield from (_by_class(comparison, metric, minor=True) for metric in metrics if metric not in major)
+    if comparison.systems and not any(each.by_class for each in scheme.metrics):
+        yield Exhibit("no-classes", "No figures by class", "Every metric of the scheme ignores classes.")
+
+
+def in_gold(counts: Mapping[str, Any]) -> int:
+    """The number of the gold's entities, which is whole even where their credits are not."""
+    return round(float(counts["tp"] + counts["fn"]))
 
 
 def occurs(counts: Mapping[str, Any]) -> bool:
@@ -46,7 +62,7 @@ def _systems(comparison: Comparison, metric: str) -> list[System]:
 
 def _support(systems: Sequence[System], metric: str) -> Counter[str]:
     """The gold's entities in each class that occurs, in the scheme's order."""
-    occurring = {name: c["tp"] + c["fn"] for each in systems for name, c in _classes(each, metric).items()}
+    occurring = {name: in_gold(c) for each in systems for name, c in _classes(each, metric).items()}
     listed = [name for each in systems for name in each.metrics[metric]["classes"]]
     return Counter({name: occurring[name] for name in listed if name in occurring})
 
@@ -88,6 +104,8 @@ def _by_class(comparison: Comparison, metric: Metric, *, minor: bool) -> Exhibit
     support = _support(systems, metric.name)
     grid = _Grid(systems, [(metric.name, name) for name in support])
     caption = f"F1 for each class. {metric.description}"
+    if metric.average == "documents":
+        caption += how_pooled(metric)
     figure = None
     if not minor and len(support) <= MOST_DRAWN:
         figure = grid.heatmap(list(support))
@@ -95,7 +113,7 @@ def _by_class(comparison: Comparison, metric: Metric, *, minor: bool) -> Exhibit
         drawn = [name for name, _ in support.most_common(MOST_DRAWN)]
         figure = _Grid(systems, [(metric.name, name) for name in drawn]).heatmap(drawn)
         caption += f" The figure has the {MOST_DRAWN} most frequent classes."
-    title = f"{'Base classes' if metric.name == 'loose' else 'Classes'} under {metric.title}"
+    title = f"{'Base classes' if metric.view_name == _BASE_CLASSES else 'Classes'} under {metric.title}"
     columns = ["System", *support]
     return Exhibit(
         f"classes-{metric.name}",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nerscore.comparison.comparison import Comparison, System
 from nerscore.comparison.exhibits import Exhibit
+from nerscore.comparison.labels import how_counted, how_pooled
 from nerscore.comparison.sections.results import FIGURES, vote_of
 from nerscore.metrics.counts import percentage
 from nerscore.problems import counted
@@ -62,8 +63,9 @@ def _vote(comparison: Comparison, members: list[System]) -> Exhibit:
             rows.append([metric.title, *figures, best.name, best.figure(metric.name), gain])
     caption = (
         f"The entities that more than half of the {len(members)} ranked systems predict, scored as one more "
-        "system, with its gain in F1 over the best single one."
+        "system, with its gain in F1 over the best single one. Votes need the same words and class."
     )
+    caption += "".join(how_counted(each) for each in comparison.scheme.metrics if not each.is_accuracy)
     return Exhibit(
         "vote", "Majority vote", caption, ["Metric", *FIGURES.values(), "Best system", "Its F1", "Gain"], rows
     )
@@ -72,15 +74,16 @@ def _vote(comparison: Comparison, members: list[System]) -> Exhibit:
 def _oracle(comparison: Comparison, members: list[System]) -> Exhibit:
     found = comparison.findings["combinations"]
     oracle, metric = found["oracle"], comparison.scheme.metric(found["metric"])
-    best = _best(members, metric.name, "recall")
+    best = _best(members, metric.name, "tp")
     finders = [
         ("At least one system (oracle)", oracle["found"]),
-        (f"The system with the best recall, {best.name}", best.metrics[metric.name]["tp"]),
+        (f"The system that finds most, {best.name}", best.metrics[metric.name]["tp"]),
         ("Every system", oracle["found_by_all"]),
     ]
     caption = (
         f"How many of the gold's {counted(oracle['entities'], 'entity', 'entities')} the "
         f"{len(members)} ranked systems find under {metric.title}. No choice among their answers finds more."
+        f"{how_pooled(metric)}"
     )
     rows = [[name, count, percentage(count, oracle["entities"])] for name, count in finders]
     return Exhibit("oracle", "Oracle recall", caption, ["Found by", "Entities", "Recall"], rows)

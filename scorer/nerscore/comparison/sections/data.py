@@ -41,10 +41,14 @@ def _dataset(comparison: Comparison) -> Exhibit:
         if any(split[size] for _, split in comparison.splits):
             summary.append([size.title(), *(None if level else split[size] for _, split, level in columns)])
     nested = "" if len(parts) == 1 else ": all of them, and those among them that lie below the outer level"
+    is_raw = comparison.gold and comparison.gold.text.is_raw
+    words = (
+        " In raw text, a sentence is a line and a token is a word or a punctuation mark." if is_raw else ""
+    )
     return Exhibit(
         "dataset",
         "The data",
-        f"Entities per class in each split{nested}.",
+        f"Entities per class in each split{nested}.{words}",
         ["Class", *(head for head, _, _ in columns)],
         [[name, *(entities(split, name, level) for _, split, level in columns)] for name in names],
         summary,

@@ -5,8 +5,9 @@ from typing import Any
 
 from nerscore.comparison.comparison import MEDIAN, Comparison, System, median_of
 from nerscore.comparison.exhibits import Bars, Exhibit
-from nerscore.comparison.sections.classes import occurs
-from nerscore.comparison.sections.runs import KINDS_RULE, SLICINGS, false_negatives, false_positives
+from nerscore.comparison.labels import how_pooled
+from nerscore.comparison.sections.classes import in_gold, occurs
+from nerscore.comparison.sections.runs import SLICINGS, kinds_caption
 from nerscore.findings.errors import error_kinds
 from nerscore.metrics.metric import Metric
 from nerscore.tables import Cell
@@ -18,7 +19,7 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
     found = comparison.findings["errors"]
     metric = comparison.scheme.metric(found["metric"])
     profiles = [(each, found["runs"][i]) for i, each in comparison.runs.items() if found["runs"][i]]
-    yield _kinds(profiles, metric, error_kinds(comparison.scheme))
+    yield _kinds(profiles, metric, error_kinds(comparison.scheme, metric))
     yield from (_by_slice(profiles, metric, key) for key in SLICINGS if profiles[0][1][key])
 
 
@@ -28,12 +29,13 @@ def _kinds(profiles: Profiles, metric: Metric, kinds: Mapping[str, str]) -> Exhi
     return Exhibit(
         "error-kinds",
         "Errors by kind",
-        f"Under {metric.title}. {KINDS_RULE}",
+        kinds_caption(metric),
         ["System", *(kind.title() for kind in kinds), "FP", "FN"],
         [
-            [name, *(row[kind] for kind in kinds), false_positives(row), false_negatives(row)]
-            for name, row in zip(names, counts, strict=True)
+            [name, *(row[kind] for kind in kinds), *(sum(profile[c].values()) for c in ("fp", "fn"))]
+            for name, row, (_, profile) in zip(names, counts, profiles, strict=True)
         ],
+        decimals=1,
         figure=Bars(
             names, {kinds[kind]: [row[kind] for row in counts] for kind in kinds}, "Errors", stacked=True
         ),
@@ -51,6 +53,13 @@ def _by_slice(profiles: Profiles, metric: Metric, key: str) -> Exhibit:
     medians = [median_of((system, row.get(name)) for system, row in f1.items()) for name in slices]
     summary: list[list[Cell]] = [
         [MEDIAN, *medians],
-        ["In the gold", *(c["tp"] + c["fn"] for c in slices.values())],
+        ["In the gold", *map(in_gold, slices.values())],
     ]
-    return Exhibit(f"errors-{key}", title, f"{metric.title} F1. {rule}", ["System", *slices], rows, summary)
+    return Exhibit(
+        f"errors-{key}",
+        title,
+        f"F1 under {metric.title}.{how_pooled(metric)} {rule}",
+        ["System", *slices],
+        rows,
+        summary,
+    )

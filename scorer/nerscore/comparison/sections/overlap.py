@@ -35,11 +35,8 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
         "Among the words that at least one of two systems labels, the share that they label alike. "
         "The gold takes part as one more system. Order and dendrogram come from average-linkage clustering."
     )
-    if any(
-        metric.name not in each.metrics
-        for each in comparison.runs.values()
-        for metric in comparison.scheme.metrics
-    ):
+    structured = [metric.name for metric in comparison.scheme.metrics if not metric.takes_flat_runs]
+    if any(name not in each.metrics for each in comparison.runs.values() for name in structured):
         caption += " Flat runs have classes of their own, so they overlap only with each other."
     columns, rows, stub = square_table(names, shares)
     yield Exhibit("overlap", "Word overlap", caption, columns, rows, decimals=3, figure=figure, stub=stub)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from nerscore.comparison.comparison import MEDIAN, VOTE, Comparison, Place, System, median_of
 from nerscore.comparison.exhibits import Exhibit, Point, Range, Ranges, Scatter
+from nerscore.comparison.labels import how_counted, score_name
 from nerscore.metrics.metric import Metric
 from nerscore.metrics.views import LEVELS
 from nerscore.tables import Cell
@@ -16,8 +17,7 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
         return
     yield _by_metrics(comparison)
     yield from _scatter(comparison)
-    if comparison.scheme.has_levels:
-        yield _levels(comparison)
+    yield from _levels(comparison)
     yield from _spread(comparison)
     others = [metric for metric in comparison.scheme.metrics if metric is not comparison.metric]
     yield from (
@@ -25,10 +25,6 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
         for metric in (comparison.metric, *others)
         if comparison.ranking(metric.name)
     )
-
-
-def score_name(metric: Metric) -> str:
-    return metric.title if metric.is_accuracy else f"{metric.title} F1"
 
 
 def vote_of(comparison: Comparison) -> list[Place]:
@@ -51,7 +47,9 @@ def _median_row(comparison: Comparison, figures: Sequence[tuple[str, str]]) -> l
 
 def _by_metrics(comparison: Comparison) -> Exhibit:
     figures = [(metric.name, "f1") for metric in comparison.scheme.metrics]
-    caption = f"F1 in percent, ranked by {comparison.metric.title}. The median is over the ranked systems."
+    caption = f"F1 in percent, ranked by {comparison.metric.title}."
+    caption += "".join(map(how_counted, comparison.scheme.metrics))
+    caption += " The median is over the ranked systems."
     if any(each.figure(*figure) is None for each in comparison.systems for figure in figures):
         caption += " A dash marks a metric that does not apply to a system."
     if vote := vote_of(comparison):
@@ -74,21 +72,29 @@ def _scatter(comparison: Comparison) -> Iterator[Exhibit]:
         if (recall := each.figure(comparison.metric_name, "recall")) is not None
         and (precision := each.figure(comparison.metric_name, "precision")) is not None
     ]
+    metric = comparison.metric
+    has_lines = metric.average == "micro"
+    lines = " Dotted lines join points of equal F1." if has_lines else ""
     caption = (
-        f"Under {comparison.metric.title}. Dotted lines join points of equal F1. "
+        f"Under {metric.title}.{how_counted(metric)}{lines} "
         "Where names do not fit, a point carries its rank; diamonds have no rank."
     )
     if points:
-        yield Exhibit("precision-recall", "Precision and recall", caption, figure=Scatter(points))
+        yield Exhibit("precision-recall", "Precision and recall", caption, figure=Scatter(points, has_lines))
 
 
-def _levels(comparison: Comparison) -> Exhibit:
-    figures = [(level, name) for level in LEVELS for name in FIGURES]
-    return Exhibit(
+def _levels(comparison: Comparison) -> Iterator[Exhibit]:
+    """If the scheme has a metric for each level alone."""
+    of_view = {metric.view_name: metric for metric in reversed(comparison.scheme.metrics)}
+    metrics = [of_view[level] for level in LEVELS if level in of_view]
+    if len(metrics) < len(LEVELS):
+        return
+    figures = [(metric.name, name) for metric in metrics for name in FIGURES]
+    yield Exhibit(
         "levels",
         "Outer and inner level",
-        "Strict precision, recall and F1 on each level alone.",
-        ["Rank", "System", *(f"{level.title()} {short}" for level in LEVELS for short in ("P", "R", "F1"))],
+        f"Precision, recall and F1 on each level alone.{''.join(map(how_counted, metrics))}",
+        ["Rank", "System", *(f"{metric.title} {short}" for metric in metrics for short in ("P", "R", "F1"))],
         _rows(comparison.places, figures),
         [_median_row(comparison, figures)],
         stub=2,
@@ -125,7 +131,10 @@ def _ranking(comparison: Comparison, metric: Metric) -> Exhibit:
         columns += ["95% from", "95% to"]
         for row, interval in zip([*rows, summary], [*intervals, None], strict=True):
             row += interval or (None, None)
+    caption = metric.description
+    if "mean" not in caption and metric.average != "micro":  # a scheme's own description may not say so
+        caption += how_counted(metric)
+    if reason := comparison.findings.get("intervals", {}).get("unavailable", {}).get(metric.name):
+        caption += f" {reason}"
     title = f"Ranking by {metric.title}"
-    return Exhibit(
-        f"ranking-{metric.name}", title, metric.description, columns, rows, [summary], stub=2, minor=True
-    )
+    return Exhibit(f"ranking-{metric.name}", title, caption, columns, rows, [summary], stub=2, minor=True)

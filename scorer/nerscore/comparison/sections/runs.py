@@ -1,24 +1,21 @@
 """One run's errors: by kind, as a confusion matrix, by entity length and by novelty."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.exhibits import FEW, Bars, Exhibit, Heatmap
-from nerscore.comparison.sections.classes import MOST_DRAWN, occurs
+from nerscore.comparison.labels import how_pooled
+from nerscore.comparison.sections.classes import MOST_DRAWN, in_gold, occurs
 from nerscore.comparison.sections.results import FIGURES
-from nerscore.findings.errors import ERROR_KINDS, error_kinds
+from nerscore.findings.errors import error_kinds
 from nerscore.metrics.counts import percentage
 from nerscore.metrics.metric import Metric
 from nerscore.schemes.scheme import Scheme
 from nerscore.tables import Cell
 
-KINDS_RULE = (
-    "A missed and a wrong entity that share a word make one error, which is one false positive (FP) and one "
-    "false negative (FN). Each entity is paired at most once; those left over are missed or spurious."
-)
 SLICINGS = {
     "lengths": (
         "Scores by entity length",
@@ -43,7 +40,7 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
 
 
 def run_exhibits(profile: Mapping[str, Any], scheme: Scheme, metric: Metric) -> Iterator[Exhibit]:
-    yield _kinds({kind: profile["kinds"][kind] for kind in error_kinds(scheme)}, metric)
+    yield _kinds(profile, error_kinds(scheme, metric), metric)
     if metric.by_class and profile["confusion"]:
         yield _confusion(profile["confusion"], scheme)
     for key in SLICINGS:
@@ -51,36 +48,33 @@ def run_exhibits(profile: Mapping[str, Any], scheme: Scheme, metric: Metric) -> 
             yield _by_slice(slices, metric, key)
 
 
-def false_positives(kinds: Mapping[str, int]) -> int:
-    return sum(kinds.values()) - kinds.get("missed", 0)
+def kinds_caption(metric: Metric) -> str:
+    cost = "one false positive (FP) and one false negative (FN)"
+    if metric.match == "partial":
+        cost = "half a false positive (FP) and half a false negative (FN) where the metric pairs them"
+    names = " Each name counts once, at its first mention." if metric.match == "surface" else ""
+    return (
+        f"Under {metric.title}.{names} A missed and a wrong entity that overlap make one error, "
+        f"which is {cost}. Each entity is paired at most once; those left over are missed or spurious."
+    )
 
 
-def false_negatives(kinds: Mapping[str, int]) -> int:
-    return sum(kinds.values()) - kinds.get("spurious", 0)
+def _kinds(profile: Mapping[str, Any], titles: Mapping[str, str], metric: Metric) -> Exhibit:
+    counts = [profile["kinds"][kind] for kind in titles]
 
-
-def _kinds(kinds: Mapping[str, int], metric: Metric) -> Exhibit:
-    def row(name: str, part: Mapping[str, int]) -> list[Cell]:
-        errors = sum(part.values())
-        return [
-            name,
-            errors,
-            percentage(errors, sum(kinds.values())),
-            false_positives(part),
-            false_negatives(part),
-        ]
+    def row(name: str, kinds: Collection[str]) -> list[Cell]:
+        errors, fp, fn = (sum(profile[key][kind] for kind in kinds) for key in ("kinds", "fp", "fn"))
+        return [name, errors, percentage(errors, sum(counts)), fp, fn]
 
     return Exhibit(
         "kinds",
         "Errors by kind",
-        f"Under {metric.title}. {KINDS_RULE}",
+        kinds_caption(metric),
         ["Kind", "Errors", "Percent", "FP", "FN"],
-        [row(ERROR_KINDS[kind], {kind: count}) for kind, count in kinds.items()],
-        [row("All", kinds)],
+        [row(title, [kind]) for kind, title in titles.items()],
+        [row("All", titles)],
         decimals=1,
-        figure=Bars(
-            [ERROR_KINDS[kind] for kind in kinds], {"Errors": list(kinds.values())}, "Errors", stacked=True
-        ),
+        figure=Bars(list(titles.values()), {"Errors": counts}, "Errors", stacked=True),
     )
 
 
@@ -117,9 +111,9 @@ def _by_slice(slices: Mapping[str, Mapping[str, Any]], metric: Metric, key: str)
     return Exhibit(
         key,
         title,
-        f"Under {metric.title}. {rule}",
+        f"Under {metric.title}.{how_pooled(metric)} {rule}",
         ["Entities", "In the gold", *FIGURES.values()],
-        [[name, each["tp"] + each["fn"], *map(each.get, FIGURES)] for name, each in slices.items()],
+        [[name, in_gold(each), *map(each.get, FIGURES)] for name, each in slices.items()],
         figure=Bars(
             list(slices),
             {t: [each[name] for each in slices.values()] for name, t in FIGURES.items()},

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from nerscore.comparison.comparison import Comparison
 from nerscore.comparison.exhibits import BLUE, ORANGE, Exhibit, Heatmap, Range, Ranges, square_table
-from nerscore.comparison.sections.results import score_name
-from nerscore.findings.resampling import FEWEST_UNITS
+from nerscore.comparison.labels import how_counted, score_name
 from nerscore.findings.tiers import ALPHA
 from nerscore.problems import counted
 from nerscore.tables import Cell
@@ -19,12 +18,8 @@ _VERDICTS = {"Row is better": BLUE, "No significant difference": "#99999955", "R
 
 def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
     intervals = comparison.findings["intervals"]
-    if intervals["units"] < FEWEST_UNITS:
-        caption = (
-            f"The gold has {counted(intervals['units'], intervals['unit'])}. "
-            f"Intervals and tests need at least {FEWEST_UNITS} to resample."
-        )
-        yield Exhibit("too-few-units", "No intervals or tests", caption)
+    if reason := intervals["unavailable"].get(comparison.metric_name):
+        yield Exhibit("no-intervals", "No intervals or tests", reason)
     elif comparison.metric_name in intervals["metrics"]:
         yield _intervals(comparison)
         if "significance" in comparison.findings:
@@ -42,7 +37,7 @@ def _intervals(comparison: Comparison) -> Exhibit:
             rows.append([rank, each.name, value, *interval, *([tier] if comparison.tiers else [])])
     caption = (
         f"{name} with its 95% percentile bootstrap interval, from {found['resamples']:,} resamples of "
-        f"the {found['units']:,} {found['unit']}s."
+        f"the {found['units']:,} {found['unit']}s.{how_counted(comparison.metric)}"
     )
     return Exhibit(
         "intervals",
@@ -78,6 +73,8 @@ def _pairs(comparison: Comparison) -> Iterator[Exhibit]:
         f"with {found['trials']:,} trials that swap {found['unit']}s. The p-values are Holm-corrected across "
         f"{counted(len(tested) * (len(tested) - 1) // 2, 'pair')}, and significant at {ALPHA} or less."
     )
+    if found["tail_bounds"]:
+        caption += " A pair that no trial parted as far gets Hoeffding's bound, if that is lower."
     figure = Heatmap(names, names, verdicts, details, None, "", (0, 2), _VERDICTS)
     yield Exhibit(
         "p-values", "Pairwise significance", caption, columns, rows, decimals=4, figure=figure, stub=stub

@@ -1,0 +1,97 @@
+import re
+from html import unescape
+
+import pytest
+
+import nerscore
+from nerscore import Corpus, error_windows, locate, passage_html, run_passage, suspect_passage
+from nerscore.comparison.places import Fault
+from tests.comparison.made_up import blank, raw_contestants
+
+
+def errors_of(gold, run):
+    return nerscore.ComparisonInput(gold, [run], gold.scheme.ranking_metric).errors[0]
+
+
+def passages(gold, run, *wanted):
+    errors = errors_of(gold, run)
+    return [run_passage(gold, errors, window, *wanted) for window in error_windows(gold, [errors], *wanted)]
+
+
+def shown(passage):
+    return unescape("".join(re.findall("<b>(.*?)</b>", passage_html(passage, "run"))))
+
+
+def test_sentences_are_filtered_by_kind_and_by_the_class_on_either_side():
+    gold = blank("germeval", 4).with_spans([(0, 1, "PER", 0), (8, 9, "LOC", 0), (16, 17, "ORG", 0)])
+    errors = errors_of(gold, gold.with_spans([(0, 1, "LOC", 0), (16, 17, "ORG", 0), (24, 25, "PER", 0)]))
+
+    def found(*wanted):
+        return [window[:2] for window in error_windows(gold, [errors], *wanted)]
+
+    assert found() == [(0, 8), (8, 16), (24, 32)]
+    assert (found("missed"), found("", "LOC"), found("class", "PER")) == ([(8, 16)], found()[:2], [(0, 8)])
+    assert found("spurious", "LOC") == found("", "ORG") == []
+
+
+def test_a_passage_has_a_lane_for_each_depth():
+    gold = blank("cnec2", 2).with_spans(
+        [(8, 12, "ic", 0), (8, 10, "P", 1), (8, 9, "pf", 2), (13, 14, "gu", 0)]
+    )
+    run = gold.with_spans([(8, 12, "ic", 0), (8, 9, "ps", 1), (13, 14, "gu", 0)])
+    (passage,) = passages(gold, run, "class")
+    assert [[(mark.entity.name, mark.kind) for mark in lane] for lane in passage.gold] == [
+        [("ic", ""), ("gu", "")],
+        [("P", "missed")],
+        [("pf", "class")],
+    ]
+    assert passage.faults == [Fault("class", "w5 [pf]", "w5 [ps]")]
+
+
+def test_raw_text_shows_its_own_characters_across_lines_and_gaps():
+    text = Corpus.from_documents({"a": "x", "b": "Vorn\n<Nord>- und  Süd-\r\nElsby.\n\nHinten"}, "nested")
+    gold = text.with_spans(nerscore.Spans.from_fragments([([(8, 12), (26, 31)], "LOC")]))
+    (passage,) = passages(gold, text.with_spans([(27, 31, "LOC", 0)]))
+    assert shown(passage) == "<Nord>- und  Süd-↵Elsby."
+    assert passage.faults == [Fault("boundary", "Nord … Elsby [LOC, 6:10;24:29]", "lsby [LOC, 25:29]")]
+    assert [piece.text for piece in passage.pieces[-3:]] == ["E", "lsby", "."]
+    assert passage_html(passage, "run").count("gold wrong gap") == 3
+    assert locate(gold, 8) == "Document b, offset 6"
+
+
+@pytest.mark.parametrize("is_raw", [False, True])
+def test_a_long_sentence_is_cut_to_windows_that_list_each_error_once(is_raw):
+    text = Corpus.from_documents({"a": "abcd " * 3000}, "nested") if is_raw else blank("nested", 1, 3000)
+    width = 5 if is_raw else 1
+    places = [*range(5, 400, 3), 2000]
+    gold = text.with_spans(
+        [(0, 2900 * width, "ALL", 0), *((width * i, width * i + 1, "PER", 0) for i in places)]
+    )
+    found = passages(gold, text)
+    assert sum(len(each.faults) for each in found) == len(places) + 1
+    assert max(each.pieces[-1].end - each.pieces[0].start for each in found) <= 120 * width
+    assert len(found) < 8
+    assert max(len(fault.gold) for each in found for fault in each.faults) < 250
+    assert found[-1].is_cut == (True, True)
+    assert ">ALL</i>" in passage_html(found[-1], "run")
+
+
+def test_every_error_and_suspect_is_drawn_where_it_is_listed():
+    gold, (run, *_) = raw_contestants("nested")
+    found = passages(gold, run)
+    assert sum(len(each.faults) for each in found) == len(errors_of(gold, run).kind) > 5
+    places = nerscore.FINDINGS["suspects"](nerscore.ComparisonInput(gold, [run, run], "exact"))["places"]
+    found += [suspect_passage(gold, gold.scheme.metric("exact").view(gold), place) for place in places]
+    for passage in found:
+        drawn = {mark.kind for lane in (*passage.gold, *passage.run) for mark in lane}
+        assert {fault.kind for fault in passage.faults} <= drawn
+
+
+def test_words_against_the_main_direction_keep_their_own_order():
+    gold = Corpus.from_sentences([["הוא", "גר", "ליד", "New", "-", "York", "."]], "conll").with_spans(
+        [(3, 6, "LOC", 0)]
+    )
+    html = passage_html(passages(gold, gold.without_labels())[0], "run")
+    assert '<p class="words" dir="rtl">' in html
+    (latin,) = re.findall('<bdi dir="ltr">(.*?)</bdi>', html)
+    assert re.findall("<b>(.*?) </b>", latin) == ["New", "-", "York"]
