@@ -51,6 +51,7 @@ def lines(row):
         ("tpg", "word predictedLabel trueLabel"),
         ("tpg", "token prediction label"),
         ("tpg", "token tag gold"),
+        ("tpg", "#token pred gold"),
         ("pgt", "system reference word"),
         ("ntpsg", "id token pred pred_score gold"),
         ("pg", "y_pred y_true"),
@@ -136,6 +137,12 @@ def test_nested_entities_are_stacked_and_a_second_column_is_not_dropped():
     assert "'|'" in problem.message
 
 
+def test_a_flat_gold_of_two_annotators_needs_the_option():
+    gold = rows("Tovi B-PER B-PER,rows O O;" * 20)
+    assert "--gold-column" in problems(entities, gold)[0].message
+    assert nerscore.read_gold(gold, column=3).scheme.name == "conll"
+
+
 def test_a_flat_gold_with_coarse_and_fine_tags_needs_the_option():
     gold = rows("Tovi B-PER B-pilot,rows O O,Elsby B-LOC B-town")
     assert "--gold-column" in problems(entities, gold)[0].message
@@ -154,6 +161,8 @@ def test_a_flat_gold_with_coarse_and_fine_tags_needs_the_option():
         ("", "{i}\t{n}7\t{token}\t{tag}"),
         ("Sentence #,Word,POS,Tag\n", "{first},{token},NN,{tag}"),
         (",sentence_id,words,labels\n", "{n},{s},{token},{tag}"),
+        ("", "{token}\t{s}\t{tag}"),
+        ("Sentence # Word POS Tag\n", "{s} {token} NN {tag}"),
         ("sentence_id words labels\n", "{n} {s} {token} {tag}"),
         ("words;labels;sentence_id\n", "{token};{tag};{s}"),
         ("doc_id,token_id,sent_id,token,ner\n", "d,{i},{s},{token},{tag}"),

@@ -93,7 +93,7 @@ def as_gold(parsed: ParsedFile, scheme: Scheme | None) -> Corpus:
     check_labels(parsed, replace(scheme, other_classes="refuse"))
     gold = build_corpus(parsed, parsed.text, scheme)
     if inferred:
-        _refuse_side_by_side(parsed, gold)
+        _refuse_side_by_side(parsed, gold, "gold")
     if gold.text.size == gold.sentence_count >= FEWEST_JUDGED and _has_cut_entities(parsed):
         message = (
             "a blank line follows every row, which cuts all entities apart. Keep them between sentences only"
@@ -122,7 +122,7 @@ def as_run(parsed: ParsedFile, against: Corpus, classes: Sequence[str] = ()) -> 
     elif parsed.text is not against.text:
         align(parsed, against.text)
     run = build_corpus(parsed, against.text, against.scheme)
-    _refuse_side_by_side(parsed, run)
+    _refuse_side_by_side(parsed, run, "run")
     if known:
         check_classes(parsed, run.spans, known)
     if not len(run.spans):
@@ -147,7 +147,7 @@ def _optional(scheme: SchemeSource | None) -> Scheme | None:
     return None if scheme is None else find_scheme(scheme)
 
 
-def _refuse_side_by_side(parsed: ParsedFile, corpus: Corpus) -> None:
+def _refuse_side_by_side(parsed: ParsedFile, corpus: Corpus, role: str) -> None:
     if len(parsed.tags) != 2:
         return
     spans = replace(corpus.spans, mixed=np.zeros_like(corpus.spans.mixed))
@@ -156,7 +156,7 @@ def _refuse_side_by_side(parsed: ParsedFile, corpus: Corpus) -> None:
     if len(second) >= FEWEST_JUDGED and 2 * repeated.sum() > len(second):
         message = (
             f"{repeated.sum():,} of the second tag column's {len(second):,} entities repeat one of the "
-            "first, so the columns are gold and prediction side by side, not the outer and inner level. "
-            "Remove the gold's column"
+            "first, so the columns are two labellings side by side, not the outer and inner level. "
+            f"Keep one, or name it with --{role}-column or in the upload's column field"
         )
         raise Refusal([parsed.problem(int(second.start[repeated][0]), message)])

@@ -53,7 +53,7 @@ class Layout(NamedTuple):
 def find_layout(table: Table, options: ReadOptions) -> Layout:
     separator, grid, rows = table.separator, table.grid, token_sample(table)
     header = _header(table, rows, options)
-    rows = [row for row in rows if row != header] or [["", "O"]]
+    rows = [row for row in rows if not header or row[-1] != header[-1]] or [["", "O"]]
     if not header and _has_sentence_per_line(rows, grid, options):
         return Layout(separator, 1, tags=(0,), sentence_per_line=True)
     width = _usual_width(rows, separator)
@@ -105,6 +105,8 @@ def _header(table: Table, rows: list[Row], options: ReadOptions) -> Row:
         line, position = next_line(table.data, position)
         first = fields_of(line.decode(errors="replace"), table.separator == "spaces")
     others = [row for row in rows if row != first]
+    if table.separator == "spaces":  # 'Sentence #' is one heading
+        first = [field for field in first if field != "#" or not is_header(first)]
     named = options.column or (options.scheme and options.scheme.column)
     if options.role == "text" and not most(lambda row: any(map(is_plain_tag, row)), others):
         is_numbered = counts_up([row[0] for row in others])
@@ -205,7 +207,16 @@ def _with_token(columns: Sequence[Sequence[str]], layout: Layout, tags: list[int
             break
     if token is None and not headings:
         token = 0
+    if not sentences and not headings and grid.line[-1] - grid.line[0] < len(grid.line):
+        # With no blank lines either, numbers after the token are the only breaks there are.
+        later = [n for n in range((token or 0) + 1, layout.width) if _never_falls(columns[n])]
+        sentences = [n for n in later if _numbers_sentences(columns[n], grid, n, layout)]
     return layout._replace(token_index=index, sentences=tuple(sorted(sentences)), token=token)
+
+
+def _never_falls(fields: Sequence[str]) -> bool:
+    numbers = [int(field) for field in fields if field.isdecimal() and is_index(field)]
+    return len(numbers) == len(fields) and numbers == sorted(numbers) and numbers[0] < numbers[-1]
 
 
 def _are_numbers(fields: Sequence[str]) -> bool:

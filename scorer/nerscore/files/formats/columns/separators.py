@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from nerscore.files.formats.columns.grid import Grid, line_blocks, split, unquoted
-from nerscore.files.formats.columns.headings import name_count
+from nerscore.files.formats.columns.headings import TOKEN, name_count, says
 from nerscore.files.formats.sample import most, sampled_lines
 from nerscore.grammar import is_plain_tag
 
@@ -27,7 +27,7 @@ def split_table(data: bytes) -> Table:
     lines = sampled_lines(data)
     separator = find_separator(lines)
     on_spaces = separator == "spaces"
-    plain = without_quoting(data, lines, separator)
+    plain = _with_bare_header(without_quoting(data, lines, separator), on_spaces)
     sample = [fields_of(line, on_spaces) for line in (lines if plain is data else sampled_lines(plain))]
     return Table(separator, plain, sample, split(plain, on_spaces=on_spaces))
 
@@ -72,6 +72,15 @@ def is_quoted(rows: list[list[str]]) -> bool:
         )
 
     return most(lambda row: '"' in row[-1] and in_quotes(row), [row for row in rows if row[0][:1] != "#"])
+
+
+def _with_bare_header(data: bytes, on_spaces: bool) -> bytes:
+    """NumPy and others write the header as a comment: '# token pred gold'."""
+    if not re.match(rb"#[-\w \t]++\n", data):
+        return data
+    first, *rows = (fields_of(line.lstrip("# "), on_spaces) for line in sampled_lines(data))
+    are_names = name_count(first) == len(first) > 1 and any(says(name, TOKEN) for name in first)
+    return data.lstrip(b"# ") if are_names and most(lambda row: len(row) == len(first), rows) else data
 
 
 def _is_csv(lines: list[str], character: str) -> bool:

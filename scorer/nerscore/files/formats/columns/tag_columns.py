@@ -21,7 +21,7 @@ from nerscore.files.formats.columns.rows import tag_fields
 from nerscore.files.formats.sample import most
 from nerscore.files.inference import FEWEST_JUDGED, mostly
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import OUTSIDE, is_plain_tag, is_tag_like
+from nerscore.grammar import OUTSIDE, is_tag_like
 from nerscore.problems import counted, listed, quoted
 from nerscore.schemes.builtin import CONTAINERS, GERMEVAL, TYPES
 from nerscore.strings import Strings
@@ -30,6 +30,7 @@ _LAST_COLUMN_FORMATS = ("conll", "nametag-conll")
 # The phrases of CoNLL-2000 and CoNLL-2003, in English and German.
 _CHUNKS = ("NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC")
 _SAMPLE = 64
+_MOST_KEYS = 8
 
 
 class UnclearColumnError(Exception):
@@ -120,13 +121,15 @@ def _misc_columns(grid: Grid, layout: Layout) -> list[TagColumn]:
     if layout.token_index is None or layout.token == layout.width - 1:
         return []
     number = layout.width - 1
-    fields, code = grid.padded_column(number).coded()
-    pairs = [dict(re.findall(r"(?:^|\|)([^|=]+)=(.*?)(?=\|[^|=]+=|$)", field)) for field in fields]
+    misc = "|" + grid.padded_column(number).joined().decode().replace("\0", "\n|")
     columns = []
-    for key in sorted({key for each in pairs for key, value in each.items() if is_plain_tag(value)}):
-        if most(is_tag_like, [each[key] for each in pairs if key in each]):
-            tags = Strings.from_list(each.get(key, OUTSIDE) for each in pairs)
-            columns.append(TagColumn(number, key, partial(tags.take, code)))
+    for key in sorted(set(re.findall(r"\|([^|=\n]++)=(?:O[|\n]|[BIESLUM]-)", misc)))[:_MOST_KEYS]:
+        # A value ends at the next key, so it may be a stack of tags.
+        values = re.findall(rf"(?m)^(?:.*\|{re.escape(key)}=(.*?)(?:\|[^|=\n]++=|$)|\|)", misc)
+        if most(is_tag_like, list(set(values) - {""})):
+            columns.append(
+                TagColumn(number, key, partial(Strings.from_list, [tag or OUTSIDE for tag in values]))
+            )
     return columns
 
 
