@@ -11,6 +11,8 @@ import nerscore
 from benchmarks.timing import CORPORA, best_seconds, output_of
 from nerscore.tables import Cell, Table
 
+COLUMNS = ("Format", "Input at 10× (MB)", "1× (ms)", "10× (ms)", "Time ratio", "Peak memory ÷ input")
+
 _GERMEVAL = ("germeval2014/NER-de-test.tsv", "germeval2014/runs/microner.tsv", None)
 _SPANISH = ("conll2002/esp.testb", "conll2002/runs/esp-crfpp.latin1.txt", "latin-1")
 _CNEC = ("cnec2.0/named_ent_etest.txt", "cnec2.0/runs/nametag.txt", None)
@@ -38,22 +40,29 @@ def scaling_table(folder: Path, rounds: int) -> Table:
         paths = {size: (folder / f"gold-{size}", folder / f"run-{size}") for size in (1, 10)}
         for size, pair in paths.items():
             for path, corpus, format in zip(pair, (gold, run), (gold_format, run_format), strict=True):
-                data = nerscore.write(_repeated(corpus, size), format)
+                data = nerscore.write(repeated(corpus, size), format)
                 path.write_bytes(data.replace(*change) if change else data)
-        scheme = gold.scheme.name
-        seconds = best_seconds(
-            {str(size): partial(_score, *pair, scheme) for size, pair in paths.items()}, rounds
-        )
-        command = [sys.executable, "-m", "benchmarks.scorer_scaling", *paths[10], scheme]
-        memory = int(output_of(command, folder / "bytecode"))
-        size = sum(path.stat().st_size for path in paths[10])
-        small, large = 1000 * seconds["1"], 1000 * seconds["10"]
-        rows.append((title, size / 1e6, small, large, large / small, memory / size))
-    columns = ("Format", "Input at 10× (MB)", "1× (ms)", "10× (ms)", "Time ratio", "Peak memory ÷ input")
-    return Table("Every format", columns, rows, decimals=1)
+        rows.append(scaling_row(title, paths, gold.scheme.name, rounds))
+    return Table("Every format", COLUMNS, rows, decimals=1)
 
 
-def _repeated(corpus: nerscore.Corpus, times: int) -> nerscore.Corpus:
+def scaling_row(
+    title: str, paths: dict[int, tuple[Path, Path]], scheme: str, rounds: int
+) -> tuple[Cell, ...]:
+    """The figures of COLUMNS, for a gold and a run at the sizes 1 and 10."""
+    seconds = best_seconds(
+        {str(size): partial(_score, *pair, scheme) for size, pair in paths.items()}, rounds
+    )
+    command = [sys.executable, "-m", "benchmarks.scorer_scaling", *paths[10], scheme]
+    memory = int(output_of(command, paths[10][0].parent / "bytecode"))
+    size = sum(
+        file.stat().st_size for path in paths[10] for file in [path, *path.glob("*")] if file.is_file()
+    )
+    small, large = 1000 * seconds["1"], 1000 * seconds["10"]
+    return title, size / 1e6, small, large, large / small, memory / size
+
+
+def repeated(corpus: nerscore.Corpus, times: int) -> nerscore.Corpus:
     text = nerscore.Corpus.from_sentences(corpus.sentences() * times, corpus.scheme)
     shifts = [copy * corpus.token_count for copy in range(times)]
     return text.with_spans(

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from nerscore.files.source import pack_members as pack_members
     from nerscore.files.source import read_members as read_members
     from nerscore.files.write import file_ending as file_ending
+    from nerscore.files.write import save as save
     from nerscore.files.write import text_file_ending as text_file_ending
     from nerscore.files.write import usual_format as usual_format
     from nerscore.files.write import write as write
@@ -113,7 +114,7 @@ _MODULES = {
     "files.formats": "FORMATS",
     "files.read": "read_gold read_run read_text",
     "files.source": "Source pack_members read_members",
-    "files.write": "file_ending text_file_ending usual_format write write_text",
+    "files.write": "file_ending save text_file_ending usual_format write write_text",
     "files.writing.losses": "losses",
     "findings.errors": "ERROR_KINDS Errors error_kinds",
     "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance find_mean_intervals",

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from nerscore.cli.options import STANDARD_INPUT, add_file_options, add_scheme, scheme_of, source_of
 from nerscore.cli.output import tell
-from nerscore.problems import counted, visible
+from nerscore.problems import visible
 
 if TYPE_CHECKING:
-    from nerscore.corpus.corpus import Corpus
+    from nerscore.files.checking import File
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,32 +17,36 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--against", metavar="TEXT", help="the test file, with or without labels")
+    parser.add_argument("--against", metavar="TEXT", help="the test data, with or without labels")
     add_scheme(parser)
-    add_file_options(parser, "run", "--encoding", "--from")
-    add_file_options(parser, "text", "--gold-encoding", "--gold-format")
+    add_file_options(parser, "run", "--encoding", "--from", "--column")
+    add_file_options(parser, "text", "--gold-encoding", "--gold-format", "--gold-column")
 
 
 def run(options: Namespace) -> None:
-    corpus = checked_run(options)
-    sizes = (
-        f"{counted(corpus.sentence_count, 'sentence')}, {counted(corpus.token_count, 'token')}, "
-        f"{counted(len(corpus.spans), 'entity', 'entities')}"
-    )
+    from nerscore.files.checking import check
+    from nerscore.report import sizes_of
+
+    scheme = scheme_of(options)
+    corpus = check(*files_of(options), scheme)
     name = STANDARD_INPUT if options.run == "-" else visible(options.run)
-    print(f"{name} is a valid {corpus.scheme.name} run: {sizes}.")
+    print(f"{name} is a valid {corpus.scheme.name} run: {sizes_of(corpus)}.")
+    print(f"It was read as {corpus.layout}.")
     if options.against:
         print(f"It fits {visible(options.against)}.")
     else:
-        print("Its tokens were not checked: add --against and the test file.")
+        unchecked = "text was" if corpus.text.is_raw else "tokens were"
+        print(f"Its {unchecked} not checked: add --against and the test file.")
     tell("warning", corpus.warnings)
 
 
-def checked_run(options: Namespace) -> "Corpus":
-    from nerscore.files.checking import File, check
+def files_of(options: Namespace) -> "tuple[File, File | None]":
+    """The run, and the text if one is named."""
+    from nerscore.files.checking import File
 
-    scheme = scheme_of(options)
-    run = File(*source_of(options.run), options.run_encoding, options.run_format)
+    run = File(*source_of(options.run), options.run_encoding, options.run_format, options.run_column)
     if options.against is None:
-        return check(run, None, scheme)
-    return check(run, File(*source_of(options.against), options.text_encoding, options.text_format), scheme)
+        return run, None
+    return run, File(
+        *source_of(options.against), options.text_encoding, options.text_format, options.text_column
+    )

@@ -3,36 +3,59 @@
 import sys
 from argparse import ArgumentError, ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nerscore.cli.check import add_reading_options, checked_run
+from nerscore.cli.check import add_reading_options, files_of
+from nerscore.cli.options import scheme_of
 from nerscore.cli.output import tell
 from nerscore.files.formats import FORMATS
+
+if TYPE_CHECKING:
+    from nerscore.corpus.corpus import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="IN", help="the file to read, or - for standard input")
-    parser.add_argument("output", metavar="OUT", help="the file to write, or - for standard output")
+    parser.add_argument(
+        "output", metavar="OUT", help="the file to write, a folder or .zip for brat, or - for standard output"
+    )
     parser.add_argument("--to", required=True, metavar="FORMAT", choices=FORMATS, help=", ".join(FORMATS))
     add_reading_options(parser)
 
 
 def run(options: Namespace) -> None:
-    from nerscore.files.write import write
+    from nerscore.files.write import save, write
     from nerscore.files.writing.losses import losses
 
     output = Path(options.output)
     inputs = [Path(path) for path in (options.run, options.against) if path]
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    read = [each for path in inputs if path.exists() for each in (path, path.parent)]
+    if output.exists() and any(map(output.samefile, read)):
         raise ArgumentError(
-            None, "OUT is a file that is being read; write to another, so that nothing is lost"
+            None, "OUT is a file that is being read, or its folder; write to another, so that nothing is lost"
         )
-    corpus = checked_run(options)
-    data = write(corpus, options.to)
+    corpus = _read(options)
     if options.output == "-":
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.write(write(corpus, options.to))
     else:
         try:
-            output.write_bytes(data)
+            save(corpus, output, options.to)
         except OSError as error:
             raise ArgumentError(None, f"cannot write {output}: {error.strerror}") from None
     tell("warning", [*corpus.warnings, *losses(corpus, options.to)])
+
+
+def _read(options: Namespace) -> "Corpus":
+    from nerscore.files.checking import check, read_against, read_aligned
+    from nerscore.files.formats.model_output import ModelOutput
+    from nerscore.files.guessing import place_model_output
+
+    scheme, (file, text) = scheme_of(options), files_of(options)
+    if text is None:
+        return check(file, None, scheme)
+    against = read_against(file, text, scheme).without_labels()
+    try:
+        return read_aligned(file, against)
+    except ModelOutput:
+        key = None if file.column is None else str(file.column)
+        return place_model_output(file.source, against, file.name, file.encoding, key)

@@ -39,7 +39,7 @@ def scheme_of(options: Namespace) -> "Scheme | None":
 
 
 def add_file_options(parser: ArgumentParser, role: str, *aliases: str) -> None:
-    """--ROLE-encoding and --ROLE-format. `aliases` are a second name for each."""
+    """--ROLE-encoding, --ROLE-format and --ROLE-column. `aliases` are a second name for each."""
     parser.add_argument(
         f"--{role}-encoding",
         *aliases[:1],
@@ -49,13 +49,14 @@ def add_file_options(parser: ArgumentParser, role: str, *aliases: str) -> None:
     )
     parser.add_argument(
         f"--{role}-format",
-        *aliases[1:],
+        *aliases[1:2],
         metavar="F",
         choices=FORMATS,
         help=f"the {role}'s format (default: recognised)",
     )
     parser.add_argument(
         f"--{role}-column",
+        *aliases[2:],
         metavar="C",
         type=lambda text: int(text) if text.isascii() and text.isdecimal() else text,
         help=f"the {role}'s tag column, by its heading or its number from 1, or its JSON key",

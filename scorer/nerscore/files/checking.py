@@ -20,30 +20,57 @@ class File(NamedTuple):
     name: str
     encoding: str | None = None
     format: str | None = None
+    column: str | int | None = None
 
 
 def check(run: File, text: File | None, scheme: Scheme | None) -> Corpus:
-    """The run, aligned with the text if there is one. A missing scheme comes from the text or the run."""
+    """The run, aligned with the text if there is one, and held to the scheme's classes or else the text's."""
     if text is None:
         parsed = _parse(run, scheme)
         return as_run(parsed, Corpus.unlabelled(parsed.text, scheme or inferred_scheme(parsed)))
-    against = read_text(
-        text.source, scheme=scheme, encoding=text.encoding, format=text.format, name=text.name
+    against = read_against(run, text, scheme)
+    return read_aligned(run, against, tuple(against.spans.class_counts()))
+
+
+def read_against(run: File, text: File, scheme: Scheme | None) -> Corpus:
+    """The text, with its labels if it has any. A missing scheme comes from the text or the run."""
+    # A heading means the same in both files, and a number does not.
+    columns = (
+        [text.column, run.column] if text.column is None and isinstance(run.column, str) else [text.column]
     )
-    if scheme is None:
-        against = Corpus.unlabelled(against.text, _likely_scheme(run, text, against.scheme))
-    return read_run(run.source, against, encoding=run.encoding, format=run.format, name=run.name)
+    for column in reversed(columns):
+        try:
+            gold = read_gold(
+                text.source,
+                scheme=scheme,
+                encoding=text.encoding,
+                format=text.format,
+                column=column,
+                name=text.name,
+            )
+        except Refusal:
+            if text.column is not None:
+                raise
+        else:
+            if len(gold.written):
+                return gold
+    bare = read_text(text.source, scheme=scheme, encoding=text.encoding, format=text.format, name=text.name)
+    return Corpus.unlabelled(bare.text, scheme or _likely_scheme(run, bare.scheme))
+
+
+def read_aligned(run: File, against: Corpus, classes: tuple[str, ...] = ()) -> Corpus:
+    source, name, encoding, format, column = run
+    return read_run(
+        source, against, encoding=encoding, format=format, column=column, classes=classes, name=name
+    )
 
 
 def _parse(run: File, scheme: Scheme | None) -> ParsedFile:
-    return parse_file(run.source, run.encoding, ReadOptions(run.name, "run", scheme, run.format))
+    options = ReadOptions(run.name, "run", scheme, run.format, column=run.column)
+    return parse_file(run.source, run.encoding, options)
 
 
-def _likely_scheme(run: File, text: File, from_layout: Scheme) -> Scheme:
-    with suppress(Refusal):
-        gold = read_gold(text.source, encoding=text.encoding, format=text.format)
-        if len(gold.written):
-            return gold.scheme
+def _likely_scheme(run: File, from_layout: Scheme) -> Scheme:
     # Rows of tokens alone fit any scheme, and sentences any whose labels nest.
     with suppress(Refusal):
         if not from_layout.has_levels:

@@ -12,17 +12,18 @@ from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
 from nerscore.files.documents import unmatched
 from nerscore.files.formats import brat
-from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.formats.model_output import has_tags, refuse_model_output
+from nerscore.files.formats.sample import most
 from nerscore.files.names import document_ids
 from nerscore.files.options import ReadOptions
 from nerscore.files.source import not_one_file
-from nerscore.grammar import is_tag
 from nerscore.problems import Problem, Refusal, counted, quoted, refusal
 from nerscore.spans import Spans
 from nerscore.strings import Strings
 from nerscore.text import FOLDER_OF_FILES, Text
 
-ParseBytes = Callable[[bytes, str | None, ReadOptions], ParsedFile]
+# From a file's bytes, its encoding, the options, and its format if that is known already.
+ParseBytes = Callable[[bytes, str | None, ReadOptions, str | None], ParsedFile]
 
 
 def read(
@@ -32,25 +33,25 @@ def read(
     if options.format == "brat" or (options.format is None and _is_brat(files, options)):
         return brat.read_folder(files, encoding, options)
     gold = options.against
+    if options.role == "run" and options.format is None:
+        for data in list(files.values())[:20]:
+            refuse_model_output(data, options.name)
     if len(files) == 1 and gold is not None and len(gold.document_ids) != 1:
-        return parse(*files.values(), encoding, options)
+        return parse(next(iter(files.values())), encoding, options, None)
     paths = _paths_by_id(files, options)
-    parts = {}
-    for name, path in paths.items():
-        own = options._replace(name=f"{options.name}/{path}")
-        # A document without words has no rows.
-        if files[path].strip():
-            parts[name] = parse(files[path], encoding, own)
-    if not parts:
+
+    def parse_one(path: str, format: str | None) -> ParsedFile:
+        return parse(files[path], encoding, options._replace(name=f"{options.name}/{path}"), format)
+
+    # A document without words has no rows, and a short one too few to show their format.
+    filled = {name: path for name, path in paths.items() if files[path].strip()}
+    if not filled:
         raise refusal(options.name, None, "all its files are empty. Check that they were saved")
+    format = parse_one(max(filled.values(), key=lambda path: len(files[path])), None).text.format
+    parts = {name: parse_one(path, format) for name, path in filled.items()}
     if len(files) == 1 and (only := next(iter(parts.values()))).text.document_ids:
         return only
     return _joined(list(paths), parts, options)
-
-
-def has_tags(data: bytes) -> bool:
-    """Whether most lines of a file have a tag in a column of its own."""
-    return most(lambda line: any(map(is_tag, line.split()[1:][-3:])), sampled_lines(data))
 
 
 def _is_brat(files: Mapping[str, bytes], options: ReadOptions) -> bool:

@@ -43,19 +43,37 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
     return _filled(folders.read(content, encoding, options, _parse_bytes))
 
 
-def _parse_bytes(data: bytes, encoding: str | None, options: ReadOptions) -> ParsedFile:
+def _parse_bytes(
+    data: bytes, encoding: str | None, options: ReadOptions, format: str | None = None
+) -> ParsedFile:
     name = options.name
     data = as_utf8(plain(data, name), name, encoding, f"--{options.role}-encoding")
     if (not data or data.isspace()) and options.format != "nametag-vertical":
         raise refusal(name, None, "the file is empty. Check that it is the right one, and that it was saved")
     if options.against is not None:
         _check_line_count(data, name, options.against)
-    format = options.format or _format_by_opening(data) or recognised_format(data, options)
-    parsed: ParsedFile = load(TABLE[format].reader)(data, options)
+    format = options.format or format or _format_by_opening(data) or recognised_format(data, options)
+    # JSON may hold markup in its text, so it is asked only once its reader has failed.
+    is_json = format in ("jsonl", "label-studio")
+    if not is_json and not options.format and (b"</" in data or data.startswith(b"[")):
+        _refuse_model_output(data, options)
+    try:
+        parsed: ParsedFile = load(TABLE[format].reader)(data, options)
+    except Refusal:
+        if is_json:
+            _refuse_model_output(data, options)
+        raise
     if not parsed.text.format:
         parsed.text = replace(parsed.text, format=format)
     parsed.layout = parsed.layout or TABLE[format].title
     return parsed
+
+
+def _refuse_model_output(data: bytes, options: ReadOptions) -> None:
+    if options.role == "run":
+        from nerscore.files.formats.model_output import refuse_model_output
+
+        refuse_model_output(data, options.name, None if options.column is None else str(options.column))
 
 
 def _format_by_opening(data: bytes) -> str | None:

@@ -18,7 +18,7 @@ def as_raw_text(corpus: Corpus) -> Corpus:
     text = corpus.text
     if text.is_raw:
         return corpus
-    tokens = [token if token.strip() else MISSING_TOKEN for token in corpus.tokens()]
+    tokens = spaced_tokens(corpus)
     # Each token is followed by one character: a space or a newline.
     starts = offsets([len(token) + 1 for token in tokens])
     lines = [" ".join(tokens[start:end]) + "\n" for start, end in pairwise(text.sentence_starts.tolist())]
@@ -34,8 +34,22 @@ def as_raw_text(corpus: Corpus) -> Corpus:
     return _with(corpus, raw, corpus.written.moved(starts, starts - 1))
 
 
+def spaced_tokens(corpus: Corpus) -> list[str]:
+    """The tokens as `as_raw_text` writes them."""
+    return [token if token.strip() else MISSING_TOKEN for token in corpus.tokens()]
+
+
+def with_whole_entities(corpus: Corpus) -> Corpus:
+    """The corpus without the sentence breaks that lie inside an entity."""
+    text, spans = corpus.text, corpus.written
+    if not text.entities_cross_sentences:
+        return corpus
+    inside = among(text.sentence_starts, distinct(ranges(spans.start + 1, spans.end)))
+    return replace(corpus, text=replace(text, sentence_starts=text.sentence_starts[~inside]))
+
+
 def as_tokens(corpus: Corpus) -> Corpus:
-    """The corpus in words, cut where an entity starts or ends. A line is a sentence, if no entity goes on."""
+    """The corpus in words, cut where an entity starts or ends. Each line is a sentence."""
     text = corpus.text
     if not text.is_raw:
         return corpus
@@ -46,9 +60,9 @@ def as_tokens(corpus: Corpus) -> Corpus:
     positions = np.arange(text.size + 1)
     spans = corpus.written.moved(ends.searchsorted(positions, "right"), starts.searchsorted(positions))
     spans = spans.take(spans.start < spans.end)
-    breaks = distinct(starts.searchsorted(text.sentence_starts))
     tokens = Text(
-        sentence_starts=breaks[~among(breaks, distinct(ranges(spans.start + 1, spans.end)))],
+        sentence_starts=distinct(starts.searchsorted(text.sentence_starts)),
+        entities_cross_sentences=True,
         tokens=Strings.from_list(map(text.quote, starts.tolist(), ends.tolist())),
         document_marks=starts.searchsorted(text.document_marks),
         document_ids=text.document_ids,

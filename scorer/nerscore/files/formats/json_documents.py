@@ -8,7 +8,7 @@ from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.documents import Document, Entity, documents_of, parse_documents
 from nerscore.files.formats.json_records import (
-    PLACE_IT,
+    PREDICTION,
     BadRecord,
     Record,
     classes_of,
@@ -25,6 +25,7 @@ from nerscore.files.options import ReadOptions
 from nerscore.problems import counted, listed, quoted, refusal
 
 ENTITY_KEYS = ("spans", "entities", "label", "labels", "ents")
+_NO_ENTITIES = ("tokens", "sentences", "sents", "relations")
 _SHAPE = 'Write an entity as {"start": 0, "end": 4, "label": "PER"} or as [0, 4, "PER"]'
 
 
@@ -68,8 +69,6 @@ def entities_of(values: list[Any]) -> list[Entity]:
         fragments, classes = fragments_of(value), classes_of(value)
         if not fragments or not classes:
             shown = quoted(json.dumps(value, ensure_ascii=False))
-            if not fragments and _is_only_words(value):
-                raise BadRecord(f"the entity {shown} has no offsets. {PLACE_IT}")
             raise BadRecord(f"{shown} is not an entity with whole offsets and a class's name. {_SHAPE}")
         quote = value.get("text") if isinstance(value, dict) else None
         entities += [(fragments, name, quote if isinstance(quote, str) else None, None) for name in classes]
@@ -103,33 +102,29 @@ class _Reader:
             raise BadRecord(f"{quoted(keys[0])} is not a list of entities. {_SHAPE}")
         key = self.key if self.key in lists else next(filter(record.get, lists), "")
         values: list[Any] = record[key] if key else []
-        if not is_named:
-            for other in record if self.options.role == "run" else lists:
-                if record[other] != values and _holds_offsets(record[other]) and self._could_be_meant(other):
-                    read = key or self.key or next(iter(lists), "")
-                    if read:
-                        raise either_key(other, read, self.options)
-                    raise BadRecord(
-                        f"the entities are under {quoted(other)}. Name that key with --run-column, "
-                        'or call it "spans"'
-                    )
+        if not is_named and (rival := self._rival(record, values, lists)):
+            if read := key or self.key or next(iter(lists), ""):
+                raise either_key(rival, read, self.options)
+            raise BadRecord(f"the entities are under {quoted(rival)}. Name that key with --run-column")
         if key and self.key and key != self.key:
             raise either_key(key, self.key, self.options)
         self.key = self.key or key
         self.has_empty_list |= bool(lists)
         return values
 
-    @staticmethod
-    def _could_be_meant(key: str) -> bool:
-        return key not in ("tokens", "sentences", "sents", "relations")
+    def _rival(self, record: Record, values: list[Any], lists: list[str]) -> str | None:
+        """A key with other entities, which could as well be meant."""
+        for key in record if self.options.role == "run" else lists:
+            other = record[key]
+            if other == values or key in _NO_ENTITIES:
+                continue
+            # An empty prediction differs from the gold beside it too. Scores are no entities.
+            is_answer = isinstance(other, list) and not any(isinstance(each, float) for each in other[:1])
+            is_answer |= isinstance(other, dict) or (isinstance(other, str) and "</" in other)
+            if _holds_offsets(other) or (is_answer and PREDICTION.search(key)):
+                return key
+        return None
 
 
 def _holds_offsets(values: object) -> bool:
     return isinstance(values, list) and bool(values and fragments_of(values[0]) and classes_of(values[0]))
-
-
-def _is_only_words(value: object) -> bool:
-    if isinstance(value, dict):
-        return not any("start" in key or key in ("begin", "fragments") for key in value)
-    parts = value if isinstance(value, list) else [value]
-    return all(isinstance(part, str) for part in parts) and 0 < len(parts) < 3

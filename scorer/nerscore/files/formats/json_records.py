@@ -13,8 +13,8 @@ from nerscore.spans import Stretch
 Record = dict[str, Any]
 Item = TypeVar("Item")
 
-PLACE_IT = "Placing that in the text is a guess, so do it first with nerscore convert --against TEXT"
-_SHAPE = 'Write one object per line, such as {"tokens": ["Jan", "sings"], "ner_tags": ["B-PER", "O"]}'
+PREDICTION = re.compile("pred(?!icate)|output|hypothes|guess", re.IGNORECASE)
+SHAPE = 'Write one object per line, such as {"tokens": ["Jan", "sings"], "ner_tags": ["B-PER", "O"]}'
 _OFFSET_KEYS = (
     ("start", "end"),
     ("start_offset", "end_offset"),
@@ -39,7 +39,7 @@ def records(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
             try:
                 yield line, json.loads(raw.decode())
             except (ValueError, RecursionError) as error:
-                yield line, BadRecord(f"the line is not JSON ({_reason(error)}). {_SHAPE}")
+                yield line, BadRecord(f"the line is not JSON ({_reason(error)}). {SHAPE}")
 
 
 def converted(
@@ -52,7 +52,7 @@ def converted(
             if isinstance(value, BadRecord):
                 raise value
             if not isinstance(value, dict):
-                raise BadRecord(f"the line is not a JSON object. {_SHAPE}")
+                raise BadRecord(f"the line is not a JSON object. {SHAPE}")
             item = convert(value, line)
         except BadRecord as fault:
             problems.append(Problem(name, line, str(fault)))

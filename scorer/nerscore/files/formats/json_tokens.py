@@ -17,6 +17,8 @@ from nerscore.corpus.tags import Tags
 from nerscore.files.formats.columns.separators import DOCSTART
 from nerscore.files.formats.columns.writers import tag_columns
 from nerscore.files.formats.json_records import (
+    PREDICTION,
+    SHAPE,
     BadRecord,
     Record,
     converted,
@@ -40,8 +42,6 @@ TOKEN_KEYS = ("tokens", "words")
 # The first of these that an object has is read.
 TAG_KEYS = ("ner_tags", "ner", "tags", "labels")
 _INNER_TAGS = "nested_ner_tags"
-_SHAPE = 'Write one object per line, such as {"tokens": ["Jan", "sings"], "ner_tags": ["B-PER", "O"]}'
-_PREDICTION = re.compile("pred(?!icate)|output|hypothes|guess", re.IGNORECASE)
 # Tags under such a key are not entities.
 _OTHER_LAYER = re.compile("chunk|pos(?![a-z])", re.IGNORECASE)
 # Levels given by name are kept apart from numbered ones until it is known where those start.
@@ -131,7 +131,7 @@ class _Reader:
         labels = [] if self.options.role == "text" else self._label_keys(record)
         keys = tokens + labels
         if keys in ([], ["spans"]):
-            raise BadRecord(f'the line has no "tokens". {_SHAPE}')
+            raise BadRecord(f'the line has no "tokens". {SHAPE}')
         if not self.keys:
             self.keys, self.strings = keys, {key: bytearray() for key in keys if key != "spans"}
         if keys != self.keys:
@@ -152,7 +152,7 @@ class _Reader:
         present = [key for key in ("spans", *TAG_KEYS) if key in record]
         if not present:
             raise BadRecord(
-                f'the line has neither "ner_tags" nor "spans", only {listed(record) or "{}"}. {_SHAPE}, '
+                f'the line has neither "ner_tags" nor "spans", only {listed(record) or "{}"}. {SHAPE}, '
                 f"or name the key with --{self.options.role}-column"
             )
         if self.keys and self.keys[-1] in present:
@@ -171,7 +171,7 @@ class _Reader:
                 or values == record[read]
             ):
                 continue
-            if is_run and _PREDICTION.search(key):
+            if is_run and PREDICTION.search(key):
                 is_rival = any(isinstance(value, str | int | dict) for value in values)
             elif is_run:
                 is_rival = not _OTHER_LAYER.search(key) and key != _INNER_TAGS and _holds_tags(values)
@@ -235,7 +235,7 @@ def _level(level: object) -> int:
 
 def _joined(key: str, values: object) -> bytes:
     if not isinstance(values, list):
-        raise BadRecord(f'"{key}" is not a list. {_SHAPE}')
+        raise BadRecord(f'"{key}" is not a list. {SHAPE}')
     try:
         joined = "\0".join([*values, ""]).encode()
     except TypeError:

@@ -70,6 +70,11 @@ class _Reader:
         self.parser.buffer_text = True
 
     def parse(self, data: bytes) -> None:
+        if b"<treex_document" in data[:1000]:
+            message = (
+                "the file is a Treex document. Use CNEC's plain or XML files, which hold the same entities"
+            )
+            raise refusal(self.name, None, message)
         if (position := data.find(b"<!ENTITY")) >= 0:
             message = (
                 "XML entity declarations are not accepted. Remove them, and write the characters themselves"

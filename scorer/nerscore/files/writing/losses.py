@@ -10,7 +10,7 @@ from nerscore.arrays import Bools
 from nerscore.corpus.corpus import Corpus
 from nerscore.files.formats import TABLE, known_format
 from nerscore.files.names import file_names
-from nerscore.files.units import as_raw_text, as_tokens, text_changes
+from nerscore.files.units import as_raw_text, as_tokens, text_changes, with_whole_entities
 from nerscore.metrics.views import flat_view
 from nerscore.problems import counted, listed
 from nerscore.spans import Spans
@@ -29,6 +29,13 @@ _NOT_IN_TOKENS = {
     "hipe": f"{_NOT_IN_COLUMNS}|^#|^$",
     "nametag-xml": f"[\r{_NOT_IN_XML}]",
 }
+
+
+def fitted_corpus(corpus: Corpus, format: str) -> Corpus:
+    """The corpus in tokens, in sentences that the format can hold."""
+    # HIPE's entities may cross sentences, and the other two are aligned by the gold's sentences.
+    keeps_breaks = format in ("hipe", "tags", "nametag-vertical")
+    return as_tokens(corpus) if keeps_breaks else with_whole_entities(as_tokens(corpus))
 
 
 def fitted_tokens(corpus: Corpus, format: str) -> list[str]:
@@ -69,8 +76,10 @@ def losses(corpus: Corpus, format: str) -> list[str]:
     """What writing the corpus in this format would lose or change, one sentence each."""
     if is_written_raw(corpus, known_format(format)):
         return text_changes(corpus, raw=True) + _raw_losses(as_raw_text(corpus), format)
-    tokens = as_tokens(corpus)
-    return text_changes(corpus, raw=False) + _entity_losses(tokens, format) + _text_losses(tokens, format)
+    tokens, lost = fitted_corpus(corpus, format), text_changes(corpus, raw=False)
+    if not corpus.text.is_raw and (joined := corpus.sentence_count - tokens.sentence_count):
+        lost.append(f"the conversion loses {counted(joined, 'sentence break')} inside an entity")
+    return lost + _entity_losses(tokens, format) + _text_losses(tokens, format)
 
 
 def is_written_raw(corpus: Corpus, format: str) -> bool:
