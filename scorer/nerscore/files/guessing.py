@@ -36,9 +36,8 @@ def place_model_output(
         placer.add(stretch, content)
     spans = Spans.from_tuples((start, end, cleaned(label), NO_LEVEL) for start, end, label in placer.placed)
     parsed = ParsedFile(name, against.text, spans=spans, layout="a language model's output, placed by guess")
-    parsed.warn(
-        f"placed {counted(len(spans), 'entity', 'entities')} by guess, and could not place {len(placer.lost):,}"
-    )
+    placed = counted(len(spans), "entity", "entities")
+    parsed.warn(f"placed {placed} by guess, and could not place {len(placer.lost):,}")
     if placer.repeated:
         strings = counted(placer.repeated, "string")
         parsed.warn(f"every occurrence is marked of {strings} listed once and found several times")
@@ -157,7 +156,8 @@ class _Placer:
 
     def _within_depth(self, entities: list[tuple[int, int, str, str]]) -> list[tuple[int, int, str, str]]:
         kept, open_ends = [], list[int]()
-        for start, end, label, quote in sorted(reversed(entities), key=lambda each: (each[0], -each[1])):
+        entities.reverse()  # of two around the same words, the outer one was closed last
+        for start, end, label, quote in sorted(entities, key=lambda each: (each[0], -each[1])):
             open_ends = [each for each in open_ends if each > start]
             if len(open_ends) < self.against.scheme.most_depth:
                 kept.append((start, end, label, quote))
