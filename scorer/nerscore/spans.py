@@ -119,8 +119,13 @@ class Spans:
         moved = replace(self, start=starts[self.start], end=ends[self.end])
         if self.gaps is None:
             return moved
-        gaps = [[(int(ends[start]), int(starts[end])) for start, end in each] for each in self.gaps]
-        return moved.with_gaps([tuple(gap for gap in each if gap[0] < gap[1]) for each in gaps])
+        gaps = self.all_gaps()
+        for span in np.flatnonzero(self.has_gap()).tolist():
+            fragments = [(int(starts[start]), int(ends[end])) for start, end in self.fragments(span)]
+            # A fragment of white space has no place among tokens.
+            fragments = [(start, end) for start, end in fragments if start < end] or [(0, 0)]
+            moved.start[span], moved.end[span], gaps[span] = joined_fragments(fragments)
+        return moved.with_gaps(gaps)
 
     def quotes(self, text: Text) -> list[str]:
         """Each span's words, with a space for a gap."""

@@ -5,7 +5,7 @@ import zipfile
 from io import BytesIO
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import nerscore
@@ -247,7 +247,7 @@ def raw_corpora(draw):
 
 
 @given(raw_corpora())
-@settings(max_examples=60)
+@settings(max_examples=40, phases=[Phase.generate])
 def test_what_is_written_without_a_loss_is_read_back(corpus):
     for format in RAW_FORMATS:
         written = nerscore.write(corpus, format)

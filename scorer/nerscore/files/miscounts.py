@@ -86,7 +86,7 @@ def _fits(read: Callable[[int, int], str], fragments: Sequence[Stretch], quote: 
 
 
 def _other_counts(text: str) -> dict[str, Callable[[int, int], str]]:
-    """For each wrong way to count, its message and what it finds between two offsets."""
+    """For each wrong way to count, its message and what it finds between two offsets. The likelier lead."""
 
     def in_text(changed: str) -> Callable[[int, int], str]:
         return lambda start, end: changed[start:end]
@@ -97,11 +97,11 @@ def _other_counts(text: str) -> dict[str, Callable[[int, int], str]]:
 
     return {
         "The end seems to be inclusive. Add 1 to it": lambda start, end: text[start : end + 1],
-        **{f"The text seems to be read {how}": in_text(change(text)) for how, change in _CHANGES.items()},
         "The offsets seem to count UTF-8 bytes. Count characters": in_units("utf-8", 1),
         "The offsets seem to count UTF-16 units, as JavaScript and Java do. Count code points": (
             in_units("utf-16-le", 2)
         ),
         "The offsets seem to count from 1. Count from 0": lambda start, end: text[start - 1 : end - 1],
         "The start seems to count from 1. Subtract 1 from it": lambda start, end: text[start - 1 : end],
+        **{f"The text seems to be read {how}": in_text(change(text)) for how, change in _CHANGES.items()},
     }

@@ -97,29 +97,32 @@ def whole_text(text: str, what: str) -> str:
 
 def fragments_of(entity: object) -> list[Stretch] | None:
     """The offsets of an object or a list such as [0, 4, "PER"]; None unless they are whole numbers."""
-    pair: Sequence[object] = ()
-    if isinstance(entity, list):
-        pair = entity[:2]
+    start = end = None
+    if isinstance(entity, list) and len(entity) > 1:
+        start, end = entity[:2]
     elif isinstance(entity, dict):
         if listed := entity.get("fragments"):
             parts = [fragments_of(part) for part in listed] if isinstance(listed, list) else [None]
             return [each for part in parts for each in part or ()] if all(parts) else None
-        pair = next(((entity[start], entity.get(end)) for start, end in _OFFSET_KEYS if start in entity), ())
-    match pair:
-        case (int(start), int(end)) if not isinstance(start, bool) and not isinstance(end, bool):
-            return [(start, end)]
-    return None
+        for start_key, end_key in _OFFSET_KEYS:
+            if start_key in entity:
+                start, end = entity[start_key], entity.get(end_key)
+                break
+    return [(start, end)] if type(start) is int and type(end) is int else None
 
 
 def classes_of(entity: object) -> list[str]:
     """The classes of an object or a list such as [0, 4, "PER"]. Label Studio allows several."""
-    value: object = None
-    if isinstance(entity, list):
-        value = entity[2] if len(entity) > 2 else None
+    value = None
+    if isinstance(entity, list) and len(entity) > 2:
+        value = entity[2]
     elif isinstance(entity, dict):
-        value = next((entity[key] for key in _CLASS_KEYS if key in entity), None)
-    names = value if isinstance(value, list) else [value]
-    return names if all(isinstance(name, str) for name in names) else []
+        for key in _CLASS_KEYS:
+            if (value := entity.get(key)) is not None:
+                break
+    if isinstance(value, str):
+        return [value]
+    return value if isinstance(value, list) and all(isinstance(name, str) for name in value) else []
 
 
 def span_object(fragments: Sequence[Stretch], label: str) -> Record:

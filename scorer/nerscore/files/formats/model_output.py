@@ -53,7 +53,8 @@ def answers(data: bytes, key: str | None = None) -> list[Answer]:
     """One for each JSON value, or one for a plain text. None at all for a file with offsets or with tags."""
     values = _json_values(data)
     if values is None:
-        return [] if has_tags(data) else [Answer(None, data.decode(errors="replace"))]
+        is_other = has_tags(data) or re.match(rb"\s*<(\?xml|treex_document)", data)
+        return [] if is_other else [Answer(None, data.decode(errors="replace"))]
     if len(values) == 1 and isinstance(values[0], list) and not _strings(values[0]):
         values = values[0]
     try:
