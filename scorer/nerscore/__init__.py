@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from nerscore.comparison.plot_text import escape_for_plotly as escape_for_plotly
     from nerscore.comparison.plot_text import named_axis as named_axis
     from nerscore.corpus.corpus import Corpus as Corpus
-    from nerscore.files.formats import FORMATS as FORMATS
+    from nerscore.files.format_table import FORMATS as FORMATS
+    from nerscore.files.losses import losses as losses
     from nerscore.files.read import read_gold as read_gold
     from nerscore.files.read import read_run as read_run
     from nerscore.files.read import read_text as read_text
@@ -44,7 +45,6 @@ if TYPE_CHECKING:
     from nerscore.files.write import usual_format as usual_format
     from nerscore.files.write import write as write
     from nerscore.files.write import write_text as write_text
-    from nerscore.files.writing.losses import losses as losses
     from nerscore.findings.errors import ERROR_KINDS as ERROR_KINDS
     from nerscore.findings.errors import Errors as Errors
     from nerscore.findings.errors import error_kinds as error_kinds
@@ -111,11 +111,11 @@ _MODULES = {
     "comparison.places": "locate",
     "comparison.plot_text": "escape_for_plotly named_axis",
     "corpus.corpus": "Corpus",
-    "files.formats": "FORMATS",
+    "files.format_table": "FORMATS",
     "files.read": "read_gold read_run read_text",
     "files.source": "Source pack_members read_members",
     "files.write": "file_ending save text_file_ending usual_format write write_text",
-    "files.writing.losses": "losses",
+    "files.losses": "losses",
     "findings.errors": "ERROR_KINDS Errors error_kinds",
     "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance find_mean_intervals",
     "findings.inputs": "ComparisonInput error_metric on_text_of",

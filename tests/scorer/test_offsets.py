@@ -1,5 +1,6 @@
 """Raw text with character offsets: brat, JSON, Label Studio, and runs of tokens on them."""
 
+import gzip
 import json
 import zipfile
 from io import BytesIO
@@ -81,6 +82,13 @@ def test_a_folder_is_read_as_its_zip(tmp_path):
         (tmp_path / "gold" / name).write_bytes(b"\0\xff")
     assert ranked(tmp_path / "gold", brat()) == (4, 0, 0)
     assert ranked(tmp_path / "gold/b.ann", ANN["b"].encode()) == (2, 0, 0)
+
+
+def test_the_text_to_label_keeps_the_order_of_documents():
+    names = ["y/a", "x/a.b", "x/a-1"]
+    gold = nerscore.read_gold(brat(dict.fromkeys(names, ""), dict.fromkeys(names, "x")))
+    text = nerscore.read_text(nerscore.write_text(gold))
+    assert gold.text.document_ids == text.text.document_ids == ("a-1", "a.b", "a")
 
 
 def test_saving_never_mixes_two_corpora(tmp_path):
@@ -313,6 +321,8 @@ def test_folders_and_zips_keep_the_limits_of_a_file(tmp_path, monkeypatch):
     packed = nerscore.pack_members(nerscore.read_members(folder))
     monkeypatch.setattr(source, "MOST_BYTES", 1000)
     assert all("larger than" in why(each) for each in (folder, packed))
+    small = zipped({f"{name}.conll.gz": gzip.compress(b"a O\n" * 100) for name in "abc"})
+    assert "larger than" in problems(nerscore.read_gold, small)[0].message
     monkeypatch.setattr(source, "MOST_FILES", 2)
     assert all("more than 2 files" in why(each) for each in (folder, packed))
 

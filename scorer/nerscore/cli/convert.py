@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from nerscore.cli.check import add_reading_options, files_of
 from nerscore.cli.options import scheme_of
 from nerscore.cli.output import tell
-from nerscore.files.formats import FORMATS
+from nerscore.files.format_table import FORMATS
 
 if TYPE_CHECKING:
     from nerscore.corpus.corpus import Corpus
@@ -24,8 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from nerscore.files.losses import losses
     from nerscore.files.write import save, write
-    from nerscore.files.writing.losses import losses
 
     output = Path(options.output)
     inputs = [Path(path) for path in (options.run, options.against) if path]

@@ -6,7 +6,7 @@ from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from os import fsencode
 from typing import TYPE_CHECKING
 
-from nerscore.files.formats import FORMATS
+from nerscore.files.format_table import FORMATS
 
 if TYPE_CHECKING:
     from nerscore.files.source import Source

@@ -71,7 +71,7 @@ def _paths_by_id(files: Mapping[str, bytes], options: ReadOptions) -> dict[str, 
     if len(paths) < len(files) or len({splitext(path)[1].lower() for path in files}) > 1:
         raise not_one_file(options.name, files, "Pack exactly one, or one of the same kind for each document")
     if gold is None:
-        return paths
+        return dict(sorted(paths.items(), key=lambda pair: f"{pair[0]}.txt"))
     if messages := unmatched(list(paths), gold.document_ids):
         raise Refusal(Problem(options.name, None, message) for message in messages)
     return {name: paths[name] for name in gold.document_ids}

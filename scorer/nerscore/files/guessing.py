@@ -14,7 +14,7 @@ from nerscore.files.documents import unmatched
 from nerscore.files.formats.model_output import TAG, WRAPPERS, Answer, answers
 from nerscore.files.names import document_ids
 from nerscore.files.read import as_run
-from nerscore.files.source import Source, opened, plain
+from nerscore.files.source import Source, gunzipped, opened, plain
 from nerscore.files.units import as_raw_text, spaced_tokens
 from nerscore.grammar import cleaned
 from nerscore.problems import Problem, Refusal, counted, quoted, refusal
@@ -55,6 +55,7 @@ def _read(source: Source, name: str, encoding: str | None, key: str | None) -> l
         return answers_in(files, name)
     if len(files) == 1:
         return answers_in(*files.values(), name)
+    files = gunzipped(files, name)
     ids = document_ids([splitext(path)[0] for path in files])
     return [
         answer._replace(id=each)

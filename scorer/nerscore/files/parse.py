@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,10 @@ from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
 from nerscore.files.decoding import as_utf8
-from nerscore.files.formats import FORMATS, TABLE, load
+from nerscore.files.format_table import FORMATS, TABLE, load
 from nerscore.files.options import ReadOptions
 from nerscore.files.recognition import recognised_format
-from nerscore.files.source import Source, is_folder, opened, plain
+from nerscore.files.source import Source, gunzipped, is_folder, opened, plain
 from nerscore.limits import most_run_lines
 from nerscore.problems import Refusal, counted, quoted, refusal
 from nerscore.spans import iob2_names
@@ -40,6 +41,9 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
             return _filled(_parse_bytes(data, encoding, options))
     from nerscore.files import folders
 
+    content = gunzipped(content, name)
+    if options.against is not None:
+        _check_line_count(content.values(), name, options.against)
     return _filled(folders.read(content, encoding, options, _parse_bytes))
 
 
@@ -51,7 +55,7 @@ def _parse_bytes(
     if (not data or data.isspace()) and options.format != "nametag-vertical":
         raise refusal(name, None, "the file is empty. Check that it is the right one, and that it was saved")
     if options.against is not None:
-        _check_line_count(data, name, options.against)
+        _check_line_count([data], name, options.against)
     format = options.format or format or _format_by_opening(data) or recognised_format(data, options)
     # JSON may hold markup in its text, so it is asked only once its reader has failed.
     is_json = format in ("jsonl", "label-studio")
@@ -91,13 +95,12 @@ def reparse(corpus: Corpus, name: str) -> ParsedFile:
     return ParsedFile(name, corpus.text, tags, layout=corpus.layout)
 
 
-def _check_line_count(data: bytes, name: str, gold: Text) -> None:
-    if len(data) <= most_run_lines(0):
+def _check_line_count(files: Collection[bytes], name: str, gold: Text) -> None:
+    if sum(map(len, files)) <= most_run_lines(0):
         return
-    gold_tokens = gold.token_count
-    limit = most_run_lines(gold_tokens)
-    if len(data) > limit and (lines := np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) > limit:
-        message = f"the run has {lines:,} lines for {counted(gold_tokens, 'gold token')}"
+    lines = sum(int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) for data in files)
+    if lines > most_run_lines(0) and lines > (limit := most_run_lines(gold.token_count)):
+        message = f"the run has {lines:,} lines for {counted(gold.token_count, 'gold token')}"
         raise refusal(name, None, f"{message}, and the limit is {limit:,}. Tag exactly the test file")
 
 

@@ -112,6 +112,22 @@ def plain(data: bytes, name: str) -> bytes:
     return data
 
 
+def gunzipped(files: Mapping[str, bytes], name: str) -> dict[str, bytes]:
+    """The files with those that end in .gz unpacked, all within the limit of one."""
+    unpacked, size = {}, 0
+    for path, data in files.items():
+        inner = path.removesuffix(".gz")
+        if inner == path or inner in files:
+            unpacked[path] = data
+        else:
+            unpacked[inner] = data = plain(data, f"{name}/{path}")
+        if data.startswith(_GZIP):
+            raise refusal(f"{name}/{path}", None, "the file is gzipped. End its name in .gz, or unpack it")
+        if (size := size + len(data)) > MOST_BYTES:
+            raise _too_large(name)
+    return unpacked
+
+
 def _content(source: Source, name: str) -> bytes:
     data = source if isinstance(source, bytes) else _from_disk(source, name)
     if len(data) > MOST_BYTES:

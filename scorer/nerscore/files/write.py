@@ -7,12 +7,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from nerscore.corpus.corpus import Corpus
-from nerscore.files.formats import TABLE, known_format, load
+from nerscore.files.format_table import TABLE, known_format, load
 from nerscore.files.formats.columns.writers import rows
+from nerscore.files.losses import fitted_corpus, fitted_tokens, is_written_raw
 from nerscore.files.names import file_names
 from nerscore.files.source import is_ignored, pack_members, read_members
 from nerscore.files.units import as_raw_text
-from nerscore.files.writing.losses import fitted_corpus, fitted_tokens, is_written_raw
 from nerscore.text import FOLDER_OF_FILES, MISSING_TOKEN, Text
 
 

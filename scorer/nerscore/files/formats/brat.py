@@ -8,17 +8,18 @@ from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.decoding import as_utf8
 from nerscore.files.documents import Document, Entity, documents_of, parse_documents
+from nerscore.files.losses import one_word
 from nerscore.files.names import document_ids, file_names
 from nerscore.files.options import ReadOptions
 from nerscore.files.source import pack_members, unpacked
-from nerscore.files.writing.losses import one_word
 from nerscore.problems import counted, listed, quoted, refusal
 
 # The class, the first fragment's start and end, any further fragments, and the quote.
 _ENTITY = re.compile(
-    r" *T\S*[ \t]+([^\t]+?)[ \t]+(\d{1,12})[ \t]+(\d{1,12})((?: ?; ?\d{1,12} \d{1,12})*)(?:[ \t](.*))?"
+    r" *T\S*+[ \t]++([^\t]{1,200}?)[ \t]++(\d{1,12})[ \t]++(\d{1,12})"
+    r"((?: ?; ?\d{1,12} \d{1,12})*+)(?:[ \t](.*))?"
 )
-_LIKE_AN_ENTITY = re.compile(r'[ "]*T\d+\b|(?![RENAM#*]\d*\s)(?:\S+\s+)?[^\s\d]\S*\s\d+\s\d+(?:[\t;]|$)')
+_LIKE_AN_ENTITY = re.compile(r'[ "]*T\d+\b|(?![RENAM#*]\d*\s)(?:\S++\s++)?[^\s\d]\S*+\s\d++\s\d++(?:[\t;]|$)')
 _SHAPE = "Write its id, a tab, the class, start and end with spaces between them, a tab and its text"
 
 
@@ -52,7 +53,9 @@ def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadO
         return _decoded(files[path], f"{options.name}/{path}", encoding, options)
 
     def documents() -> Iterator[Document]:
-        for stem, name in zip(stems, document_ids(stems), strict=True):
+        # As a sorted listing of the texts has them, whichever files and folders this copy has.
+        ordered = sorted(zip(stems, document_ids(stems), strict=True), key=lambda pair: f"{pair[1]}.txt")
+        for stem, name in ordered:
             file = f"{options.name}/{annotations.get(stem) or texts[stem]}"
             entities = [] if options.role == "text" else _entities(content(annotations[stem]), file)
             yield Document(name, content(texts[stem]) if stem in texts else None, entities, file)

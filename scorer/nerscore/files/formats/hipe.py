@@ -13,8 +13,8 @@ from nerscore.files.formats.columns.grid import Grid
 from nerscore.files.formats.columns.headings import column_name, columns_called, names_prediction
 from nerscore.files.formats.columns.separators import split_table
 from nerscore.files.formats.columns.writers import tag_columns
+from nerscore.files.losses import fitted_tokens
 from nerscore.files.options import ReadOptions
-from nerscore.files.writing.losses import fitted_tokens
 from nerscore.grammar import OUTSIDE
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, listed, quoted, refusal
 from nerscore.strings import Strings

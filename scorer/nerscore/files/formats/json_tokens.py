@@ -28,8 +28,8 @@ from nerscore.files.formats.json_records import (
     named_key,
     span_object,
 )
+from nerscore.files.losses import fitted_spans
 from nerscore.files.options import ReadOptions
-from nerscore.files.writing.losses import fitted_spans
 from nerscore.grammar import cleaned, is_tag
 from nerscore.metrics.views import LEVELS
 from nerscore.problems import counted, listed, quoted

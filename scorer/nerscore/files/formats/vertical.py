@@ -14,9 +14,9 @@ from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.formats.columns.headings import is_header
 from nerscore.files.formats.columns.separators import fields_of, without_quoting
 from nerscore.files.formats.sample import sampled_lines
+from nerscore.files.losses import fitted_spans
 from nerscore.files.options import ReadOptions
 from nerscore.files.token_diff import unlike
-from nerscore.files.writing.losses import fitted_spans
 from nerscore.grammar import cleaned
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, quoted, refusal
 from nerscore.spans import Spans

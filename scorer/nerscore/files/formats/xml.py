@@ -13,8 +13,8 @@ from nerscore.arrays import distinct
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.formats import brackets
+from nerscore.files.losses import marked_up, one_word
 from nerscore.files.options import ReadOptions
-from nerscore.files.writing.losses import marked_up, one_word
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import Refusal, quoted, refusal
 from nerscore.schemes.builtin import CNEC2

@@ -7,7 +7,7 @@ import numpy as np
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.files.formats.columns.separators import DOCSTART
-from nerscore.files.writing.losses import fitted_spans
+from nerscore.files.losses import fitted_spans
 from nerscore.grammar import OUTSIDE
 from nerscore.spans import iob2_names
 

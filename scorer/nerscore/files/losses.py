@@ -8,7 +8,7 @@ import numpy as np
 
 from nerscore.arrays import Bools
 from nerscore.corpus.corpus import Corpus
-from nerscore.files.formats import TABLE, known_format
+from nerscore.files.format_table import TABLE, known_format
 from nerscore.files.names import file_names
 from nerscore.files.units import as_raw_text, as_tokens, text_changes, with_whole_entities
 from nerscore.metrics.views import flat_view

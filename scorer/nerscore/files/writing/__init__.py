@@ -1,1 +1,0 @@
-"""What the writers share, and the writers of column files."""
