@@ -49,9 +49,10 @@ STRINGS = [["Mira", "PER"], ["Lake Enne", "LOC"]]
         lines({"PER": ["Mira", "Mira"], "LOC": ["Lake  Enne"]}, {"PER": []}),
         lines({"response": f"```json\n{json.dumps(STRINGS)}\n```"}, {"response": "[]"}),
         lines(STRINGS, []),
+        b"```json\n" + lines({"entities": STRINGS}, {"entities": []}) + b"```",
         lines([{"entity": words, "label": name} for words, name in STRINGS], []),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_model_output_is_refused_as_a_run_and_placed_by_convert(command, run):
     assert "nerscore convert" in refused(lines(*({"id": n, "text": "x", "spans": []} for n in "de")), run)

@@ -149,6 +149,7 @@ def test_label_studio_annotations_that_differ_need_a_ground_truth():
         (brat(ANN | {"c": "1\tX 0 3\tNot\n"}), "is not an entity's line"),
         (brat(texts=TEXTS | {"c": "Nothink"}), "at offset 6 it has 'k' and the gold 'g'"),
         (brat(texts=TEXTS | {"a": TEXTS["a"].replace("\r", "")}), "each CRLF line end as one character"),
+        (b'```json\n{"id": "a", "spans": [[1, 5, "X"]]}\n```', "line 1: the line is not JSON"),
         (rows("O,O;O"), "tags without tokens"),
         (b"1,2\tPER\tMira\n", "the gold is raw text"),
     ],

@@ -69,7 +69,8 @@ TABLE: Mapping[str, Format] = {
         "formats.jsonl.read",
         "formats.json_tokens.write",
         raw_writer="formats.json_documents.write",
-        opening=rb'\s*\[?\s*\{\s*"[^"\t\n]*"\s*:',
+        # After a Markdown fence or a comment too, so that the reader can name that line.
+        opening=rb'(?:\s*+(?:```|//|#).*+)*+\s*+\[?\s*+\{\s*"[^"\t\n]*"\s*:',
     ),
 }
 FORMATS: Mapping[str, str] = MappingProxyType({name: format.title for name, format in TABLE.items()})

@@ -54,7 +54,7 @@ def _read(source: Source, name: str, encoding: str | None, key: str | None) -> l
     if isinstance(files, bytes):
         return answers_in(files, name)
     if len(files) == 1:
-        return answers_in(*files.values(), name)
+        return answers_in(next(iter(files.values())), name)
     files = gunzipped(files, name)
     ids = document_ids([splitext(path)[0] for path in files])
     return [
@@ -181,7 +181,7 @@ class _Placer:
             mentions = listed[spelt]
             matches = re.finditer(f"(?={re.escape(spelt)})", visible) if spelt else ()
             whole = [at for match in matches if self._is_whole_words(at := match.start(), at + len(spelt))]
-            free = []
+            free: list[int] = []
             for at in whole:
                 if not any(taken[at : at + len(spelt)]) and (len(mentions) == 1 or len(free) < len(mentions)):
                     free.append(at)

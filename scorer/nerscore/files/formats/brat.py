@@ -64,7 +64,7 @@ def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadO
 
 
 def write(corpus: Corpus) -> bytes:
-    files = {}
+    files: dict[str, bytes] = {}
     for name, (_, text, entities) in zip(_names(corpus), documents_of(corpus), strict=True):
         lines = []
         for number, (fragments, label) in enumerate(entities, 1):

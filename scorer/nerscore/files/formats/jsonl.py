@@ -7,12 +7,14 @@ from nerscore.files.formats import json_documents, json_tokens
 from nerscore.files.formats.json_records import Record, named_key, records
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import is_tag
+from nerscore.problems import MOST_PROBLEMS
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
     values = records(data, options.name)
-    head = list(islice(values, 1))
-    if head and isinstance(head[0][1], dict) and _is_document(head[0][1], options):
+    head = list(islice(values, MOST_PROBLEMS))
+    first = next((value for _, value in head if isinstance(value, dict)), None)
+    if first is not None and _is_document(first, options):
         return json_documents.read(chain(head, values), options)
     return json_tokens.read(chain(head, values), options)
 

@@ -70,6 +70,7 @@ def has_tags(data: bytes) -> bool:
 
 
 def _json_values(data: bytes) -> list[Any] | None:
+    data = _without_fence(data.decode(errors="replace")).encode()
     if data.lstrip()[:1] not in (b"[", b"{"):
         return None
     for pieces in (filter(bytes.strip, data.split(b"\n")), [data]):
@@ -94,12 +95,17 @@ def _answer(value: Any, key: str | None) -> Answer:
 def _content(value: Any) -> str | list[tuple[str, str]]:
     if not isinstance(value, str):
         return _strings(value)
-    # The model's own words may be JSON, perhaps in a Markdown fence.
+    # The model's own words may be JSON.
     with suppress(ValueError):
-        inner = json.loads(value.strip().strip("`").removeprefix("json"))
+        inner = json.loads(_without_fence(value))
         if isinstance(inner, list | dict):
             return _strings(inner)
     return value
+
+
+def _without_fence(text: str) -> str:
+    """Models put their JSON in a Markdown code block."""
+    return re.sub(r"\A```\w*|```\Z", "", text.strip())
 
 
 def _has_offsets_or_tags(values: Any) -> bool:
