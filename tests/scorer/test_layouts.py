@@ -184,6 +184,13 @@ def test_what_a_spreadsheet_adds_loses_no_token():
     assert entities(b"sep=;\nid;word;tag\n1;a;O\n#N/A;b;B-X\n3;c;O\n") == [(1, 2, "X", 0)]
 
 
+@pytest.mark.parametrize("pos", [["S", "I", "NN", "S"], [",", ",", "NN", ","]])
+def test_parts_of_speech_are_neither_tags_nor_separators(pos):
+    data = "\n".join(map(" ".join, zip(FIELDS["t"], pos, FIELDS["g"], strict=True)))
+    gold = nerscore.read_gold(data.encode())
+    assert (list(gold.spans), gold.column(0)) == (entities(GOLD), pos)
+
+
 def test_csv_quoting():
     gold = nerscore.read_gold(b'token,tag\n",",O\n"""",O\n",O\n"a, ""b""",B-X\n5",O\n,\n;,"B-Y"\n')
     assert gold.sentences() == [[",", '"', '"', 'a, "b"', '5"'], [";"]]

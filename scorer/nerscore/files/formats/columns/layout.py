@@ -72,7 +72,8 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
 def token_sample(table: Table) -> list[Row]:
     """The sample without comments and -DOCSTART- rows."""
     rows = [row for row in table.sample if not any(map(is_docstart, row[:2]))]
-    return [row for row in rows if not row[0].startswith("#")] or [row for row in rows if is_tag(row[-1])]
+    uncommented = [row for row in rows if not row[0].startswith("#")]
+    return uncommented or [row for row in rows if is_tag(row[-1])] or rows
 
 
 def is_docstart(field: str) -> bool:
@@ -142,8 +143,8 @@ def _tag_columns(columns: Sequence[Sequence[str]], layout: Layout, options: Read
 
     def holds_tags(fields: Sequence[str]) -> bool:
         # A column of lone letters or zeros alone is more likely parts of speech, or numbers.
-        is_alike = most(lambda field: is_tag_like(field) or field in classes, fields)
-        return is_alike and any(field == "O" or len(field) > 1 for field in fields)
+        alike = [field for field in fields if is_tag_like(field) or field in classes]
+        return 2 * len(alike) > len(fields) and any(field == "O" or len(field) > 1 for field in alike)
 
     found = [column for column, fields in enumerate(columns) if holds_tags(fields)]
     last = layout.width - 1
@@ -174,7 +175,8 @@ def _has_tags_only(
         return not any(names_tokens(heading, words.TOKEN) for heading in layout.headings)
     # Only levels give a file without a header several columns. They have no bare prefixes, so 'I' is a token.
     has_levels = options.scheme is None or options.scheme.has_levels
-    return has_levels and layout.width in (2, 4) and most(lambda tag: tag not in PREFIXES, columns[0])
+    starts_with_tags = most(lambda field: is_tag_like(field) and field not in PREFIXES, columns[0])
+    return has_levels and layout.width in (2, 4) and starts_with_tags
 
 
 def _with_token(columns: Sequence[Sequence[str]], layout: Layout, tags: list[int], grid: Grid) -> Layout:

@@ -91,6 +91,9 @@ def _is_csv(lines: list[str], character: str) -> bool:
     # In 'Osterby B-LOC,B-ORG' the comma is inside a column.
     if most(lambda row: " " in row[0] and is_plain_tag(row[0].rpartition(" ")[2]), rows):
         return False
+    # In 'and , O' it is a token or a part of speech, if rows without it have a tag after a space too.
+    if any(character not in line and " " in line and is_plain_tag(line.split(" ")[-1]) for line in lines):
+        return False
     return name_count(rows[0]) > 1 or most(lambda row: any(map(is_plain_tag, row)), rows)
 
 
