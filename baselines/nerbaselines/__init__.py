@@ -1,4 +1,4 @@
-"""CRF baselines for named-entity recognition: flat, two-level and nested."""
+"""CRF and encoder baselines for named-entity recognition: flat, two-level and nested."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

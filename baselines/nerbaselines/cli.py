@@ -34,7 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tell("error", [error])
         return 1
     except KeyboardInterrupt:
-        tell("error", ["Interrupted. Nothing was written."])
+        resumes = getattr(options, "recipe", "") == "finetune"
+        advice = "The same command goes on from its last checkpoint." if resumes else "Nothing was written."
+        tell("error", [f"Interrupted. {advice}"])
         return 130
     return 0
 
@@ -60,6 +62,8 @@ def _train(options: Namespace) -> None:
             seed=options.seed,
             encoder=options.encoder,
             columns=options.columns,
+            epochs=options.epochs,
+            checkpoint=f"{options.model}.checkpoint",
             progress=progress,
         )
     tell("warning", model.warnings)
@@ -75,18 +79,27 @@ def _train(options: Namespace) -> None:
 
 
 def _tag(options: Namespace) -> None:
-    from nerbaselines.files import check_writable, replacing
+    from nerbaselines.files import check_writable, replacing, writing
 
     _refuse_overwriting(options.output, [options.text, options.model])
-    check_writable(options.output)
+    if not options.output.is_dir():
+        check_writable(options.output)
     model = nerbaselines.load(options.model)
     text = nerscore.read_text(
         options.text, scheme=model.scheme, encoding=options.text_encoding, format=options.text_format
     )
+    has_several_files = nerscore.file_ending(text, options.to) == ".zip"
+    writes_folder = has_several_files and options.output.suffix.lower() != ".zip"
+    if not writes_folder:
+        check_writable(options.output)
     with _progress_bar() as progress:
         run = model.tag(text, progress)
-    with replacing(options.output) as file:
-        file.write(nerscore.write(run, options.to))
+    if writes_folder:
+        with writing(options.output):
+            nerscore.save(run, options.output, options.to)
+    else:
+        with replacing(options.output) as file:
+            file.write(nerscore.write(run, options.to))
     tell("warning", nerscore.losses(run, options.to or nerscore.usual_format(run)))
     print(f"Wrote {options.output}: {len(run.spans):,} entities in {run.token_count:,} tokens")
 
@@ -105,7 +118,7 @@ def _progress_bar() -> Iterator[Listener]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = ("{task.description:<24}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    columns = ("{task.description:<36}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=1)
 
@@ -125,14 +138,12 @@ def _column_numbers(text: str) -> list[int]:
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser(
-        prog="nerbaselines", description="Train and run CRF baselines for named entities."
-    )
+    parser = ArgumentParser(prog="nerbaselines", description="Train and run baselines for named entities.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     train = commands.add_parser("train", help="train a model on a labelled file")
     train.set_defaults(run=_train, parser=train)
-    train.add_argument("train", metavar="TRAIN", type=Path, help="a labelled file that nerscore reads")
+    train.add_argument("train", metavar="TRAIN", type=Path, help="a labelled file, folder or zip")
     train.add_argument("--model", metavar="PATH", type=Path, required=True, help="the file to write")
     add_scheme(train)
     train.add_argument("--dev", metavar="FILE", type=Path, help="labelled data to tune and score on")
@@ -155,19 +166,26 @@ def _parser() -> ArgumentParser:
         help="which columns between word and tags to read, from 0, or none (default: all)",
     )
     train.add_argument("--encoder", metavar="NAME", help=f"a name or a folder (default: {DEFAULT_ENCODER})")
+    train.add_argument("--epochs", metavar="N", type=int, help="for finetune (default: by the data's size)")
     train.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
     add_file_options(train, "gold", "--encoding", "--format")
 
-    tag = commands.add_parser("tag", help="find the entities in a tokenised text")
+    tag = commands.add_parser("tag", help="find the entities in a text")
     tag.set_defaults(run=_tag, parser=tag)
-    tag.add_argument("text", metavar="TEXT", type=Path, help="a file that nerscore reads; labels are ignored")
+    tag.add_argument("text", metavar="TEXT", type=Path, help="a file, folder or zip; labels are ignored")
     tag.add_argument("--model", metavar="PATH", type=Path, required=True)
-    tag.add_argument("--output", metavar="RUN", type=Path, required=True, help="the file to write")
+    tag.add_argument(
+        "--output",
+        metavar="RUN",
+        type=Path,
+        required=True,
+        help="the file to write, or for brat a folder or .zip",
+    )
     tag.add_argument(
         "--to",
         metavar="FORMAT",
         choices=nerscore.FORMATS,
-        help="the run's format (default: the scheme's usual)",
+        help="the run's format (default: the text's, or the scheme's usual)",
     )
     add_file_options(tag, "text", "--encoding", "--format")
     return parser

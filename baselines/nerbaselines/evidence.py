@@ -52,7 +52,15 @@ class FastKnowledge:
         return _fast_evidence(text, self.gazetteers, Recall(text).look_up(self.memory), self.casing, progress)
 
 
-Knowledge = PaperKnowledge | FastKnowledge
+@dataclass(frozen=True)
+class NoKnowledge:
+    """A fine-tuned encoder needs no features."""
+
+    def evidence(self, text: Text, progress: Progress) -> Evidence:
+        return Evidence(text, FeatureMatrix.blank(text.sentences.token_count))
+
+
+Knowledge = PaperKnowledge | FastKnowledge | NoKnowledge
 
 
 def study(

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from nerbaselines.encoder import Reader
+from nerbaselines.encoder import FinetunedReader, Reader
 from nerbaselines.evidence import Evidence, Knowledge
 from nerbaselines.layout import Layout
 from nerbaselines.nesting import Tagger
@@ -27,7 +27,7 @@ class Model:
     classes: Sequence[str]
     layout: Layout
     knowledge: Knowledge
-    reader: Reader | None
+    reader: Reader | FinetunedReader | None
     tagger: Tagger
     # On the development data, in the scheme's ranking metric.
     dev_score: float | None = None

@@ -52,6 +52,11 @@ def level_tags(levels: Levels, tag_set: TagSet, token_count: int) -> Ints:
     return np.stack([tag_set.encode(spans, token_count) for spans in levels])
 
 
+def blank_tagger(tag_set: TagSet, depth: int) -> Tagger:
+    """A tagger that finds the valid tags that an encoder's guesses make likeliest."""
+    return Tagger(tag_set, Crf.blank(len(tag_set)), Crf.blank(len(tag_set)) if depth > 1 else None, depth, 1)
+
+
 def train_tagger(
     evidence: Evidence,
     levels: Levels,

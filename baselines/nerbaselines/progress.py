@@ -1,10 +1,13 @@
 """Turns the progress of nested steps into one rising share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
+from math import ceil
+from typing import TypeVar
 
 Listener = Callable[[float, str], None]
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -27,5 +30,16 @@ class Progress:
         marks = [self._at(reached / (sums[-1] or 1)) for reached in sums]
         return [replace(self, low=low, high=high) for low, high in pairwise(marks)]
 
+    def through(self, items: Sequence[Item]) -> Iterator[Item]:
+        """The items, with a report before each."""
+        for done, item in enumerate(items):
+            self(done / len(items))
+            yield item
+
     def _at(self, share: float) -> float:
         return self.high if share >= 1 else min(self.high, self.low + (self.high - self.low) * share)
+
+
+def time_left(seconds: float) -> str:
+    hours, minutes = divmod(max(1, ceil(seconds / 60)), 60)
+    return f"about {hours} h {minutes} min left" if hours else f"about {minutes} min left"

@@ -32,6 +32,8 @@ class Recipe:
     most_depth: int | None = None
     shortest_parent: int = 1
     uses_encoder: bool = False
+    # Whether the encoder itself learns. Then there are no features, and no CRF is trained.
+    finetunes: bool = False
 
     @property
     def available(self) -> bool:
@@ -58,8 +60,15 @@ ENCODER = replace(
     name="encoder",
     title="CRF with a frozen encoder",
     description="The fast CRF plus evidence from a multilingual encoder, which is a download of 1.1 GB. "
-    "The strongest and slowest; it needs no GPU.",
+    "Far stronger; it takes minutes and needs no GPU.",
     uses_encoder=True,
 )
+FINETUNE = replace(
+    ENCODER,
+    name="finetune",
+    title="Fine-tuned encoder",
+    description="Trains the encoder itself, on a GPU if there is one. Without one it takes hours.",
+    finetunes=True,
+)
 
-RECIPES: Mapping[str, Recipe] = {recipe.name: recipe for recipe in (FAST, PAPER, ENCODER)}
+RECIPES: Mapping[str, Recipe] = {recipe.name: recipe for recipe in (FAST, PAPER, ENCODER, FINETUNE)}

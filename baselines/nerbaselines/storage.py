@@ -1,4 +1,7 @@
-"""The model file: a zip of NumPy arrays, one of which is the JSON that says how they fit together."""
+"""The model file: a zip of NumPy arrays, one of which is the JSON that says how they fit together.
+
+A fine-tuned encoder's weights lie in the same zip, as a safetensors file.
+"""
 
 import json
 import os
@@ -7,16 +10,16 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from scipy import sparse
 
 from nerbaselines.crf.tags import TagSet
 from nerbaselines.crf.weights import Crf
-from nerbaselines.encoder import Reader
+from nerbaselines.encoder import FinetunedReader, Reader
 from nerbaselines.errors import BaselineError
-from nerbaselines.evidence import FastKnowledge, PaperKnowledge
+from nerbaselines.evidence import FastKnowledge, NoKnowledge, PaperKnowledge
 from nerbaselines.features.casing import Casing
 from nerbaselines.features.gazetteers import Gazetteer
 from nerbaselines.features.memory import Memory
@@ -29,13 +32,14 @@ from nerscore import SCHEMES, Refusal, Scheme, scheme_from_values, scheme_values
 
 # Raise it whenever the file changes, and keep reading the earlier ones. No feature may change its meaning.
 FORMAT = 2
+WEIGHTS = "weights.safetensors"
 
 # The only classes that a file can name. All are plain records.
 RECORDS = {
     record.__name__: record
     for record in (
-        Casing, ColumnKind, Crf, FastKnowledge, Gazetteer, Layout, Memory, Model, PaperKnowledge, Reader,
-        Table, Tagger, TagSet,
+        Casing, ColumnKind, Crf, FastKnowledge, FinetunedReader, Gazetteer, Layout, Memory, Model,
+        NoKnowledge, PaperKnowledge, Reader, Table, Tagger, TagSet,
     )
 }  # fmt: skip
 
@@ -43,8 +47,12 @@ RECORDS = {
 def save(model: Model, path: Path) -> None:
     arrays: dict[str, Any] = {}
     index = json.dumps({"format": FORMAT, "model": _packed(model, arrays)})
+    weights = arrays.pop(WEIGHTS, None)
     with replacing(path) as file:
         np.savez_compressed(file, allow_pickle=False, index=np.frombuffer(index.encode(), np.uint8), **arrays)
+        if weights is not None:
+            with ZipFile(file, "a") as archive:
+                archive.writestr(ZipInfo(WEIGHTS), weights)
 
 
 def load(model: str | os.PathLike[str]) -> Model:
@@ -81,8 +89,9 @@ def _packed(value: Any, arrays: dict[str, Any]) -> Any:
     if isinstance(value, sparse.csr_array):
         parts = [value.data, value.indices, value.indptr]
         return {"kind": "sparse", "parts": _packed(parts, arrays), "shape": list(map(int, value.shape))}
-    if isinstance(value, np.ndarray):
-        name = str(len(arrays))
+    if isinstance(value, np.ndarray | bytes):
+        # NumPy hands back as bytes whatever in the zip is not an array.
+        name = WEIGHTS if isinstance(value, bytes) else str(len(arrays))
         arrays[name] = value
         return {"kind": "array", "name": name}
     return [_packed(each, arrays) for each in value] if isinstance(value, list | tuple) else value

@@ -9,25 +9,27 @@ from pathlib import Path
 import numpy as np
 
 from nerbaselines.crf.tags import TagSet
-from nerbaselines.encoder import prepare_torch, train_reader
-from nerbaselines.entities import learnable_entities
+from nerbaselines.encoder import FinetunedReader, Reader, finetune_reader, prepare_torch, train_reader
+from nerbaselines.entities import Entities, learnable_entities
 from nerbaselines.errors import BaselineError
-from nerbaselines.evidence import study
+from nerbaselines.evidence import Knowledge, NoKnowledge, study
 from nerbaselines.features.gazetteers import read_gazetteer
 from nerbaselines.files import check_writable
 from nerbaselines.languages import LANGUAGES, NO_LANGUAGE, guess_language
 from nerbaselines.layout import Layout, column_kinds
 from nerbaselines.model import Model
-from nerbaselines.nesting import level_tags, train_tagger
+from nerbaselines.nesting import blank_tagger, level_tags, train_tagger
 from nerbaselines.progress import Listener, Progress
 from nerbaselines.recipes import DEFAULT_ENCODER, RECIPES, Recipe
 from nerbaselines.storage import save
+from nerbaselines.text import Text
 from nerbaselines.tokens import tokenize
 from nerbaselines.tuning import scored, tuned
 from nerscore import Corpus
 
 MOST_TOKENS = 3_000_000
 MOST_CLASSES = 150
+MOST_EPOCHS = 100
 
 
 def train(
@@ -41,16 +43,21 @@ def train(
     seed: int = 0,
     encoder: str | None = None,
     columns: Sequence[int] | None = None,
+    epochs: int | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     progress: Listener | None = None,
 ) -> Model:
     """Trains on `corpus`, writes the file `model`, and returns what it wrote.
 
     `dev` is only tuned and scored on. `columns` limits which of `corpus.columns` may be read.
-    `progress` gets the share done and the stage; an exception from it stops training and leaves no file.
+    `progress` gets the share done and the stage; an exception from it stops training and leaves no model.
+    `finetune` keeps its state in the file `checkpoint`, goes on from there, and removes it when done.
     """
-    chosen = _recipe(recipe, encoder)
+    chosen = _recipe(recipe, encoder, epochs, gazetteers)
     _check_data(corpus, dev, seed)
-    check_writable(Path(model))
+    kept = Path(checkpoint) if checkpoint and chosen.finetunes else None
+    for path in filter(None, [Path(model), kept]):
+        check_writable(path)
     lists = [read_gazetteer(Path(path)) for path in gazetteers]
     overall = Progress(progress, "Preparing")
     overall(0)
@@ -59,44 +66,65 @@ def train(
         _check_columns(layout, dev)
     reading_cost = 30 * chosen.uses_encoder
     dev_cost = 0 if dev is None else (reading_cost + 6) * dev.token_count / corpus.token_count
-    reading, studying, learning, tuning, saving = overall.split([reading_cost, 2, 8, dev_cost, 0.1])
+    costs = [20 * reading_cost, 0, 0] if chosen.finetunes else [reading_cost, 2, 8]
+    reading, studying, learning, tuning, saving = overall.split([*costs, dev_cost, 0.1])
 
-    tokens = tokenize(corpus)
-    entities = learnable_entities(corpus, tokens, chosen)
-    classes, levels = entities.classes, entities.levels
-    if not levels:
-        raise BaselineError(f"There is nothing to learn. {' '.join(entities.warnings)}")
-    joined = tokens.sentences.joined_by(levels[0])
-    layout = replace(layout, entities_cross_sentences=len(joined.bounds) < len(tokens.sentences.bounds))
-    text = replace(layout.text_of(corpus, tokens), joined_sentences=joined)
-    tag_set = TagSet(len(classes), chosen.learner.marks)
-    reader = guesses = None
-    if chosen.uses_encoder:
-        tags = level_tags(levels, tag_set, len(tokens.words))
-        reader, guesses = train_reader(encoder or DEFAULT_ENCODER, text, tags, len(tag_set), seed, reading)
-    spans = list(chain.from_iterable(levels))
-    knowledge, evidence = study(text, spans, lists, chosen.as_published, studying.named("Making features"))
-    random = np.random.default_rng(seed)
-    tagger = train_tagger(replace(evidence, guesses=guesses), levels, tag_set, chosen, random, learning)
+    layout, text, entities = _examples(corpus, layout, chosen)
+    levels, tag_set = entities.levels, TagSet(len(entities.classes), chosen.learner.marks)
+    tags = level_tags(levels, tag_set, text.sentences.token_count)
+    encoder = encoder or DEFAULT_ENCODER
+    reader: Reader | FinetunedReader | None = None
+    knowledge: Knowledge
+    if chosen.finetunes:
+        reader = finetune_reader(encoder, text, tags, len(tag_set), seed, epochs, kept, reading)
+        knowledge, tagger = NoKnowledge(), blank_tagger(tag_set, len(levels))
+    else:
+        guesses = None
+        if chosen.uses_encoder:
+            reader, guesses = train_reader(encoder, text, tags, len(tag_set), seed, reading)
+        spans = list(chain.from_iterable(levels))
+        knowledge, evidence = study(
+            text, spans, lists, chosen.as_published, studying.named("Making features")
+        )
+        random = np.random.default_rng(seed)
+        tagger = train_tagger(replace(evidence, guesses=guesses), levels, tag_set, chosen, random, learning)
     trained = Model(
-        chosen.name, corpus.scheme, classes, layout, knowledge, reader, tagger, warnings=entities.warnings
+        recipe, corpus.scheme, entities.classes, layout, knowledge, reader, tagger, warnings=entities.warnings
     )
     if dev is not None:
         trained = (scored if chosen.as_published else tuned)(trained, dev, tuning.named("Tuning"))
     # The last report comes before the file exists, so that an exception from it leaves none.
     saving.named("Saving")(1)
     save(trained, Path(model))
+    if kept:
+        kept.unlink(missing_ok=True)
     return trained
 
 
-def _recipe(name: str, encoder: str | None) -> Recipe:
+def _examples(corpus: Corpus, layout: Layout, recipe: Recipe) -> tuple[Layout, Text, Entities]:
+    """The layout, now knowing whether entities cross sentences, and the text and entities to learn from."""
+    tokens = tokenize(corpus)
+    entities = learnable_entities(corpus, tokens, recipe)
+    if not entities.levels:
+        raise BaselineError(f"There is nothing to learn. {' '.join(entities.warnings)}")
+    joined = tokens.sentences.joined_by(entities.levels[0])
+    layout = replace(layout, entities_cross_sentences=len(joined.bounds) < len(tokens.sentences.bounds))
+    return layout, replace(layout.text_of(corpus, tokens), joined_sentences=joined), entities
+
+
+def _recipe(name: str, encoder: str | None, epochs: int | None, gazetteers: Sequence[object]) -> Recipe:
     if name not in RECIPES:
         raise BaselineError(f"There is no recipe {name!r}. Choose one of {', '.join(RECIPES)}.")
-    if RECIPES[name].uses_encoder:
+    recipe = RECIPES[name]
+    if encoder and not recipe.uses_encoder:
+        raise BaselineError(f"The {name} recipe uses no encoder. Choose encoder or finetune, or name none.")
+    if epochs is not None and not (recipe.finetunes and 1 <= epochs <= MOST_EPOCHS):
+        raise BaselineError(f"Only the finetune recipe has epochs, from 1 to {MOST_EPOCHS}.")
+    if gazetteers and recipe.finetunes:
+        raise BaselineError(f"The {name} recipe reads no gazetteers. Choose another recipe, or name none.")
+    if recipe.uses_encoder:
         prepare_torch()
-    elif encoder:
-        raise BaselineError(f"The {name} recipe uses no encoder. Choose the encoder recipe, or name none.")
-    return RECIPES[name]
+    return recipe
 
 
 def _check_data(corpus: Corpus, dev: Corpus | None, seed: int) -> None:
@@ -138,6 +166,8 @@ def _layout(corpus: Corpus, recipe: Recipe, language: str | None, columns: Seque
         raise BaselineError(
             f"A chosen column does not exist: the training data has {len(present)} besides words and tags."
         )
+    if recipe.finetunes:
+        return Layout(None, [])
     if not language and not recipe.as_published:
         language = guess_language(corpus.tokens())
     kinds = column_kinds(corpus, present if columns is None else columns, lemmas_only=recipe.as_published)

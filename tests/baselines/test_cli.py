@@ -1,8 +1,10 @@
+import shutil
+
 import pytest
 
 import nerscore
 from nerbaselines.cli import main
-from tests.baselines.corpora import look_alikes, made_up
+from tests.baselines.corpora import as_raw, look_alikes, made_up
 
 
 @pytest.fixture
@@ -32,6 +34,30 @@ def test_training_and_tagging_give_a_run_that_scores(call, tmp_path, scheme):
     assert log.count("Training the CRF") == 1
     assert call("tag", "text", "--model", "model", "--output", "run")[0] == 0
     assert (tmp_path / "run").read_bytes() == nerscore.write(gold)
+
+
+@pytest.mark.parametrize(("text", "run"), [("texts", "run"), ("texts.zip", "run.zip")])
+def test_brat_and_a_scheme_file_give_a_folder_or_a_zip(call, tmp_path, text, run):
+    gold = as_raw(made_up("cnec2", seed=1))
+    (tmp_path / "task.toml").write_text('entities = "nested"\nmetrics.ner.match = "exact"')
+    nerscore.save(as_raw(made_up("cnec2")), "train", "brat")
+    (tmp_path / "texts").mkdir()
+    for name, document in gold.text.documents().items():
+        (tmp_path / "texts" / f"{name}.txt").write_bytes(document.encode())
+    shutil.make_archive("texts", "zip", "texts")
+    assert call("train", "train", "--model", "model", "--scheme", "task.toml")[0] == 0
+    for _ in range(2):
+        assert call("tag", text, "--model", "model", "--output", run)[0] == 0
+    assert (tmp_path / run).is_dir() == (run == "run")
+    assert list(nerscore.read_run(run, gold).spans) == list(gold.spans)
+
+
+def test_a_hipe_text_gets_a_hipe_run(call, tmp_path):
+    for name, seed in (("train", 0), ("gold", 1)):
+        (tmp_path / name).write_bytes(nerscore.write(made_up("conll", seed=seed), "hipe"))
+    call("train", "train", "--model", "model", "--gold-column", "NE-COARSE-LIT")
+    call("tag", "gold", "--model", "model", "--output", "run")
+    assert (tmp_path / "run").read_bytes() == (tmp_path / "gold").read_bytes()
 
 
 def test_the_options_reach_the_model(call, tmp_path):

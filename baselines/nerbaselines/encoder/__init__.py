@@ -1,8 +1,9 @@
-"""Evidence from a frozen encoder. Only this package's other modules need torch, and they load late."""
+"""Guesses from an encoder, frozen or fine-tuned. This package's other modules need torch, and load late."""
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from nerbaselines.arrays import Floats, Ints
 from nerbaselines.errors import BaselineError
@@ -14,10 +15,9 @@ from nerbaselines.text import Text
 
 @dataclass(frozen=True)
 class Reader:
-    """The encoder's name or folder, and the classifiers that turn its vectors into guesses."""
+    """A frozen encoder's name or folder, and the classifiers that turn its vectors into guesses."""
 
     encoder: str
-    # The vectors of a fixed sentence, to notice when the name has come to mean another encoder.
     fingerprint: Floats
     tag_count: int
     classifiers: Sequence[Mapping[str, Floats]]
@@ -26,13 +26,32 @@ class Reader:
         prepare_torch()
         from nerbaselines.encoder import classifier, vectors
 
-        encoder = vectors.Encoder(self.encoder)
-        if not encoder.has_fingerprint(self.fingerprint):
-            raise BaselineError(
-                f"The encoder {self.encoder} is not the one that this model was trained with. Train it again."
-            )
-        word_vectors = encoder.vectors(text.words, text.sentences, progress)
+        encoder = vectors.frozen_encoder(self.encoder)
+        encoder.check_fingerprint(self.fingerprint)
+        word_vectors = vectors.text_vectors(encoder, text.words, text.sentences, progress)
         return classifier.guess(self.classifiers, word_vectors, self.tag_count)
+
+
+@dataclass(frozen=True)
+class FinetunedReader:
+    """A pretrained encoder's name or folder, and the weights that training changed or added."""
+
+    encoder: str
+    fingerprint: Floats
+    level_count: int
+    tag_count: int
+    # A safetensors file.
+    weights: bytes = field(repr=False)
+
+    def guess(self, text: Text, progress: Progress) -> Guesses:
+        prepare_torch()
+        from nerbaselines.encoder import network, pretrained
+
+        encoder = pretrained.Encoder(self.encoder)
+        encoder.check_fingerprint(self.fingerprint)
+        with network.within_gpu_memory():
+            trained = network.trained_network(encoder, self.level_count, self.tag_count, self.weights)
+            return trained.guess(text, progress)
 
 
 def prepare_torch() -> None:
@@ -40,7 +59,7 @@ def prepare_torch() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if not ENCODER.available:
         raise BaselineError(
-            "The encoder recipe needs torch and transformers. "
+            "This recipe needs torch and transformers. "
             'Install them with `pip install ".[encoder]"` in the project\'s folder, or use the fast recipe.'
         )
 
@@ -53,9 +72,33 @@ def train_reader(
     from nerbaselines.encoder import classifier, vectors
 
     encoding, learning = progress.split([2, 1])
-    encoder = vectors.Encoder(name)
-    word_vectors = encoder.vectors(text.words, text.sentences, encoding.named("Encoding the text"))
+    encoder = vectors.frozen_encoder(name)
+    word_vectors = vectors.text_vectors(
+        encoder, text.words, text.sentences, encoding.named("Encoding the text")
+    )
     classifiers, guesses = classifier.train_in_folds(
         word_vectors, tags, tag_count, text.sentences, seed, learning.named("Training the classifier")
     )
     return Reader(encoder.name, encoder.fingerprint(), tag_count, classifiers), guesses
+
+
+def finetune_reader(
+    name: str,
+    text: Text,
+    tags: Ints,
+    tag_count: int,
+    seed: int,
+    epochs: int | None,
+    checkpoint: Path | None,
+    progress: Progress,
+) -> FinetunedReader:
+    progress.named("Loading the encoder")(0)
+    from nerbaselines.encoder import finetuning, network, pretrained
+
+    encoder = pretrained.Encoder(name)
+    fingerprint = encoder.fingerprint()
+    with network.within_gpu_memory():
+        trained = finetuning.finetune(
+            encoder, text, tags, tag_count, seed=seed, epochs=epochs, checkpoint=checkpoint, progress=progress
+        )
+        return FinetunedReader(encoder.name, fingerprint, len(tags), tag_count, trained.weights())

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from nerbaselines.arrays import Floats, Ints
 from nerbaselines.crf.tags import OUTSIDE
-from nerbaselines.encoder.vectors import number_type
+from nerbaselines.encoder.pretrained import number_type
 from nerbaselines.features.guesses import RANKS, Guesses
 from nerbaselines.progress import Progress
 from nerbaselines.sequences import Sequences
@@ -29,13 +29,23 @@ Weights = Mapping[str, torch.Tensor]
 Classifier = Mapping[str, Floats]
 
 
+def targets_of(tags: Ints) -> Ints:
+    """The tags of each level, but UNSCORED outside the entities of the level above, where nobody asks."""
+    targets = tags.astype(np.int64)
+    targets[1:][tags[:-1] == OUTSIDE] = UNSCORED
+    return targets
+
+
+def rate_share(step: int, steps: int) -> float:
+    """The share of the learning rate, which rises for a tenth of the steps and then falls to nothing."""
+    return min(10 * (step + 1) / steps, (1 - step / steps) / 0.9)
+
+
 def train_in_folds(
     vectors: torch.Tensor, tags: Ints, tag_count: int, sentences: Sequences, seed: int, progress: Progress
 ) -> tuple[Sequence[Classifier], Guesses]:
     """One classifier for each fold, and its guesses for the fold that it did not train on."""
-    targets = tags[:MOST_LEVELS].astype(np.int64)
-    # The inner CRF asks only inside an entity of the level above.
-    targets[1:][targets[:-1] == OUTSIDE] = UNSCORED
+    targets = targets_of(tags[:MOST_LEVELS])
     generator = torch.Generator().manual_seed(seed)
     folds = sentences.folds(FOLDS)
     classifiers, parts = [], []
@@ -118,10 +128,7 @@ def _train(
     for step in range(steps):
         if step % 50 == 0:
             progress(step / steps)
-        # The rate rises for a tenth of the steps and then falls to nothing.
-        optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(
-            10 * (step + 1) / steps, (1 - step / steps) / 0.9
-        )
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate_share(step, steps)
         starts = torch.randint(len(words), (STRETCHES, 1), generator=generator)
         chosen = words[(starts + torch.arange(STRETCH_WORDS + 2)) % len(words)]
         wanted = targets[chosen[:, 1:-1]].flatten()

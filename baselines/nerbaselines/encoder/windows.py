@@ -1,6 +1,6 @@
 """Cuts a text into stretches that fit an encoder's window."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,10 @@ class Window(NamedTuple):
     start: int
     end: int
     last: int
+
+
+def believed_words(batch: Sequence[Window]) -> Ints:
+    return np.concatenate([np.arange(window.start, window.end) for window in batch])
 
 
 def windows(piece_counts: Ints, sentence_bounds: Ints, size: int) -> Iterator[Window]:

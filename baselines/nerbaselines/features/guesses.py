@@ -1,4 +1,4 @@
-"""The encoder's classifier's likeliest tags, with their probabilities in buckets."""
+"""An encoder's likeliest tags, with their probabilities in buckets."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,19 +19,22 @@ WEIGHT, FLOOR = 0.05, 0.02
 
 @dataclass(frozen=True)
 class Guesses:
-    """Both arrays end in tokens × RANKS, the likeliest tag first. For a whole text, levels come before."""
+    """Both arrays end in tokens × ranks, the likeliest tag first. For a whole text, levels come before."""
 
     tags: Ints
     probabilities: Floats
+    floor: float = FLOOR
 
     def at(self, levels: Ints, tokens: Ints) -> "Guesses":
         """For these tokens, each on its own level. Deeper levels than were guessed get probability 0."""
         guessed = levels < len(self.tags)
         places = np.where(guessed, levels, 0), tokens
-        return Guesses(self.tags[places], self.probabilities[places] * guessed[:, None])
+        return Guesses(self.tags[places], self.probabilities[places] * guessed[:, None], self.floor)
 
     def add_to(self, scores: Floats) -> None:
-        scores[np.arange(len(scores))[:, None], self.tags] += WEIGHT * np.log1p(self.probabilities / FLOOR)
+        scores[np.arange(len(scores))[:, None], self.tags] += WEIGHT * np.log1p(
+            self.probabilities / self.floor
+        )
 
 
 def guess_features(guesses: Guesses, sequences: Sequences) -> Iterator[Feature]:

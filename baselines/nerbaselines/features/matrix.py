@@ -69,6 +69,10 @@ class FeatureMatrix:
         cells = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), (token_count, len(keys)))
         return FeatureMatrix(cells, keys, min_counts)
 
+    @staticmethod
+    def blank(token_count: int) -> "FeatureMatrix":
+        return FeatureMatrix(sparse.csr_array((token_count, 0), dtype=bool), keys_of([]), np.zeros(0, int))
+
     def at(self, tokens: Ints) -> "FeatureMatrix":
         return FeatureMatrix(self.cells[tokens], self.keys, self.min_counts)
 

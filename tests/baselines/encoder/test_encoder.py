@@ -10,6 +10,7 @@ import nerscore
 from nerbaselines import BaselineError
 from nerbaselines.columns import Strings
 from nerbaselines.progress import Progress
+from nerbaselines.recipes import DEFAULT_ENCODER
 from nerbaselines.sequences import Sequences
 from tests.baselines.corpora import f1, made_up
 
@@ -82,13 +83,17 @@ def test_each_word_of_a_sentence_longer_than_the_window_gets_its_own_vector(
     from nerbaselines.encoder import vectors
 
     monkeypatch.setattr(vectors, "number_type", lambda: getattr(torch, number_type))
-    encoder = vectors.Encoder(tiny_encoder)
+    encoder = vectors.frozen_encoder(tiny_encoder)
     # Without positions and with weak attention, a word's vector depends on little but the word.
-    encoder._network.embeddings.position_embeddings.weight.data.zero_()
+    encoder.network.embeddings.position_embeddings.weight.data.zero_()
     kinds = ["a", "bcd", "\u200b", "x" * 90, "[SEP]"]
     chosen = np.random.default_rng(0).integers(len(kinds), size=400)
-    alone = encoder.vectors(Strings.of(kinds), Sequences.of_lengths([1] * len(kinds)), Progress())
-    found = encoder.vectors(Strings.of(kinds[n] for n in chosen), Sequences.of_lengths([3, 397]), Progress())
+    alone = vectors.text_vectors(
+        encoder, Strings.of(kinds), Sequences.of_lengths([1] * len(kinds)), Progress()
+    )
+    found = vectors.text_vectors(
+        encoder, Strings.of(kinds[n] for n in chosen), Sequences.of_lengths([3, 397]), Progress()
+    )
     assert torch.cdist(found.float(), alone.float()).argmin(1).tolist() == chosen.tolist()
 
 
@@ -103,3 +108,13 @@ def test_guesses_for_training_words_come_from_classifiers_that_never_saw_them():
     # The tags are random, so only a classifier that has seen a word can know its tag.
     assert (held_out.tags[..., 0] == tags).mean() < 0.35
     assert (guess(classifiers, vectors, 5).tags[..., 0] == tags).mean() > 0.9
+
+
+def test_words_that_look_like_special_pieces_stay_text():
+    from nerbaselines.encoder.vectors import frozen_encoder
+
+    encoder = frozen_encoder(DEFAULT_ENCODER)
+    words = ["<s>", "</s>", "<pad>", "<mask>", "<unk>", "a</s>b", "＜/s＞"]
+    pieces = encoder.pieces(Strings.of(words))
+    assert not set(pieces.ids.tolist()) & set(encoder.tokenizer.all_special_ids)
+    assert encoder.tokenizer.decode(pieces.ids[: pieces.bounds[2]]).replace(" ", "") == "<s></s>"
