@@ -91,6 +91,15 @@ def test_brat_is_written_to_a_folder_or_a_zip(command, output):
     assert ranked(CONLL, "out") == (3, 0, 0)
 
 
+def test_without_labels_nothing_of_them_is_left(command):
+    gold = zipped({"d.txt": "Mirage is near\n" * 5, "d.ann": "T1\tPER 0 4\tMira", "e.txt": "x", "e.ann": ""})
+    texts = nerscore.write_text(nerscore.read_gold(gold))
+    assert "add an .ann file" in command("convert run out --to conll", texts)[1]
+    for source in (gold, texts):
+        assert command("convert run out --to conll --no-labels", source)[0] == 0
+        assert (nerscore.read_gold("out").tokens(), written()) == (["Mirage", "is", "near"] * 5 + ["x"], [])
+
+
 def test_check_states_the_layout(command):
     status, said = command("check gold.zip --against gold.zip")
     assert status == 0

@@ -243,6 +243,17 @@ def test_offsets_on_a_gold_of_tokens_need_their_text_and_whole_tokens():
     assert "The gold has tokens" in refused(gold, brat({"d": "T1\tPER 0 4\tMira"}))
 
 
+def test_tokens_and_raw_text_are_matched_by_id_in_any_order():
+    raw = lines(
+        {"id": "b", "text": "so Mira", "spans": [[3, 7, "X"]]}, {"id": "a", "text": "Enne", "spans": []}
+    )
+    tokens = zipped({"a.conll": rows("Enne O"), "b.conll": rows("so O,Mira B-X")})
+    assert ranked(raw, tokens) == ranked(tokens, raw) == (1, 0, 0)
+    assert ranked(
+        nerscore.read_gold(raw), nerscore.read_gold(nerscore.write(nerscore.read_gold(raw), "brat"))
+    ) == (1, 0, 0)
+
+
 @st.composite
 def raw_corpora(draw):
     ids = st.sampled_from(["a", "b", "7", "x/a", "y/a", "é.1"])

@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "output", metavar="OUT", help="the file to write, a folder or .zip for brat, or - for standard output"
     )
     parser.add_argument("--to", required=True, metavar="FORMAT", choices=FORMATS, help=", ".join(FORMATS))
+    parser.add_argument("--no-labels", action="store_true", help="read IN as a text, and drop any labels")
     add_reading_options(parser)
 
 
@@ -49,8 +50,13 @@ def _read(options: Namespace) -> "Corpus":
     from nerscore.files.checking import check, read_against, read_aligned
     from nerscore.files.formats.model_output import ModelOutput
     from nerscore.files.guessing import place_model_output
+    from nerscore.files.read import read_text
 
     scheme, (file, text) = scheme_of(options), files_of(options)
+    if options.no_labels:
+        return read_text(
+            file.source, scheme=scheme, encoding=file.encoding, format=file.format, name=file.name
+        )
     if text is None:
         return check(file, None, scheme)
     against = read_against(file, text, scheme).without_labels()

@@ -47,7 +47,13 @@ def read(
     filled = {name: path for name, path in paths.items() if files[path].strip()}
     if not filled:
         raise refusal(options.name, None, "all its files are empty. Check that they were saved")
-    format = parse_one(max(filled.values(), key=lambda path: len(files[path])), None).text.format
+    try:
+        format = parse_one(max(filled.values(), key=lambda path: len(files[path])), None).text.format
+    except Refusal as fault:
+        if not _are_raw_texts(files):
+            raise
+        message = "it holds .txt files without labels. For brat, add an .ann file for each"
+        raise Refusal([Problem(options.name, None, message), *fault.problems[:1]]) from None
     parts = {name: parse_one(path, format) for name, path in filled.items()}
     if len(files) == 1 and (only := next(iter(parts.values()))).text.document_ids:
         return only
@@ -56,10 +62,12 @@ def read(
 
 def _is_brat(files: Mapping[str, bytes], options: ReadOptions) -> bool:
     endings = {splitext(path)[1].lower() for path in files}
-    if ".ann" in endings:
-        return True
-    is_text = options.role == "text" and ".txt" in endings and endings <= {".txt", ".conf"}
-    return is_text and not most(has_tags, list(files.values())[:20])
+    return ".ann" in endings or (options.role == "text" and _are_raw_texts(files))
+
+
+def _are_raw_texts(files: Mapping[str, bytes]) -> bool:
+    endings = {splitext(path)[1].lower() for path in files}
+    return endings - {".conf"} == {".txt"} and not most(has_tags, list(files.values())[:20])
 
 
 def _paths_by_id(files: Mapping[str, bytes], options: ReadOptions) -> dict[str, str]:

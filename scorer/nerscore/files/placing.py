@@ -12,6 +12,7 @@ from nerscore.files.documents import Document, parse_documents
 from nerscore.files.miscounts import first_difference
 from nerscore.files.options import ReadOptions
 from nerscore.problems import Refusal, quoted, refusal
+from nerscore.schemes.scheme import Scheme
 from nerscore.strings import Strings
 from nerscore.text import Text
 
@@ -24,16 +25,28 @@ def place(parsed: ParsedFile, against: Corpus) -> None:
     if parsed.text is gold:
         return
     if not parsed.text.is_raw:
-        _tokens_on_raw_text(parsed, against)
-    elif not gold.is_raw:
+        raw = _in_order(gold, parsed.text.document_ids)
+        _tokens_on_raw_text(parsed, raw, against.scheme)
+        parsed.text = raw
+    raw = gold if gold.is_raw else _in_order(parsed.text, gold.document_ids)
+    if parsed.text is not raw:
+        _offsets_on_raw_text(parsed, raw)
+        parsed.text = raw
+    if not gold.is_raw:
         _offsets_on_tokens(parsed, gold)
-    else:
-        _offsets_on_raw_text(parsed, gold)
     parsed.text, parsed.tags, parsed.files = gold, [], ()
 
 
-def _tokens_on_raw_text(parsed: ParsedFile, against: Corpus) -> None:
-    run, gold = parsed.text, against.text
+def _in_order(raw: Text, ids: tuple[str, ...]) -> Text:
+    """The raw text with its documents in the order of these ids, if they are its own."""
+    if ids == raw.document_ids or sorted(ids) != sorted(raw.document_ids):
+        return raw
+    documents = raw.documents()
+    return Text.from_documents({name: documents[name] for name in ids})
+
+
+def _tokens_on_raw_text(parsed: ParsedFile, gold: Text, scheme: Scheme) -> None:
+    run = parsed.text
     if run.tokens is None:
         cause = "the run has tags without tokens, and the gold is raw text, which has no tokens to count"
         raise refusal(parsed.name, None, f"{cause}. Write each token before its tag, or character offsets")
@@ -46,7 +59,7 @@ def _tokens_on_raw_text(parsed: ParsedFile, against: Corpus) -> None:
     marks = found[0, :-1].searchsorted(gold.document_marks)
     breaks = distinct(np.append(run.sentence_starts, marks))
     own = replace(run, sentence_starts=breaks, document_marks=marks)
-    spans = build_corpus(parsed, own, against.scheme).written.moved(*found)
+    spans = build_corpus(parsed, own, scheme).written.moved(*found)
     parsed.spans = spans.take(spans.start < spans.end)
     parsed.layout += "; tokens found in the gold's text"
 
@@ -75,7 +88,7 @@ def _offsets_on_tokens(parsed: ParsedFile, gold: Text) -> None:
 
 
 def _offsets_on_raw_text(parsed: ParsedFile, gold: Text) -> None:
-    """For a corpus that was read on its own, whose documents may be in another order."""
+    """For the same documents, perhaps in another order."""
     run = parsed.text
     assert parsed.spans is not None
     documents = [Document(name, text, (), parsed.name) for name, text in run.documents().items()]
