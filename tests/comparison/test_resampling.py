@@ -11,7 +11,8 @@ from nerscore import ComparisonInput, find_mean_intervals
 from nerscore.findings import finders, resampling
 from nerscore.findings.resampling import count_extreme, needed_trials, percentile_intervals, tail_bound
 from nerscore.findings.tiers import holm, tiers
-from nerscore.findings.units import Units, UnitStatistics
+from nerscore.findings.unit_statistics import UnitStatistics
+from nerscore.findings.units import Units
 from nerscore.metrics.ratios import Ratios
 from tests.comparison.made_up import contestants, every_metric, raw_contestants, scheme_with
 
@@ -185,8 +186,8 @@ def assembled(corpora, choices):
 
 @pytest.mark.parametrize("is_dense", [False, True])
 def test_resamples_and_swaps_agree_with_scoring_the_resampled_texts(monkeypatch, is_dense):
-    monkeypatch.setattr("nerscore.findings.units._DENSE_SHARE", 0 if is_dense else 2)
-    monkeypatch.setattr("nerscore.findings.units._MOST_SUMS", 100)
+    monkeypatch.setattr("nerscore.findings.unit_statistics._DENSE_SHARE", 0 if is_dense else 2)
+    monkeypatch.setattr("nerscore.findings.unit_statistics._MOST_SUMS", 100)
     gold, runs = raw_contestants(every_metric("nested"), systems=2)
     # A class that many resamples lack.
     rare = nerscore.Spans.from_fragments([([(0, 4)], "RARE")])

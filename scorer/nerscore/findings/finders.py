@@ -18,7 +18,8 @@ from nerscore.findings.profiles import memory_of, profile
 from nerscore.findings.resampling import MOST_TRIALS, RESAMPLES, SEED
 from nerscore.findings.suspects import suspects
 from nerscore.findings.tiers import holm
-from nerscore.findings.units import Units, UnitStatistics, why_no_intervals
+from nerscore.findings.unit_statistics import UnitStatistics
+from nerscore.findings.units import Units, why_no_intervals
 from nerscore.metrics.counts import Counts
 from nerscore.metrics.matchers import Outcomes
 from nerscore.metrics.metric import Metric

@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from nerscore.arrays import Floats, Ints
-from nerscore.findings.units import Sums, UnitStatistics
+from nerscore.findings.unit_statistics import Sums, UnitStatistics
 from nerscore.metrics.ratios import value_from_sums
 
 SEED = 2014
@@ -38,8 +38,8 @@ def bootstrap(
     with _one_thread():
         for size in _blocks(resamples, units):
             weights = np.empty((size, units), np.float32)
-            for row in weights:
-                row[:] = np.bincount(generator.integers(units, size=units), minlength=units)
+            for row, drawn in zip(weights, generator.integers(units, size=weights.shape), strict=True):
+                row[:] = np.bincount(drawn, minlength=units)
             for statistics, values in zip(metrics, blocks, strict=True):
                 for sums in statistics.sums(weights):
                     values.append(value_from_sums(*(each.swapaxes(1, 2) for each in sums)))

@@ -85,5 +85,6 @@ def _oracle(comparison: Comparison, members: list[System]) -> Exhibit:
         f"{len(members)} ranked systems find under {metric.title}. No choice among their answers finds more."
         f"{how_pooled(metric)}"
     )
-    rows = [[name, count, percentage(count, oracle["entities"])] for name, count in finders]
+    number = int if all(count == int(count) for _, count in finders) else float  # partial credit has halves
+    rows: list[list[Cell]] = [[name, number(n), percentage(n, oracle["entities"])] for name, n in finders]
     return Exhibit("oracle", "Oracle recall", caption, ["Found by", "Entities", "Recall"], rows)
