@@ -93,7 +93,7 @@ def _tag(options: Namespace) -> None:
     if not writes_folder:
         check_writable(options.output)
     with _progress_bar() as progress:
-        run = model.tag(text, progress)
+        run = model.tag(text, progress, options.only)
     if writes_folder:
         with writing(options.output):
             nerscore.save(run, options.output, options.to)
@@ -187,5 +187,6 @@ def _parser() -> ArgumentParser:
         choices=nerscore.FORMATS,
         help="the run's format (default: the text's, or the scheme's usual)",
     )
+    tag.add_argument("--only", metavar="CLASS", action="append", help="keep just this class; repeatable")
     add_file_options(tag, "text", "--encoding", "--format")
     return parser

@@ -7,13 +7,14 @@ from itertools import pairwise
 import numpy as np
 
 from nerbaselines.encoder import FinetunedReader, Reader
+from nerbaselines.errors import BaselineError
 from nerbaselines.evidence import Evidence, Knowledge
 from nerbaselines.layout import Layout
 from nerbaselines.nesting import Tagger
 from nerbaselines.progress import Listener, Progress
 from nerbaselines.text import Text
 from nerbaselines.tokens import Tokens, tokenize
-from nerscore import Corpus, Scheme
+from nerscore import Corpus, Scheme, listed
 
 # A longer text is tagged in parts of about this many tokens, which bounds the memory.
 PART_TOKENS = 200_000
@@ -38,12 +39,19 @@ class Model:
     def language(self) -> str | None:
         return self.layout.language
 
-    def tag(self, text: Corpus, progress: Listener | None = None) -> Corpus:
-        """The text with this model's entities, under the model's scheme. Its own labels are never read."""
+    def tag(
+        self, text: Corpus, progress: Listener | None = None, only: Sequence[str] | None = None
+    ) -> Corpus:
+        """The text with this model's entities, under the model's scheme. Its own labels are never read.
+
+        `only` keeps just the entities of these classes, for a task that lacks some of the model's.
+        """
+        if unknown := [name for name in only or () if name not in self.classes]:
+            raise BaselineError(f"The model has no class {listed(unknown)}, only {listed(self.classes, 50)}.")
         tokens, overall = tokenize(text), Progress(progress, "Tagging")
         run = self.run(text, tokens, self.evidence(text, tokens, overall))
         overall(1)
-        return run
+        return run if only is None else run.with_spans(span for span in run.spans if span[2] in only)
 
     def evidence(self, corpus: Corpus, tokens: Tokens, progress: Progress) -> Iterator[Evidence]:
         """Part by part."""

@@ -33,6 +33,13 @@ def test_a_text_may_have_nothing_to_find(model, sentences):
     assert (run.sentences(), len(run.spans)) == (sentences, 0)
 
 
+def test_classes_that_another_task_lacks_can_be_left_out(model):
+    gold = made_up("germeval", seed=1)
+    assert list(model.tag(gold, only=["LOC"]).spans) == [span for span in gold.spans if span[2] == "LOC"]
+    with pytest.raises(nerbaselines.BaselineError, match="no class 'loc'"):
+        model.tag(gold, only=["loc"])
+
+
 def test_a_long_text_is_tagged_in_parts(model, monkeypatch):
     monkeypatch.setattr(model_module, "PART_TOKENS", 200)
     gold, shares = made_up("germeval", seed=1), []

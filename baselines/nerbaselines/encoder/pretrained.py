@@ -76,7 +76,13 @@ class Encoder:
         if None in (self.tokenizer.cls_token_id, self.tokenizer.sep_token_id):
             raise ValueError("its tokenizer has no marks for the start and the end of a text")
         self.network = transformers.AutoModel.from_pretrained(
-            self.name, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False
+            self.name,
+            config=config,
+            dtype=dtype,
+            use_safetensors=True,
+            trust_remote_code=False,
+            # The encoder's configuration could name a kernel on the hub, which is code too.
+            attn_implementation=None,
         ).eval()
         # Two places go to those marks, and RoBERTa keeps two more to itself.
         self._window = min(WINDOW_PIECES, config.max_position_embeddings - 2) - 2

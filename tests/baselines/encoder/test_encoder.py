@@ -1,5 +1,6 @@
 """The `encoder` recipe. These tests need torch, and one downloads the default encoder."""
 
+import json
 import shutil
 
 import numpy as np
@@ -62,6 +63,19 @@ def test_a_folder_without_an_encoder_is_refused(tmp_path, path):
     with pytest.raises(BaselineError, match="cannot be loaded"):
         nerbaselines.train(made_up("conll"), path, recipe="encoder", encoder=str(tmp_path))
     assert not path.exists()
+
+
+def test_code_that_an_encoder_names_is_not_run(tmp_path, save_encoder):
+    from nerbaselines.encoder.vectors import frozen_encoder
+
+    folder = tmp_path / "bert"
+    save_encoder(folder)
+    (folder / "own.py").write_text("raise RuntimeError('it ran')")
+    config = json.loads((folder / "config.json").read_text())
+    config |= {"auto_map": {"AutoModel": "own.Model"}, "attn_implementation": f"{tmp_path.name}/kernel"}
+    (folder / "config.json").write_text(json.dumps(config))
+    network = frozen_encoder(str(folder)).network
+    assert (type(network).__name__, network.config._attn_implementation) == ("BertModel", "sdpa")
 
 
 def test_cancelling_while_the_classifier_trains_leaves_nothing(path, tiny_encoder):
