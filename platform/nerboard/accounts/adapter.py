@@ -1,7 +1,9 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.http import HttpRequest
 
 from nerboard.jobs.work import queue_mail
 
@@ -12,3 +14,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         site = {"name": settings.SITE_NAME, "domain": settings.SITE_URL}
         message = self.render_mail(template_prefix, email, {"email": email, **context, "current_site": site})
         queue_mail([email], message.subject, message.body)
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return _on_this_site(super().get_reset_password_from_key_url(key))
+
+    def get_email_confirmation_url(self, request: HttpRequest, confirmation: Any) -> str:
+        return _on_this_site(super().get_email_confirmation_url(request, confirmation))
+
+
+def _on_this_site(link: str) -> str:
+    """The link under the site's own address. allauth trusts the request's host, which anyone can forge."""
+    return f"{settings.SITE_URL}{urlsplit(link).path}"

@@ -65,3 +65,15 @@ def test_without_a_mail_server_no_page_says_that_mail_was_sent(client, path):
     assert "sends no mail" in client.get(path).text
     client.post("/accounts/email/", {"action_primary": "", "email": "second@example.org"})
     assert User.objects.get().email == "second@example.org"
+
+
+def test_a_link_in_a_mail_never_takes_its_host_from_the_request(outbox, settings):
+    settings.ALLOWED_HOSTS = ["*"]
+    client = Client(headers={"Host": "forged.example.org"})
+    client.post("/accounts/signup/", SIGN_UP)
+    add_address(client, "second@example.org")
+    User.objects.get().emailaddress_set.update(verified=True)
+    client.post("/accounts/password/reset/", {"email": "second@example.org"})
+    work_off()
+    assert [f"{settings.SITE_URL}/accounts/" in mail.body for mail in outbox] == [True, True]
+    assert "forged" not in "".join(mail.body for mail in outbox)

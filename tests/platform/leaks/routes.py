@@ -26,6 +26,9 @@ OTHER_ROUTES = """
     account_email_verification_sent account_confirm_email account_change_password account_set_password
     account_reset_password account_reset_password_done account_reset_password_from_key
     account_reset_password_from_key_done
+    metrics socialaccount_signup socialaccount_connections socialaccount_login_cancelled
+    socialaccount_login_error github_login github_callback orcid_login orcid_callback openid_connect_login
+    openid_connect_callback
     admin:index admin:login admin:logout admin:password_change admin:password_change_done admin:autocomplete
     admin:jsi18n admin:view_on_site admin:app_list
 """
