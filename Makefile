@@ -3,13 +3,16 @@ VENV ?= .venv
 PORT ?= 8000
 BIN = $(VENV)/bin
 
-.PHONY: run test test-installing test-encoder lint requirements
+.PHONY: run test test-postgresql test-installing test-encoder lint requirements
 
 run: $(VENV)/installed
 	exec $(BIN)/nerboard serve --demo --port $(PORT)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
+
+test-postgresql: $(VENV)/installed-dev
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --postgresql tests/platform
 
 test-installing: $(VENV)/installed-dev
 	$(BIN)/pytest tests/installing/test_installing.py

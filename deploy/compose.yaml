@@ -1,4 +1,4 @@
-# See docs/operators.md. The site listens on the host's loopback; put a proxy with TLS in front of it.
+# See docs/production.md. The site listens on the host's loopback; put a proxy with TLS in front of it.
 name: nerboard
 
 x-nerboard: &nerboard
@@ -8,9 +8,22 @@ x-nerboard: &nerboard
   restart: unless-stopped
   environment:
     NERBOARD_URL: ${NERBOARD_URL:?Set NERBOARD_URL to the public address}
-    NERBOARD_NAME: ${NERBOARD_NAME:-nerboard}
-    NERBOARD_MAIL_FROM: ${NERBOARD_MAIL_FROM:-}
+    NERBOARD_NAME: ${NERBOARD_NAME:-}
+    STORAGE_URL: ${STORAGE_URL:-}
     EMAIL_URL: ${EMAIL_URL:-}
+    NERBOARD_MAIL_FROM: ${NERBOARD_MAIL_FROM:-}
+    NERBOARD_UPLOAD_MB: ${NERBOARD_UPLOAD_MB:-}
+    NERBOARD_THREADS: ${NERBOARD_THREADS:-}
+    NERBOARD_LOG_LEVEL: ${NERBOARD_LOG_LEVEL:-}
+    SECRET_KEY: ${SECRET_KEY:-}
+    NERBOARD_GITHUB_ID: ${NERBOARD_GITHUB_ID:-}
+    NERBOARD_GITHUB_SECRET: ${NERBOARD_GITHUB_SECRET:-}
+    NERBOARD_ORCID_ID: ${NERBOARD_ORCID_ID:-}
+    NERBOARD_ORCID_SECRET: ${NERBOARD_ORCID_SECRET:-}
+    NERBOARD_OIDC_ISSUER: ${NERBOARD_OIDC_ISSUER:-}
+    NERBOARD_OIDC_ID: ${NERBOARD_OIDC_ID:-}
+    NERBOARD_OIDC_SECRET: ${NERBOARD_OIDC_SECRET:-}
+    NERBOARD_OIDC_NAME: ${NERBOARD_OIDC_NAME:-}
     DATABASE_URL: postgres://nerboard:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD}@database/nerboard
     REDIS_URL: redis://broker/0
   volumes:

@@ -7,6 +7,28 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="run tests/platform on PostgreSQL, not SQLite")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """With --postgresql, each test process gets a server of its own."""
+    if not request.config.getoption("postgresql"):
+        yield
+        return
+    from django.db import connections
+
+    from nerboard.environment import read_environment
+    from tests.live.servers import PostgreSQL
+
+    with PostgreSQL("-F") as server:  # without fsync
+        database = read_environment({"DATABASE_URL": server.url})["DATABASE_URL"]
+        connections.settings["default"] |= {**database, "OPTIONS": {}}
+        del connections["default"]
+        yield
+
+
 @pytest.fixture(scope="session")
 def corpora():
     """The folder of real corpora and runs, which are not part of the project."""

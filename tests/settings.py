@@ -5,11 +5,14 @@ import os
 import shutil
 import tempfile
 
+from nerboard.environment import VARIABLES
+
 os.environ["NERBOARD_DATA"] = tempfile.mkdtemp(prefix="nerboard-tests-")
 atexit.register(shutil.rmtree, os.environ["NERBOARD_DATA"], ignore_errors=True)
 # A developer's own site must never be touched by a test.
-for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "NERBOARD_URL", "SECRET_KEY"):
+for name in VARIABLES:
     os.environ.pop(name, None)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # every test names its store and its key
 
 from nerboard.settings import *  # noqa: E402, F403
 

@@ -1,10 +1,14 @@
-"""The `nerboard` command: Django's `manage.py`, with the data folder in place."""
+"""The `nerboard` command: Django's `manage.py`, with the settings checked and the data folder in place."""
 
 import os
 import secrets
 import sys
 
+from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
+
 from nerboard import data_folder
+from nerboard.environment import read_environment
 
 STARTS_A_SITE = {"serve", "prepare", "createtask", "importtask", "restore"}
 NEEDS_NO_SITE = {"help", "version", "--version", "check", "makemigrations"}
@@ -14,11 +18,23 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nerboard.settings")
     # Idle BLAS threads spin, which starves the other processes of a small server.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _find_or_create_site(sys.argv[1:])
+    try:
+        read_environment()
+        _find_or_create_site(sys.argv[1:])
+    except ImproperlyConfigured as mistakes:
+        sys.exit(str(mistakes))
+    except OSError as error:
+        sys.exit(
+            f"NERBOARD_DATA names a folder that cannot be used: {data_folder.path()} ({error.strerror})."
+        )
 
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(["nerboard", *sys.argv[1:]])
+    try:
+        execute_from_command_line(["nerboard", *sys.argv[1:]])
+    except OperationalError as error:
+        variable = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "NERBOARD_DATA"
+        sys.exit(f"The database of {variable} cannot be used: {error}".splitlines()[0])
 
 
 def _find_or_create_site(arguments: list[str]) -> None:
@@ -31,5 +47,5 @@ def _find_or_create_site(arguments: list[str]) -> None:
     else:
         sys.exit(
             f"There is no site in {data_folder.path()}. Set NERBOARD_DATA to the site's data folder, and "
-            "DATABASE_URL if it uses PostgreSQL. `nerboard serve` or `nerboard prepare` starts a new site."
+            "DATABASE_URL and STORAGE_URL if it uses them. `nerboard serve` or `prepare` starts a new site."
         )

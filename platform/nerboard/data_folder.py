@@ -16,7 +16,10 @@ def sqlite_file() -> Path:
 
 
 def has_site() -> bool:
-    return bool(secret_key()) if os.environ.get("DATABASE_URL") else sqlite_file().exists()
+    """Whether the folder holds what the other settings leave to it: the database, the files or neither."""
+    if not os.environ.get("DATABASE_URL"):
+        return sqlite_file().exists()
+    return bool(os.environ.get("STORAGE_URL") or secret_key())
 
 
 def secret_key() -> str:

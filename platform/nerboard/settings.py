@@ -1,43 +1,53 @@
 """Settings, read from the environment. docs/operators.md lists the variables."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 
 from nerboard import data_folder
+from nerboard.environment import LOOPBACK, read_environment, sign_in_providers, url_host
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Task] run
 
-env = environ.Env()
+_env = read_environment()
 PACKAGE = Path(__file__).resolve().parent
 DATA = data_folder.path()
 
-SECRET_KEY = env.str("SECRET_KEY", "") or data_folder.secret_key()
+SECRET_KEY = _env["SECRET_KEY"] or data_folder.secret_key()
 DEBUG = False
 
-SITE_NAME = env.str("NERBOARD_NAME", "nerboard")
-SITE_URL = env.str("NERBOARD_URL", "http://127.0.0.1:8000").rstrip("/")
-UPLOAD_LIMIT_MB = env.int("NERBOARD_UPLOAD_MB", 100)
-WEB_THREADS = env.int("NERBOARD_THREADS", 12)
+SITE_NAME = _env["NERBOARD_NAME"]
+HAS_PUBLIC_URL = bool(_env["NERBOARD_URL"])
+# `serve` tells its processes where it listens.
+SITE_URL = _env["NERBOARD_URL"] or os.environ.get("NERBOARD_OWN_URL", "http://127.0.0.1:8000")
+UPLOAD_LIMIT_MB = _env["NERBOARD_UPLOAD_MB"]
+WEB_THREADS = _env["NERBOARD_THREADS"]
 
-ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
+_host = str(urlsplit(SITE_URL).hostname)
+ALLOWED_HOSTS = [url_host(host) for host in (_host, *LOOPBACK)]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_REDIRECT = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
     SECURE_HSTS_SECONDS = 30 * 86_400
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These ask for HSTS on all subdomains, which belong to other people's sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
 
 INSTALLED_APPS = [
     "allauth",
     "allauth.account",
+    # Installed whether or not they are set up, so that every site has the same tables.
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.github",
+    "allauth.socialaccount.providers.openid_connect",
+    "allauth.socialaccount.providers.orcid",
     "django_htmx",
     "ninja",  # so that the API page's scripts come from this site
     "django.contrib.admin",
@@ -85,9 +95,8 @@ CONTENT_SECURITY_POLICY = {
 }
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(env.str("DATABASE_URL"))
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file()}
+    "default": _env["DATABASE_URL"]
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file()}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -113,12 +122,15 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 40},
     },
 }
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = _env["REDIS_URL"]
 
 STORAGES = {
     "default": {"BACKEND": "nerboard.storage.DurableStorage", "OPTIONS": {"location": DATA / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+HAS_OBJECT_STORE = bool(_env["STORAGE_URL"])
+if HAS_OBJECT_STORE:
+    STORAGES["default"] = {"BACKEND": "nerboard.object_storage.ObjectStorage", "OPTIONS": _env["STORAGE_URL"]}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 10
@@ -166,11 +178,10 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
-HAS_MAIL = bool(env.str("EMAIL_URL", ""))
-_mail: dict[str, Any] = env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://")
-globals().update(_mail)
+HAS_MAIL = bool(_env["EMAIL_URL"])
+globals().update(_env["EMAIL_URL"] or {"EMAIL_BACKEND": "django.core.mail.backends.dummy.EmailBackend"})
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("NERBOARD_MAIL_FROM", "") or f"nerboard@{urlsplit(SITE_URL).hostname}"
+DEFAULT_FROM_EMAIL = _env["NERBOARD_MAIL_FROM"] or f"nerboard@{url_host(_host)}"
 
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
@@ -182,6 +193,9 @@ ACCOUNT_FORMS = {
     "reset_password": "nerboard.accounts.forms.ForgottenPasswordForm",
 }
 ACCOUNT_SESSION_REMEMBER = True
+SOCIALACCOUNT_PROVIDERS = sign_in_providers(_env)
+SOCIALACCOUNT_ADAPTER = "nerboard.accounts.providers.ProviderAdapter"
+SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
 
 LANGUAGE_CODE = "en"
 USE_I18N = False
@@ -199,7 +213,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        "nerboard": {"level": env.str("NERBOARD_LOG_LEVEL", "INFO")},
+        "nerboard": {"level": _env["NERBOARD_LOG_LEVEL"]},
         "django.request": {"level": "ERROR"},  # it warns of every 404
         "waitress.queue": {"level": "ERROR"},  # it warns of every request that waits for a thread
     },

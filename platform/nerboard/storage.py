@@ -1,10 +1,11 @@
 """Private files. None has a URL: views stream them after asking who may see what."""
 
 import hashlib
+import logging
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import models
+
+log = logging.getLogger(__name__)
 
 
 class DamagedFile(OSError):
@@ -42,6 +45,12 @@ class DurableStorage(FileSystemStorage):
             self.delete(name)
             raise
         return saved
+
+    def replace(self, name: str, content: "File[Any]") -> None:
+        Path(self.path(self.save(f"{name}_new", content))).replace(self.path(name))
+
+    def is_public(self, name: str) -> bool:
+        return False
 
     def url(self, name: str | None) -> str:
         raise ValueError("Stored files have no public URL.")
@@ -74,13 +83,16 @@ def load(name: str, sha256: str = "") -> bytes:
 
 def repair(name: str, content: bytes) -> None:
     """Put this content in a damaged file's place, in one step."""
-    spare = default_storage.save(f"{name}_new", ContentFile(content))
-    Path(default_storage.path(spare)).replace(default_storage.path(name))
+    default_storage.replace(name, ContentFile(content))  # type: ignore[attr-defined]
 
 
 def discard(*names: str) -> None:
-    for name in filter(None, names):
-        default_storage.delete(name)
+    """Delete files that no row names. In an outage they stay, which costs only their space."""
+    try:
+        for name in filter(None, names):
+            default_storage.delete(name)
+    except OSError as error:
+        log.warning("unused files stay in the storage (%s)", error)
 
 
 @contextmanager
@@ -95,5 +107,17 @@ def discarding_on(errors: type[Exception] | tuple[type[Exception], ...], *names:
 
 def discard_task(task_id: int) -> None:
     folder = str(task_id)
-    if default_storage.exists(folder):
+    with suppress(FileNotFoundError):
         discard(*(f"{folder}/{name}" for name in default_storage.listdir(folder)[1]), folder)
+
+
+@contextmanager
+def trial_file() -> Iterator[str]:
+    """The name of a small file that has been stored and read back. Raises `OSError` if that fails."""
+    content = os.urandom(4096)
+    name = default_storage.save(f"trial-{uuid.uuid4().hex}", ContentFile(content))
+    try:
+        load(name, hashlib.sha256(content).hexdigest())
+        yield name
+    finally:
+        discard(name)

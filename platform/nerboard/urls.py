@@ -7,6 +7,7 @@ from nerboard.api.site import api
 from nerboard.competitions.views.tasks import home
 from nerboard.organizing.views.tasks import new_task
 from nerboard.serving.health import healthz
+from nerboard.serving.metrics import metrics
 
 handler500 = "nerboard.serving.errors.server_error"
 
@@ -26,5 +27,6 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
+    path("metrics", metrics, name="metrics"),
     path("favicon.ico", RedirectView.as_view(url=static("nerboard/icon.svg")), name="favicon"),
 ]

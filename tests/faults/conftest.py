@@ -13,7 +13,7 @@ RECOVERY_SECONDS = 60
 _numbers = itertools.count()
 
 
-@pytest.fixture(scope="module", params=["embedded", "postgresql-redis"])
+@pytest.fixture(scope="module", params=["embedded", "machines"])
 def site(request, tmp_path_factory):
     with site_on(request.param, tmp_path_factory.mktemp("site"), settings="tests.faults.settings") as site:
         site.start()

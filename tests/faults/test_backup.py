@@ -27,7 +27,7 @@ def folder(tmp_path, name):
     return tmp_path / name
 
 
-def test_a_live_site_moves_from_sqlite_to_postgresql_and_back(tmp_path):
+def test_a_live_site_moves_from_sqlite_to_postgresql_and_an_object_store_and_back(tmp_path):
     first_backup, second_backup = tmp_path / "first.zip", tmp_path / "second.zip"
     with Site(folder(tmp_path, "old")) as old:
         old.start()
@@ -52,7 +52,7 @@ def test_a_live_site_moves_from_sqlite_to_postgresql_and_back(tmp_path):
         assert "overwrites nothing" in old.call("restore", first_backup).stderr
         assert seen_by(old, token) == before
 
-    with site_on("postgresql-redis", folder(tmp_path, "new")) as new:
+    with site_on("machines", folder(tmp_path, "new")) as new:
         cut = new.file("cut.zip", first_backup.read_bytes()[:-200])
         assert "not a complete nerboard backup" in new.call("restore", cut).stderr
         new.command("restore", first_backup)

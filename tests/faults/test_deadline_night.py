@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import random
 import resource
 import zipfile
@@ -18,20 +17,20 @@ from tests.faults.conftest import RECOVERY_SECONDS
 from tests.live.site import disk_full, paused, wait_until
 from tests.texts import GOLD
 
-only_with_servers = pytest.mark.parametrize("site", ["postgresql-redis"], indirect=True)
+only_with_servers = pytest.mark.parametrize("site", ["machines"], indirect=True)
+only_embedded = pytest.mark.parametrize("site", ["embedded"], indirect=True)
 
 
 @contextmanager
 def caught_while_scoring(night):
-    """Submit a run whose stored file is, for now, a pipe: the worker starts the job and hangs in it."""
-    with paused(night.site.processes("worker", "score")):
-        run = night.submit()
-        file = night.site.folder / "data" / "files" / night.value("file", "runs_run", run)
-        real = file.rename(file.with_suffix(".real"))
-        os.mkfifo(file)
+    """Submit a run, whose worker starts the job and hangs in it."""
+    trap = night.site.file("hang", b"")
+    run = night.submit()
     wait_until(lambda: night.value("status", "runs_run", run) == "running")
-    yield
-    real.replace(file)
+    try:
+        yield run
+    finally:
+        trap.unlink()
 
 
 def has_ended(process):
@@ -61,10 +60,29 @@ def test_a_worker_is_killed_while_training(night):
     wait_until(lambda: has_ended(child))
     wait_until(lambda: site.rows("trained"), RECOVERY_SECONDS)
     assert night.query("SELECT COUNT(*) FROM runs_run WHERE file_name LIKE 'baseline%'") == [(1,)]
+    wait_until(lambda: not list(site.folder.rglob("scratch/*")))
+
+
+@only_embedded
+def test_clean_restarts_cost_a_training_nothing_and_leave_no_folder(night):
+    site = night.site
+    gold, train = map(nerscore.write, GERMAN.splits([30, 60], random.Random(2)))
+    files = ["--gold", site.file("test.tsv", gold), "--train", site.file("train.tsv", train)]
+    site.command("createtask", "restarted", "--scheme", "germeval", *files)
+    (child,) = wait_until(lambda: site.processes("nerboard.training.child"))
+    child.suspend()
+    with caught_while_scoring(night):  # a job that cannot be interrupted
+        site.stop()
+        jobs = night.query("SELECT kind, state, failures FROM jobs_job WHERE attempts > 0 ORDER BY kind")
+    assert jobs == [("baseline", "waiting", 0), ("score", "waiting", 0)]
+    assert not list(site.folder.rglob("scratch/*"))
+    site.start()
+    wait_until(lambda: site.rows("restarted"), RECOVERY_SECONDS)
+    night.assert_each_receipt_is_scored_once()
 
 
 def test_the_web_process_is_killed_after_the_commit_and_before_the_publish(night):
-    trap = night.site.file("data/die", b"")
+    trap = night.site.file("die", b"")
     with pytest.raises(requests.ConnectionError):
         night.submit()
     trap.unlink()
@@ -93,24 +111,57 @@ def test_a_message_is_delivered_twice(night):
     night.assert_each_receipt_is_scored_once()
 
 
+@only_embedded
 def test_the_storage_fills_up(night):
     site = night.site
     workers = site.processes("worker", "score")
     files = set((site.folder / "data" / "files").rglob("*"))
     with disk_full(site.processes("web")):
         answer = site.submit("night", night.token, GOLD)
+        assert site.get("/healthz").json()["storage"] is False
     assert (answer.status_code, "id" in answer.json()) == (503, False)
     assert set((site.folder / "data" / "files").rglob("*")) == files
 
     with disk_full(workers):
-        run = night.submit()
-        if hasattr(site, "database"):  # under SQLite the worker cannot even claim the job
-            job = f"SELECT attempts, failures FROM jobs_job WHERE kind = 'score' AND subject = {run}"
-            wait_until(lambda: night.query(job)[0][0] >= 2)
-            assert night.query(job)[0][1] == 0
-        else:
-            wait_until(lambda: not list((site.folder / "data" / "broker").rglob("*.score.msg")))
+        night.submit()
+        wait_until(lambda: not list((site.folder / "data" / "broker").rglob("*.score.msg")))
     night.assert_each_receipt_is_scored_once()
+
+
+@only_with_servers
+def test_the_object_store_is_killed(night):
+    site = night.site
+    with caught_while_scoring(night) as run:
+        site.store.stop()
+    answer, health = site.submit("night", night.token, GOLD), site.get("/healthz")
+    assert (answer.status_code, "id" in answer.json()) == (503, False)
+    assert (health.status_code, health.json()["storage"], health.json()["database"]) == (503, False, True)
+    assert site.get(f"/api/v1/runs/{run}/file", night.token).status_code == 503
+    job = f"SELECT attempts, failures FROM jobs_job WHERE kind = 'score' AND subject = {run}"
+    wait_until(lambda: night.query(job)[0][0] >= 2)
+    assert night.query(job)[0][1] == 0
+    site.store.start()
+    wait_until(site.is_healthy)
+    night.assert_each_receipt_is_scored_once()
+    assert site.store.SECRET not in site.log
+
+
+@only_with_servers
+def test_files_are_private_repaired_and_deleted_in_the_store_and_in_no_folder(night):
+    site, store = night.site, night.site.store
+    site.command("createtask", "brief", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
+    ((task, upload, arrays),) = night.query(
+        "SELECT task_id, file, arrays FROM competitions_gold JOIN competitions_phase phase "
+        "ON phase.id = phase_id ORDER BY task_id DESC LIMIT 1"
+    )
+    assert requests.get(f"{store.endpoint}/private/site/{upload}").status_code == 403
+    store.client.delete_object(Bucket="private", Key=f"site/{arrays}")
+    assert site.submit("brief", site.new_team("brief", "A"), GOLD).json()["status"] == "scored"
+    assert arrays in store.names()
+    site.python(f"from nerboard.storage import discard_task; discard_task({task})")
+    assert [name for name in store.names() if name.startswith(f"{task}/")] == []
+    assert store.names()
+    assert not list(site.folder.rglob("files"))
 
 
 @only_with_servers
@@ -157,7 +208,7 @@ def bombs():
     }
 
 
-@pytest.mark.parametrize("site", ["embedded"], indirect=True)
+@only_embedded
 def test_hostile_files_are_refused_by_a_worker_that_has_one_gigabyte(night):
     site = night.site
     site.command(

@@ -1,5 +1,6 @@
-"""Real Redis and PostgreSQL servers on loopback, for the length of a test."""
+"""Real Redis, PostgreSQL and SeaweedFS servers on loopback, for the length of a test."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,11 +8,15 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import boto3
 import psycopg
 import redis
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 
+from tests.live.machines import Machines
 from tests.live.site import Site, free_port, wait_until
-from tests.needs import lacking
+from tests.needs import ROOT, lacking
 
 
 class Server:
@@ -37,11 +42,11 @@ class Server:
 class Redis(Server):
     stop_signal = 9  # it keeps nothing on disk, as after a crash
 
-    def __init__(self):
+    def __init__(self, *options):
         program = shutil.which("redis-server") or lacking("redis-server is not installed")
         self.folder, self.port = tempfile.mkdtemp(prefix="nerboard-redis-"), free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
-        self.command = [program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.command = [program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *options]
         self.options = {"cwd": self.folder}
 
     def answers(self):
@@ -55,7 +60,7 @@ class Redis(Server):
 class PostgreSQL(Server):
     stop_signal = 2  # a fast shutdown, which drops the clients
 
-    def __init__(self):
+    def __init__(self, *options):
         search = os.pathsep.join([*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]])
         initdb = shutil.which("initdb", path=search) or lacking("the PostgreSQL server is not installed")
         self.folder, self.port = tempfile.mkdtemp(prefix="nerboard-postgresql-"), free_port()
@@ -79,7 +84,18 @@ class PostgreSQL(Server):
         ]
         subprocess.run(creation, check=True, stdout=subprocess.DEVNULL, **self.options)
         postgres = Path(initdb).with_name("postgres")
-        self.command = [postgres, "-D", self.folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.command = [
+            postgres,
+            "-D",
+            self.folder,
+            "-h",
+            "127.0.0.1",
+            "-p",
+            str(self.port),
+            "-k",
+            "",
+            *options,
+        ]
 
     def answers(self):
         try:
@@ -89,14 +105,75 @@ class PostgreSQL(Server):
         return True
 
 
+class SeaweedFS(Server):
+    """An S3 store with the buckets `private` and `public`. Anyone may read the second."""
+
+    stop_signal = 9
+    KEY, SECRET = "nerboard", "a/secret+key"
+
+    def __init__(self):
+        search = os.pathsep.join([str(ROOT / ".venv-seaweedfs" / "bin"), os.environ["PATH"]])
+        program = shutil.which("weed", path=search) or lacking("SeaweedFS is not installed")
+        self.folder = tempfile.mkdtemp(prefix="nerboard-seaweedfs-")
+        site_key = {"accessKey": self.KEY, "secretKey": self.SECRET}
+        test_key = {"accessKey": "test", "secretKey": self.SECRET}
+        identities = [
+            {"name": "site", "credentials": [site_key], "actions": ["Read", "Write", "List"]},
+            {"name": "test", "credentials": [test_key], "actions": ["Admin", "Read", "Write", "List"]},
+            {"name": "anonymous", "actions": ["Read:public"]},
+        ]
+        Path(self.folder, "s3.json").write_text(json.dumps({"identities": identities}))
+        parts = ("master", "volume", "filer", "s3")
+        ports = {f"{part}.port{kind}": free_port() for part in parts for kind in ("", ".grpc")}
+        self.port = ports["s3.port"]
+        options = {"dir": ".", "ip": "127.0.0.1", "ip.bind": "127.0.0.1", "s3.config": "s3.json", **ports}
+        options |= {"master.peers": "none", "master.telemetry": "false", "s3.port.iceberg": 0}
+        options |= {"master.volumeSizeLimitMB": 64, "volume.max": 100, "volume.minFreeSpace": "100MiB"}
+        options |= {f"{part}.localSocket": f"{self.folder}/{part}.socket" for part in ("filer", "s3")}
+        self.command = [program, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+        self.options = {"cwd": self.folder, "stderr": subprocess.DEVNULL}
+        self.endpoint = f"http://127.0.0.1:{self.port}"
+        self.client = boto3.client(
+            "s3",
+            endpoint_url=self.endpoint,
+            aws_access_key_id="test",
+            aws_secret_access_key=self.SECRET,
+            region_name="us-east-1",
+            config=Config(retries={"total_max_attempts": 1}, read_timeout=5),
+        )
+
+    def url_of(self, bucket):
+        return f"s3+http://{self.KEY}:{self.SECRET}@127.0.0.1:{self.port}/{bucket}/site"
+
+    def names(self, bucket="private"):
+        listing = self.client.list_objects_v2(Bucket=bucket, Prefix="site/")
+        return [each["Key"].removeprefix("site/") for each in listing.get("Contents", [])]
+
+    def answers(self):
+        try:
+            there = {bucket["Name"] for bucket in self.client.list_buckets()["Buckets"]}
+            for bucket in {"private", "public"} - there:
+                self.client.create_bucket(Bucket=bucket)
+            self.client.put_object(Bucket="private", Key="ready", Body=bytes(4096))
+        except (BotoCoreError, ClientError):
+            return False
+        return True
+
+
 @contextmanager
 def site_on(stack, folder, **options):
-    """A site that is not started yet: "embedded", or with its own PostgreSQL and Redis."""
+    """A site that is not started yet: "embedded", "postgresql-redis", or "machines", which adds a store."""
     with ExitStack() as parts:
         if stack == "embedded":
             yield parts.enter_context(Site(folder, **options))
             return
         database, broker = parts.enter_context(PostgreSQL()), parts.enter_context(Redis())
-        site = parts.enter_context(Site(folder, DATABASE_URL=database.url, REDIS_URL=broker.url, **options))
+        options |= {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
+        if stack == "machines":
+            store = parts.enter_context(SeaweedFS())
+            site = parts.enter_context(Machines(folder, STORAGE_URL=store.url_of("private"), **options))
+            site.store = store
+        else:
+            site = parts.enter_context(Site(folder, **options))
         site.database, site.broker = database, broker
         yield site

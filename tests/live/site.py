@@ -68,15 +68,14 @@ class Site:
         self.process = None
         self.ahead = timedelta()
 
-    def start(self, *options):
+    def launch(self, command):
         with (self.folder / "serve.log").open("w") as log:
             self.process = subprocess.Popen(
-                [*self.program, "serve", "--port", str(self.port), *options],
-                env=self.environment,
-                cwd=self.folder,
-                stdout=log,
-                stderr=subprocess.STDOUT,
+                command, env=self.environment, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
             )
+
+    def start(self, *options):
+        self.launch([*self.program, "serve", "--port", str(self.port), *options])
         wait_until(lambda: "is running at" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         if found := re.search(r"^Password: (\S+)$", self.log, re.MULTILINE):

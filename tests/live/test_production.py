@@ -48,4 +48,4 @@ def test_two_web_servers_and_two_workers_share_one_database_broker_and_storage(t
 
 def test_behind_tls_the_deployment_check_is_clean(tmp_path):
     site = Site(tmp_path, NERBOARD_URL="https://tasks.example.org")
-    assert "no issues (0 silenced)" in site.command("check", "--deploy", "--fail-level", "WARNING")
+    assert "no issues (2 silenced)" in site.command("check", "--deploy", "--fail-level", "WARNING")

@@ -1,4 +1,5 @@
 from django.core.management import call_command
+from django.db import connection
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Task
@@ -23,3 +24,7 @@ def test_the_demo_has_two_synthetic_tasks_whose_teams_err_in_their_own_ways():
         assert figures["Cautious"]["precision"] > figures["Cautious"]["recall"] + 10
         assert figures["Eager"]["recall"] > figures["Eager"]["precision"] + 10
         assert "Synthetic" in client_of().get(f"/tasks/{task.slug}/leaderboard/").text
+
+
+def test_the_suite_runs_on_the_database_that_was_asked_for(request):
+    assert connection.vendor == ("postgresql" if request.config.getoption("postgresql") else "sqlite")

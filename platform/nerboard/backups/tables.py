@@ -13,7 +13,7 @@ from django.db.models import Field, Model
 FORMAT = 1
 MANIFEST = "manifest.json"
 # These describe the running processes and who is signed in, not the site.
-LEFT_OUT = {"jobs.backlog", "jobs.heartbeat", "sessions.session"}
+LEFT_OUT = {"jobs.backlog", "jobs.heartbeat", "jobs.timing", "sessions.session"}
 
 
 class BackupError(Exception):

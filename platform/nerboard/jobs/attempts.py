@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -12,7 +13,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from nerboard.jobs.kinds import KINDS
-from nerboard.jobs.models import Job
+from nerboard.jobs.models import Job, Timing
 from nerboard.outages import is_outage
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ class Attempt:
         self.job = job
         self.subject = job.subject
         self.lost = threading.Event()
+        self.started = time.monotonic()
 
     def held(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempts=self.job.attempts)
@@ -46,6 +48,7 @@ class Attempt:
             if not self.held().delete()[0]:
                 raise Superseded
             yield
+            Timing.record(self.job.kind, time.monotonic() - self.started)
 
     @contextmanager
     def renewing(self) -> Iterator[None]:

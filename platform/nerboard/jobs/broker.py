@@ -1,6 +1,7 @@
 """The Celery app. A message says only that a queue has a job, so losing or repeating one does no harm."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +18,9 @@ BROKER_ERRORS = (KombuError, RedisError, OSError)
 
 @cache
 def celery_app() -> Celery:
+    # Celery lets these override the app's settings, and they may be meant for another program.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        os.environ.pop(name, None)
     app = Celery("nerboard")
     app.conf.update(
         task_ignore_result=True,

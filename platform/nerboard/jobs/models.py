@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 
@@ -66,6 +66,29 @@ class Backlog(models.Model):
 
     def __str__(self) -> str:
         return self.process
+
+
+class Timing(models.Model):
+    """One bar of a histogram: the finished jobs of a kind that took up to so many seconds."""
+
+    BUCKETS = ["0.1", "0.25", "0.5", "1.0", "2.5", "5.0", "15.0", "60.0", "300.0", "1800.0", "+Inf"]
+
+    kind = models.CharField(max_length=40)
+    bucket = models.CharField(max_length=10)
+    count = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "bucket"], name="one_timing_per_bucket")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} up to {self.bucket} s"
+
+    @classmethod
+    def record(cls, kind: str, seconds: float) -> None:
+        bucket = next(each for each in cls.BUCKETS if seconds <= float(each))
+        timing, _ = cls.objects.get_or_create(kind=kind, bucket=bucket)
+        cls.objects.filter(pk=timing.pk).update(count=F("count") + 1, seconds=F("seconds") + seconds)
 
 
 class Mail(models.Model):

@@ -19,7 +19,9 @@ class SiteCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         command = type(self).__module__.rpartition(".")[2]
-        if command not in STARTS_A_SITE and not preparation.has_tables():
+        if command in STARTS_A_SITE:
+            preparation.require_private_storage()
+        elif not preparation.has_tables():
             raise CommandError("The database holds no site. Check DATABASE_URL and NERBOARD_DATA.")
         preparation.migrate()
         try:

@@ -1,6 +1,7 @@
 """The web server: several processes of waitress on one listening socket."""
 
 import contextlib
+import ipaddress
 import logging
 import multiprocessing
 import multiprocessing.connection
@@ -23,6 +24,7 @@ from django.urls import get_resolver
 from waitress import wasyncore
 from waitress.server import TcpWSGIServer
 
+from nerboard.environment import url_host
 from nerboard.jobs.backlog import report_backlog
 from nerboard.pages.arrival import on_the_clock
 from nerboard.serving.connections import BLOCK_BYTES, Connection
@@ -44,6 +46,10 @@ def listen(host: str, port: int, advice: str) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=host == "::")
     except (OSError, OverflowError, ValueError) as error:
         raise CommandError(f"Cannot listen on port {port} of {host} ({error}). {advice}") from None
+
+
+def bound_address(listener: socket.socket) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    return ipaddress.ip_address(listener.getsockname()[0])
 
 
 class Server(TcpWSGIServer):  # type: ignore[misc]
@@ -120,6 +126,13 @@ class Server(TcpWSGIServer):  # type: ignore[misc]
 
 def serve(listener: socket.socket, processes: int) -> None:
     """Keep this many servers running until SIGINT or SIGTERM."""
+    if not settings.HAS_PUBLIC_URL:
+        # Other machines may know this one by any name. No link in a mail is built from that name.
+        address = bound_address(listener)
+        settings.ALLOWED_HOSTS = [
+            *settings.ALLOWED_HOSTS,
+            url_host(str(address)) if address.is_loopback else "*",
+        ]
     application = get_wsgi_application()
     get_resolver().check()  # imports every view now, once for all processes
     connections.close_all()  # a connection must not cross the fork

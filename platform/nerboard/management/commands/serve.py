@@ -1,7 +1,9 @@
 import contextlib
 import http.client
+import json
 import os
 import signal
+import socket
 import time
 from typing import Any
 
@@ -10,12 +12,12 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 
 from nerboard.demo.loading import load_demo
+from nerboard.environment import url_host
 from nerboard.jobs.models import Heartbeat, Queue
 from nerboard.serving import preparation
 from nerboard.serving.supervisor import Supervisor
-from nerboard.serving.web import listen
+from nerboard.serving.web import bound_address, listen
 
-ANY_ADDRESS = "0.0.0.0"
 # Rescoring a whole phase is the one job that a second core halves.
 WORKERS = [Queue.SCORE, Queue.BULK, Queue.BULK, Queue.TRAIN]
 
@@ -32,8 +34,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         listener = listen(host, port, "Choose another with --port or --host.")
-        address = ("127.0.0.1" if host == ANY_ADDRESS else host, listener.getsockname()[1])
-        url = os.environ.setdefault("NERBOARD_URL", "http://{}:{}".format(*address))
+        port, is_on_all = listener.getsockname()[1], bound_address(listener).is_unspecified
+        address = ("127.0.0.1" if is_on_all else host, port)
+        os.environ["NERBOARD_OWN_URL"] = (
+            f"http://{url_host(socket.gethostname() if is_on_all else host)}:{port}"
+        )
+        if not settings.HAS_PUBLIC_URL:
+            settings.SITE_URL = os.environ["NERBOARD_OWN_URL"]
         os.environ["NERBOARD_DATA"] = str(settings.DATA)
         for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal_number != signal.SIGHUP or signal.getsignal(signal_number) != signal.SIG_IGN:
@@ -50,17 +57,19 @@ class Command(BaseCommand):
                 if demo:
                     load_demo()
                 connections.close_all()
-                while not _is_healthy(*address):
+                while not _has_started(*address):
                     supervisor.restart_exited()
                     time.sleep(0.1)
                 self.say(
-                    f"nerboard is running at {url}/ with its data in {settings.DATA}\nPress Ctrl-C to stop."
+                    f"nerboard is running at {settings.SITE_URL}/ with its data in {settings.DATA}\n"
+                    "Press Ctrl-C to stop."
                 )
                 while True:
                     time.sleep(1)
                     supervisor.restart_exited()
 
     def prepare(self) -> None:
+        preparation.require_private_storage()
         preparation.migrate()
         Heartbeat.objects.all().delete()  # those of an earlier start would pass for ours
         if notice := preparation.create_first_administrator():
@@ -71,10 +80,12 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _is_healthy(host: str, port: int) -> bool:
+def _has_started(host: str, port: int) -> bool:
+    """Whether the web server, the broker and all workers answer, however full the disk is."""
     with contextlib.closing(http.client.HTTPConnection(host, port, timeout=5)) as connection:
         try:
             connection.request("GET", "/healthz", headers={"Host": "localhost"})
-            return connection.getresponse().status == 200
-        except (OSError, http.client.HTTPException):
+            health = json.load(connection.getresponse())
+            return all([health["broker"], *health["workers"].values()])
+        except (OSError, ValueError, http.client.HTTPException):
             return False

@@ -1,5 +1,6 @@
 from itertools import groupby
 
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import Count, Min, Q
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +15,7 @@ from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.worker import served_queues
 from nerboard.organizing.checklist import checklist
 from nerboard.runs.models import Run
+from nerboard.serving.health import free_space, is_short
 
 SHOWN_AT_MOST = 50
 
@@ -21,7 +23,7 @@ SHOWN_AT_MOST = 50
 @organizer_view
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     task = viewer.task
-    steps = checklist(task)
+    steps, free_bytes = checklist(task), min(free_space().values())
     teams = task.teams.filter(kind=Team.Kind.PARTICIPANT).aggregate(
         **{status: Count("pk", filter=Q(status=status)) for status in Team.Status.values}
     )
@@ -38,6 +40,9 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         runs=runs,
         phases=task.phases.select_related("gold").with_state(),
         queues=_queues(task),
+        free_bytes=free_bytes,
+        is_short_of_space=is_short(free_bytes),
+        has_object_store=settings.HAS_OBJECT_STORE,
         failed_jobs=task.jobs.filter(state=Job.State.FAILED).order_by("-pk")[:SHOWN_AT_MOST],
         identical=_identical_runs(task),
     )
