@@ -53,7 +53,7 @@ def scaling_row(
     seconds = best_seconds(
         {str(size): partial(_score, *pair, scheme) for size, pair in paths.items()}, rounds
     )
-    command = [sys.executable, "-m", "benchmarks.scorer_scaling", *paths[10], scheme]
+    command: list[str | Path] = [sys.executable, "-m", "benchmarks.scorer_scaling", *paths[10], scheme]
     memory = int(output_of(command, paths[10][0].parent / "bytecode"))
     size = sum(
         file.stat().st_size for path in paths[10] for file in [path, *path.glob("*")] if file.is_file()

@@ -1,15 +1,16 @@
 """Putting a run on the gold's text where one of the two is raw text. Nothing here sees the gold's labels."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from nerscore.arrays import Ints, distinct, offsets
+from nerscore.arrays import Bools, Ints, distinct
 from nerscore.corpus.corpus import Corpus, build_corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.placement import refuse_spans
 from nerscore.files.documents import Document, parse_documents
-from nerscore.files.miscounts import first_difference
+from nerscore.files.miscounts import BYTE_ORDER_MARK, first_difference
 from nerscore.files.options import ReadOptions
 from nerscore.problems import Refusal, quoted, refusal
 from nerscore.schemes.scheme import Scheme
@@ -17,6 +18,11 @@ from nerscore.strings import Strings
 from nerscore.text import Text
 
 _SHOWN = 20
+_BLOCK = 1 << 16
+# Unicode has no white space past U+3000.
+_SPACES = [*filter(str.isspace, map(chr, range(0x3001))), BYTE_ORDER_MARK]
+_IS_VISIBLE = np.ones(1 << 16, bool)
+_IS_VISIBLE[list(map(ord, _SPACES))] = False
 
 
 def place(parsed: ParsedFile, against: Corpus) -> None:
@@ -115,31 +121,33 @@ def _find(tokens: Strings, raw: Text) -> Ints | tuple[int, int]:
     If they do not spell the text, white space aside, the first token and the first position that differ.
     """
     assert raw.characters is not None
-    visible, characters = _visible(raw.characters)
-    _, spelt = _visible(tokens.joined().decode())
+    spelt = _without_spaces(tokens.joined().decode())
     # Here each token still ends in its NUL. This counts the visible characters before each token.
-    before = offsets(np.diff(np.flatnonzero(_codes(spelt) == 0), prepend=-1) - 1)
-    spelt = spelt.replace("\0", "")
+    ends = _positions(spelt, lambda codes: codes == 0)
+    before = np.append(0, ends - np.arange(len(ends)))
+    # The position of each visible character, between one before the text and one after it.
+    visible = _positions(f"\0{raw.characters}\0", lambda codes: _IS_VISIBLE.take(codes, mode="clip"))
+    visible -= 1
+    spelt, characters = spelt.replace("\0", ""), _without_spaces(raw.characters)
     if spelt != characters:
-        same = first_difference(spelt, characters)
-        token = int(before.searchsorted(same, "right")) - 1
-        first = int(before[token])
-        return token, int(visible[first]) if first < len(visible) else raw.size - 1
-    return np.stack([np.append(visible, raw.size)[before], np.append(-1, visible)[before] + 1])
+        token = int(before.searchsorted(first_difference(spelt, characters), "right")) - 1
+        return token, min(int(visible[before[token] + 1]), raw.size - 1)
+    return np.stack([visible[before + 1], visible[before] + 1], dtype=np.int64)
 
 
-def _visible(text: str) -> tuple[Ints, str]:
-    """The positions of the characters that are neither white space nor a byte order mark, and those."""
-    codes = _codes(text)
-    spaces = [ord(character) for character in set(text) if character.isspace() or character == "\ufeff"]
-    is_visible = np.ones(len(codes), bool)
-    for space in spaces:
-        is_visible &= codes != space
-    return np.flatnonzero(is_visible).astype(np.int32), codes[is_visible].tobytes().decode("utf-32-le")
+def _without_spaces(text: str) -> str:
+    for space in _SPACES:
+        text = text.replace(space, "")
+    return text
 
 
-def _codes(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+def _positions(text: str, test: Callable[[Ints], Bools]) -> Ints:
+    """Where the code points pass the test. Block by block, since each takes four bytes."""
+    found = []
+    for start in range(0, len(text), _BLOCK):
+        codes = np.frombuffer(text[start : start + _BLOCK].encode("utf-32-le"), "<u4")
+        found.append((np.flatnonzero(test(codes)) + start).astype(np.int32))
+    return np.concatenate(found)
 
 
 def _contrast(run: Text, position: int, gold: Text, gold_position: int) -> str:
