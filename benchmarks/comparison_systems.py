@@ -1,5 +1,7 @@
 """Any number of different runs on the GermEval test set, made from the four real ones."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import nerscore
@@ -10,10 +12,13 @@ GOLD = FOLDER / "NER-de-test.tsv"
 REAL_RUNS = [FOLDER / "runs" / f"{name}.tsv" for name in ("microner", "bilstm", "germaner", "stanford")]
 
 
-def blended_runs(gold: nerscore.Corpus, count: int, seed: int = 1) -> list[nerscore.Corpus]:
-    """Each takes every sentence from a real run or from the gold, in proportions of its own."""
-    sources = [gold, *(nerscore.read_run(path, gold) for path in REAL_RUNS)]
-    generator, runs = np.random.default_rng(seed), []
+def blended_runs(gold: nerscore.Corpus, count: int) -> list[nerscore.Corpus]:
+    return list(blend([gold, *(nerscore.read_run(path, gold) for path in REAL_RUNS)], count))
+
+
+def blend(sources: list[nerscore.Corpus], count: int, seed: int = 1) -> Iterator[nerscore.Corpus]:
+    """Runs that each take every sentence from the gold or a real run, in proportions of their own."""
+    gold, generator = sources[0], np.random.default_rng(seed)
     for _ in range(count):
         shares = generator.dirichlet([1, 3, 1, 1, 1])
         chosen = generator.choice(len(sources), gold.sentence_count, p=shares)
@@ -21,8 +26,7 @@ def blended_runs(gold: nerscore.Corpus, count: int, seed: int = 1) -> list[nersc
             source.spans.take(chosen[gold.text.sentences_of(source.spans.start)] == index)
             for index, source in enumerate(sources)
         ]
-        runs.append(gold.with_spans(nerscore.Spans.concatenated(parts)))
-    return runs
+        yield gold.with_spans(nerscore.Spans.concatenated(parts))
 
 
 def with_33_classes(corpus: nerscore.Corpus) -> nerscore.Corpus:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nerscore.arrays import Ints, changes, distinct, ranks
+from nerscore.arrays import Ints, changes, distinct, ranges, ranks
 from nerscore.corpus.corpus import Corpus, with_shared_classes
 
 
@@ -31,38 +31,54 @@ def overlap(corpora: Sequence[Corpus]) -> Overlap:
         )
     if not corpora:
         return Overlap(np.zeros((0, 0), np.int64), np.zeros((0, 0), np.int64))
-    labels = word_labels(corpora)
-    labels = labels.take(np.flatnonzero(labels.any(axis=0)), axis=1)
-    labelled = [np.flatnonzero(row != 0) for row in labels]
+    labels = _word_labels(corpora)
     by_word = np.ascontiguousarray(labels.T)
     agreeing, both = np.zeros((2, len(corpora), len(corpora)), np.int64)
-    for system, words in enumerate(labelled):
-        others = by_word.take(words, axis=0)
+    for system, row in enumerate(labels):
+        others = by_word.take(np.flatnonzero(row != 0), axis=0)
         agreeing[system] = _column_counts(others == others[:, system, None])
         both[system] = _column_counts(others != 0)
     sizes = both.diagonal()
     return Overlap(agreeing, sizes[:, None] + sizes - both)
 
 
-def word_labels(corpora: Sequence[Corpus]) -> Ints:
-    """A row per corpus with a number per word: equal for equal labels, and 0 for none."""
+def _word_labels(corpora: Sequence[Corpus]) -> Ints:
+    """A row per corpus with a number per word that any of them labels: equal for equal labels, 0 for none."""
     corpora, text = with_shared_classes(corpora), corpora[0].text
-    if corpora[0].scheme.has_levels and not text.is_raw:
-        width = 2 * len(corpora[0].classes) + 1
-        kind = np.min_scalar_type(width * width)
-        return np.stack(
-            [c.tags[0].astype(kind) * width + c.tags[1].astype(kind) for c in corpora if c.tags is not None]
-        )
-    if not corpora[0].scheme.nests and not text.is_raw:
-        return np.stack([corpus.spans.iob2(text.size) for corpus in corpora])
-    labels = np.zeros((len(corpora), text.token_count), np.int32)
-    cells, classes = [], []
-    for row, corpus in enumerate(corpora):
-        words = corpus.spans.words(text)
-        cells.append(row * text.token_count + text.word_ranges(words.start, words.end)[0])
-        classes.append(words.label)
-    labelled, codes = _codes_of_sets(np.concatenate(cells), np.concatenate(classes))
-    labels.reshape(-1)[labelled] = codes
+    if text.is_raw or corpora[0].scheme.nests:
+        return _sets_of_classes(corpora)
+    # Most words have no label, so each row is cut down before the next is made.
+    is_labelled = np.zeros(text.size, bool)
+    for corpus in corpora:
+        if corpus.tags is None:
+            is_labelled[ranges(corpus.spans.start, corpus.spans.end)] = True
+        else:
+            is_labelled |= (corpus.tags[0] | corpus.tags[1]) != 0
+    words = np.flatnonzero(is_labelled)
+    return np.stack([_tags(corpus, words) for corpus in corpora])
+
+
+def _tags(corpus: Corpus, words: Ints) -> Ints:
+    """A code for each of these tokens' IOB2 tag, or for its two tags as they were written."""
+    if corpus.tags is None:
+        return corpus.spans.iob2(corpus.text.size).take(words)
+    width = 2 * len(corpus.classes) + 1
+    outer, inner = corpus.tags.take(words, axis=1).astype(np.min_scalar_type(width * width))
+    codes: Ints = outer * width + inner
+    return codes
+
+
+def _sets_of_classes(corpora: Sequence[Corpus]) -> Ints:
+    text, words, classes = corpora[0].text, [], []
+    for corpus in corpora:
+        pieces = corpus.spans.words(text)
+        words.append(text.word_ranges(pieces.start, pieces.end)[0])
+        classes.append(pieces.label)
+    labelled = distinct(np.concatenate(words))
+    cells = [row * len(labelled) + labelled.searchsorted(own) for row, own in enumerate(words)]
+    owners, codes = _codes_of_sets(np.concatenate(cells), np.concatenate(classes))
+    labels = np.zeros((len(corpora), len(labelled)), np.int32)
+    labels.reshape(-1)[owners] = codes
     return labels
 
 

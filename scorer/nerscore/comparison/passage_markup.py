@@ -77,6 +77,8 @@ def _bars(passage: Passage, lanes: Sequence[Sequence[Mark]], piece: Piece, side:
         label = ""
         if looks["first"] or piece is passage.pieces[0]:
             label = f"{entity.name}, mixed" if entity.is_mixed else entity.name
+            # In raw text a label that widened its piece would look like a space.
+            looks["roomy"] = passage.is_raw and entity.end - piece.start >= len(label)
         names = " ".join(name for name, applies in looks.items() if applies)
         bars.append(f'<i class="{names}" title="{ERROR_KINDS.get(kind, "Right")}">{escape(label)}</i>')
     return bars

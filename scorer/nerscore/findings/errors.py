@@ -1,7 +1,8 @@
 """A run's errors by kind. Each span without the full credit belongs to exactly one error."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -124,8 +125,10 @@ def classify_errors(outcomes: Outcomes, metric: Metric) -> Errors:
     """The errors: missed and wrong spans that overlap are paired one to one, and the rest stand alone."""
     missed, spurious = np.flatnonzero(~outcomes.found), np.flatnonzero(~outcomes.right)
     g = r = NO_INTS
-    pairings = [pairing.pair_in_passes] if metric.match in _PAIRING_MATCHERS else []
-    for pair in (*pairings, lambda gold, run: _pair_likest(gold, run, metric)):
+    pairings: list[Callable[[Spans, Spans], Pairs]] = [partial(_pair_likest, metric=metric)]
+    if metric.match in _PAIRING_MATCHERS:
+        pairings.insert(0, pairing.pair_in_passes)
+    for pair in pairings:
         new_g, new_r = pair(outcomes.gold.take(missed), outcomes.run.take(spurious))
         g, r = np.concatenate([g, missed[new_g]]), np.concatenate([r, spurious[new_r]])
         missed, spurious = np.delete(missed, new_g), np.delete(spurious, new_r)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from nerscore.corpus.corpus import Corpus, with_shared_classes
 from nerscore.findings.errors import Errors, classify_errors
 from nerscore.metrics.metric import Metric, measure
@@ -78,5 +80,8 @@ def error_metric(gold: Corpus, preferred: str, *, flat: bool) -> Metric:
 
 
 def on_text_of(gold: Corpus, run: Corpus) -> Corpus:
-    """A run that was read against this gold, without its own copy of the text, which is most of its size."""
-    return replace(run, text=gold.text)
+    """A run that was read against this gold, in less memory: above all, without its own copy of the text."""
+    tags = run.tags
+    if tags is not None and tags.max(initial=0) <= np.iinfo(np.int8).max:
+        tags = tags.astype(np.int8)
+    return replace(run, text=gold.text, tags=tags)
