@@ -31,7 +31,7 @@ def add_teams(slug: str, count: int) -> None:
 @transaction.atomic
 def fill(slug: str, run_count: int) -> None:
     phase = Phase.objects.locked(Phase.objects.get(task__slug=slug).pk)
-    originals = list(Score.objects.filter(gold=phase.gold).select_related("run").order_by("pk"))
+    originals = list(Score.objects.filter(gold__shown_in__phase=phase).select_related("run").order_by("pk"))
     teams = cycle(phase.task.teams.order_by("-pk"))
     # One run fewer than there are teams, so that each team gets different ones.
     for score in islice(cycle(originals[: len(originals) - 1]), run_count - phase.runs.count()):
@@ -43,7 +43,7 @@ def fill(slug: str, run_count: int) -> None:
 
 
 def fix_gold(slug: str, old: bytes, new: bytes) -> None:
-    phase = Phase.objects.get(task__slug=slug)
-    assert phase.gold is not None
-    fixed = load(phase.gold.file).replace(old, new, 1)
-    apply_gold(add_gold(phase, Incoming("fixed.tsv", fixed), None), None, also=[])
+    evaluation = Phase.objects.get(task__slug=slug).evaluation_list[0]
+    assert evaluation.gold is not None
+    fixed = load(evaluation.gold.file).replace(old, new, 1)
+    apply_gold(add_gold(evaluation, Incoming("fixed.tsv", fixed), None), None, also=[])

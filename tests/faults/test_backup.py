@@ -7,7 +7,7 @@ from tests.texts import GOLD, run_missing
 PUBLISH = """
 from datetime import timedelta
 from django.utils import timezone
-from nerboard.results.publishing import publish
+from nerboard.results.publication import publish
 Phase.objects.filter(task__slug="final").update(deadline=timezone.now() - timedelta(hours=1))
 assert publish(Phase.objects.get(task__slug="final"), User.objects.get(username="admin"))
 """

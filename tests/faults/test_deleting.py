@@ -14,11 +14,11 @@ from django.test import Client
 from nerboard.competitions.teams import house_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import run_job
-from nerboard.runs.accepting import accept_run
+from nerboard.runs.submission import accept_run
 
 task = Task.objects.get(slug=SLUG)
 team, run = house_team(task, "trial", "Trials"), Incoming("run.tsv", open("gold.tsv", "rb").read())
-accept_run(run, team, task.phases.get(), task.tracks.get(), by_organizers=True)
+accept_run(run, team, task.subtasks.get().evaluations.get(), task.tracks.get(), by_organizers=True)
 is_storing = threading.Event()
 
 def pause(execute, statement, *arguments):

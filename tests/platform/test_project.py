@@ -19,7 +19,9 @@ def test_the_demo_has_two_synthetic_tasks_whose_teams_err_in_their_own_ways():
     assert Task.objects.count() == 2
     for task in Task.objects.all():
         assert set(task.runs.values_list("status", flat=True)) == {"scored"}
-        figures = {row.team: row.metrics[task.ranking_metric] for row in find_board(Viewer(task)).rows}
+        figures = {
+            row.team: row.metrics[task.subtasks.get().ranking_metric] for row in find_board(Viewer(task)).rows
+        }
         assert len(figures) == 9
         assert figures["Cautious"]["precision"] > figures["Cautious"]["recall"] + 10
         assert figures["Eager"]["recall"] > figures["Eager"]["precision"] + 10

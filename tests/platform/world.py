@@ -6,21 +6,22 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
+import nerscore
 from nerboard.accounts.models import User
 from nerboard.accounts.tokens import issue_token
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.creation import add_phase, create_task
+from nerboard.competitions.creation import add_phase, add_subtask, create_task
 from nerboard.competitions.golds import add_gold
-from nerboard.competitions.models import Phase, Task
+from nerboard.competitions.models import Phase, Subtask, Task
 from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import run_job
 from nerboard.jobs.kinds import CHORES
 from nerboard.jobs.models import Job
 from nerboard.results.boards import find_board
-from nerboard.results.publishing import publish
-from nerboard.runs.accepting import accept_run
+from nerboard.results.publication import publish
 from nerboard.runs.rescoring import apply_gold
+from nerboard.runs.submission import accept_run
 from tests.texts import GOLD
 
 DAY = timedelta(days=1)
@@ -61,13 +62,12 @@ def body(response):
 
 
 class World:
-    """One published task with an organizer and one open phase."""
+    """One published task with an organizer and one open phase. `subtask` is its first."""
 
     def __init__(self, slug="task", gold=GOLD, scheme="germeval", **rules):
         self.organizer = new_user(f"{slug}-organizer")
-        self.task = create_task(
-            Task(slug=slug, title=slug, scheme_name=scheme, published=True), self.organizer
-        )
+        self.subtask = Subtask.under(nerscore.find_scheme(scheme))
+        self.task = create_task(Task(slug=slug, title=slug, published=True), self.organizer, self.subtask)
         self.track = self.task.tracks.get()
         self.phase_id = self.add_phase("Test", gold, **rules).pk
 
@@ -75,11 +75,23 @@ class World:
     def phase(self):
         return Phase.objects.get(pk=self.phase_id)
 
+    @property
+    def evaluation(self):
+        return self.phase.evaluation_of(self.subtask.pk)
+
+    def add_subtask(self, slug, gold=GOLD, scheme="germeval", name=None):
+        """A further subtask, with its gold in the first phase."""
+        subtask = Subtask.under(nerscore.find_scheme(scheme), slug=slug, name=name or slug.title())
+        add_subtask(self.task, subtask)
+        if gold:
+            add_gold(self.phase.evaluation_of(subtask.pk), Incoming("gold.tsv", gold), self.organizer)
+        return subtask
+
     def add_phase(self, name, gold=GOLD, **rules):
         rules = {"opens_at": timezone.now() - 7 * DAY, "hourly_attempts": None, "time_zone": "UTC", **rules}
         phase = add_phase(self.task, name, **rules)
         if gold:
-            add_gold(phase, Incoming("gold.tsv", gold), self.organizer)
+            add_gold(phase.evaluation_of(self.subtask.pk), Incoming("gold.tsv", gold), self.organizer)
         return Phase.objects.get(pk=phase.pk)
 
     def set(self, **rules):
@@ -92,18 +104,18 @@ class World:
         team.user = user
         return team
 
-    def submit(self, team, content, phase=None, track=None, score=True, **options):
+    def submit(self, team, content, phase=None, track=None, score=True, subtask=None, **options):
         options = {"user": getattr(team, "user", None), **options}
-        run = accept_run(
-            Incoming("run.tsv", content), team, phase or self.phase, track or self.track, **options
-        )
+        evaluation = (phase or self.phase).evaluation_of((subtask or self.subtask).pk)
+        run = accept_run(Incoming("run.tsv", content), team, evaluation, track or self.track, **options)
         if score:
             work_off()
             run.refresh_from_db()
         return run
 
-    def fix_gold(self, content, rescore=True):
-        gold = add_gold(self.phase, Incoming("fixed.tsv", content), self.organizer, "A correction")
+    def fix_gold(self, content, rescore=True, subtask=None):
+        evaluation = self.phase.evaluation_of((subtask or self.subtask).pk)
+        gold = add_gold(evaluation, Incoming("fixed.tsv", content), self.organizer, "A correction")
         apply_gold(gold, self.organizer, also=[])
         if rescore:
             work_off()

@@ -21,16 +21,17 @@ from datetime import timedelta
 from django.utils import timezone
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.uploads import Incoming
-from nerboard.results import publishing
+from nerboard.results import publication
 from nerboard.runs.rescoring import apply_gold
 phases, admin = Phase.objects.filter(task__slug="german"), User.objects.get(username="admin")
 phases.update(deadline=timezone.now() - timedelta(hours=1))
-publishing.publish(phases.get(), admin)
-apply_gold(add_gold(phases.get(), Incoming("fixed.tsv", open("fixed.tsv", "rb").read()), admin), admin, [])
-while publishing.waiting_for(phases.get()):
+publication.publish(phases.get(), admin)
+fixed = Incoming("fixed.tsv", open("fixed.tsv", "rb").read())
+apply_gold(add_gold(Evaluation.objects.get(phase__in=phases), fixed, admin), admin, [])
+while publication.waiting_for(phases.get()):
     time.sleep(0.2)
-previewed = publishing.fingerprint(publishing.draft_revision(phases.get()))
-publishing.revise(phases.get(), "Gold corrected", previewed, admin)
+previewed = publication.fingerprint(publication.draft_revision(phases.get()))
+publication.revise(phases.get(), "Gold corrected", previewed, admin)
 admin.set_unusable_password()
 admin.save()
 """

@@ -38,7 +38,8 @@ LOOK = """
 import json
 from nerboard.competitions.datasets import remove_dataset
 from nerboard.results.contents import training_corpus
-german, czech = Revision.objects.get(phase=1, number=1), Revision.objects.get(pk=90)
+german = RevisionPart.objects.get(revision__phase=1, revision__number=1)
+czech = RevisionPart.objects.get(revision=90)
 remove_dataset(Dataset.objects.get(), None)
 print(json.dumps({
     "spread": german.spreads["2"],

@@ -7,9 +7,12 @@ from contextlib import closing
 
 import pytest
 
+from nerscore import SCORER_VERSION
+from tests.live.servers import site_on
 from tests.live.site import Site, wait_until
 from tests.releases.record import DATA
 
+OF_THE_SCORER = ("scorer_version", "signature")
 OPEN_EVERY_FILE = """
 import io, zipfile
 import nerscore
@@ -36,25 +39,38 @@ def holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("form", ["folder", "backup"])
+def without_scorer(answer):
+    """A live board is rescored by each new scorer, and says so. A revision never changes."""
+    if isinstance(answer, dict):
+        return {key: without_scorer(each) for key, each in answer.items() if key not in OF_THE_SCORER}
+    return list(map(without_scorer, answer)) if isinstance(answer, list) else answer
+
+
+@pytest.mark.parametrize(
+    ("form", "stack"), [("folder", "embedded"), ("backup", "embedded"), ("backup", "postgresql-redis")]
+)
 @pytest.mark.parametrize("release", sorted(path.name for path in DATA.iterdir()))
-def test_a_releases_data_opens_and_works(tmp_path, release, form):
-    with Site(tmp_path) as site:
+def test_a_releases_data_opens_and_works(tmp_path, release, form, stack):
+    with site_on(stack, tmp_path) as site:
         if form == "folder":
             with zipfile.ZipFile(DATA / release / "folder.zip") as archive:
                 archive.extractall(tmp_path / "data")
         else:
             site.command("restore", DATA / release / "backup.zip")
         site.start()
+        live_board = "/api/v1/tasks/czech/leaderboard"
+        wait_until(lambda: site.get(live_board).json()["scorer_version"] == SCORER_VERSION)
         for answer in json.loads((DATA / release / "answers.json").read_text()):
             now = site.get(answer["path"], answer["token"])
             assert now.status_code == 200
             if now.headers["Content-Type"].startswith("application/json"):
-                assert holds(now.json(), json.loads(answer["text"])), answer["path"]
+                then = json.loads(answer["text"])
+                is_live = answer["path"].startswith("/api/v1/tasks/czech/")
+                assert holds(now.json(), without_scorer(then) if is_live else then), answer["path"]
             else:
                 assert now.text == answer["text"]
         site.python(OPEN_EVERY_FILE)
-        wait_until(lambda: site.get("/api/v1/tasks/czech/leaderboard", track="later").json()["rows"])
+        wait_until(lambda: site.get(live_board, track="later").json()["rows"])
         assert site.get("/tasks/german/analysis/").status_code == 200
 
 

@@ -46,9 +46,9 @@ def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, 
         *_sources(board),
         *(f"Signature: {each}" for each in signatures.values_list("signature", flat=True)),
     ]
-    title = "{task}: {phase}, {track} track".format(**board.names)
+    title = f"{board.names['task']}: {board.place}, {board.names['track']} track"
     comparison = Comparison(
-        title, board.task.scheme, board.ranking_metric, systems, state.ready, splits, sources, gold
+        title, board.scheme, board.ranking_metric, systems, state.ready, splits, sources, gold
     )
     return comparison, state
 
@@ -60,7 +60,7 @@ def name_of(row: Row) -> str:
 
 def _attempts(board: Board, row: Row) -> Attempts | None:
     attempts = Attempts.of(board.contents.spreads.get(str(row.run_id), []))
-    if attempts and not board.sight.can_view_all_runs_of(row.team_id):
+    if attempts and not board.phase_access.can_view_all_runs_of(row.team_id):
         return attempts._replace(figures=())
     return attempts
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import transaction
 
-from nerboard.analysis.computing import ANALYSE, TEST, ask_for_tests
+from nerboard.analysis.computation import ANALYSE, TEST, ask_for_tests
 from nerboard.analysis.models import Analysis
 from nerboard.results.boards import Board
 from nerboard.results.entries import Role, ranked
@@ -80,7 +80,11 @@ def _queue(board: Board, inputs: dict[str, Any], fingerprint: str) -> int:
     if not is_new:
         return analysis.pk
     ANALYSE.enqueue([analysis.pk], board.task.pk)
-    others = Analysis.objects.filter(**place).exclude(pk=analysis.pk).only("published", "inputs")
+    others = (
+        Analysis.objects.filter(**place, gold__subtask=board.subtask)
+        .exclude(pk=analysis.pk)
+        .only("published", "inputs")
+    )
     for old in others:
         if old.inputs["version"] != inputs["version"] or not (old.published or board.revision):
             ANALYSE.cancel(old.pk)

@@ -67,11 +67,10 @@ def _fingerprint(comparison: Comparison) -> str:
 def _make(attempt: Attempt) -> None:
     rows = Kit.objects.filter(pk=attempt.subject)
     fields = {}
-    if kit := rows.select_related("analysis__phase__task", "analysis__track").first():
-        phase = kit.analysis.phase
-        board = board_of(
-            Viewer(phase.task, organizes=True).sight(phase), kit.analysis.track, revision=kit.revision
-        )
+    if kit := rows.select_related("analysis__phase__task", "analysis__track", "analysis__gold").first():
+        analysis = kit.analysis
+        access = Viewer(analysis.phase.task, organizes=True).access_to(analysis.phase)
+        board = board_of(access, analysis.gold.subtask_id, analysis.track, revision=kit.revision)
         comparison, state = comparison_of(board, USUAL_SECTIONS)
         if state.analysis_id == kit.analysis_id and not state.missing:
             fields = {"content": paper_kit(comparison), "fingerprint": _fingerprint(comparison)}

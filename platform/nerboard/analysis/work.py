@@ -1,5 +1,5 @@
-from nerboard.analysis.computing import ANALYSE, TEST
+from nerboard.analysis.computation import ANALYSE, TEST
 from nerboard.analysis.kits import MAKE_KIT
-from nerboard.analysis.refreshing import refresh_analyses
+from nerboard.analysis.watch import refresh_analyses
 
 __all__ = ["ANALYSE", "MAKE_KIT", "TEST", "refresh_analyses"]

@@ -6,16 +6,17 @@ from ninja import Field, Query, Router, Schema
 from nerboard.api import schemas
 from nerboard.api.callers import signed_in_user, task_viewer
 from nerboard.results.boards import find_board
-from nerboard.results.documents import board_document
 from nerboard.results.exports.archive import send_archive
 from nerboard.results.exports.participants import send_participants
 from nerboard.results.exports.results import send_results
+from nerboard.results.serializers import serialize_board
 
 router = Router(tags=["Leaderboards and exports"])
 
 
 class Which(Schema):
     phase: str = Field("", description="By default the latest phase to have opened.")
+    subtask: str = Field("", description="By default the first that the phase uses.")
     track: str = Field("", description="By default the first.")
     metric: str = Field("", description="By default the ranking metric.")
     revision: str = Field("", description="By default the latest published one, or else the live board.")
@@ -23,7 +24,7 @@ class Which(Schema):
 
 @router.get("/tasks/{slug}/leaderboard", response=schemas.Leaderboard)
 def get_leaderboard(request: HttpRequest, slug: str, which: Query[Which]) -> dict[str, Any]:
-    return board_document(find_board(task_viewer(request, slug), **which.model_dump()))
+    return serialize_board(find_board(task_viewer(request, slug), **which.model_dump()))
 
 
 @router.get("/tasks/{slug}/exports/results.{extension}")

@@ -17,6 +17,7 @@ class Run(Schema):
     status: Literal["queued", "running", "scored", "rejected", "failed"]
     task: str
     phase: str
+    subtask: str
     track: str
     team: str
     name: str
@@ -24,11 +25,16 @@ class Run(Schema):
     metrics: Figures | None = Field(description="As `nerscore score --json` prints them; null while hidden.")
     signature: str | None
     sha256: str | None = Field(None, description="This and what follows is for the team and the organizers.")
+    layout: str | None = Field(None, description="How the file was read.")
     problems: list[Problem] = []
     warnings: list[str] = []
     chosen: bool | None = None
     withdrawn: bool | None = None
     disqualified_for: str | None = None
+
+
+class Batch(Schema):
+    runs: list[Run] = Field(description="One for each subtask in the zip.")
 
 
 class Runs(Schema):
@@ -51,6 +57,7 @@ class Leaderboard(Schema):
     task: str
     synthetic: bool
     phase: str
+    subtask: str
     track: str
     metric: str
     hidden: bool = Field(
@@ -68,7 +75,7 @@ class TaskSummary(Schema):
     slug: str
     title: str
     summary: str
-    scheme: str
+    scheme: str = Field(description="This and the metrics are those of the first subtask.")
     ranking_metric: str
     synthetic: bool
 
@@ -83,6 +90,22 @@ class Track(Schema):
     description: str
 
 
+class Subtask(Schema):
+    slug: str
+    name: str
+    language: str
+    scheme: str
+    ranking_metric: str
+    metrics: list[str]
+
+
+class PhaseSubtask(Schema):
+    slug: str
+    valid_runs: int | None = Field(None, description="This and what follows is about the caller's team.")
+    runs_left_today: int | None = None
+    runs_left_in_total: int | None = None
+
+
 class Phase(Schema):
     slug: str
     name: str
@@ -92,8 +115,9 @@ class Phase(Schema):
     time_zone: str
     visibility: Literal["public", "own", "blind"]
     counting: Literal["best", "last", "chosen"]
-    runs_left_today: int | None
+    runs_left_today: int | None = Field(description="With several subtasks, the fewest that any has left.")
     runs_left_in_total: int | None
+    subtasks: list[PhaseSubtask] = Field(description="Those that have a gold in this phase.")
 
 
 class Task(TaskSummary):
@@ -101,12 +125,14 @@ class Task(TaskSummary):
     rules: str
     metrics: list[str]
     team: str | None
+    subtasks: list[Subtask]
     tracks: list[Track]
     phases: list[Phase]
 
 
 class Download(Schema):
     key: str
+    subtask: str | None
     kind: str
     title: str
     file_name: str

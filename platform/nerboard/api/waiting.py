@@ -11,16 +11,17 @@ LONGEST_WAIT_SECONDS = 30
 _seats = threading.Semaphore(max(1, settings.WEB_THREADS // 2))
 
 
-def wait_for_score(run: Run) -> None:
-    """Return when the run is no longer pending, the time is up, or too many callers wait already."""
+def wait_for_scores(runs: list[Run]) -> list[Run]:
+    """The runs once none is pending, the time is up, or too many callers wait already."""
     if not _seats.acquire(blocking=False):
-        return
+        return runs
+    waited_for = Run.objects.filter(pk__in=[run.pk for run in runs])
     try:
         start = time.monotonic()
         while (waited := time.monotonic() - start) < LONGEST_WAIT_SECONDS:
             time.sleep(min(0.25, 0.01 + waited / 10))
-            if not Run.objects.pending().filter(pk=run.pk).exists():
+            if not waited_for.pending().exists():
                 break
     finally:
         _seats.release()
-    run.refresh_from_db()
+    return list(waited_for.select_related("team", "phase", "subtask", "track").order_by("pk"))

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Gold, Phase, Task, Team
+from nerboard.competitions.models import Evaluation, Gold, Phase, Task, Team
 
 if TYPE_CHECKING:
     from nerboard.results.models import Revision
@@ -28,16 +28,17 @@ def visible_tasks(user: User | AnonymousUser) -> QuerySet[Task]:
 
 
 def phases_on_same_text(phase: Phase) -> list[Phase]:
-    """The task's other phases whose gold shares much of its text with this one's."""
-    own = [phase.gold_id or 0, phase.next_gold_id or 0]
+    """The task's other phases with a gold, of any subtask, that shares much of its text with one of these."""
+    own = [gold.pk for each in phase.evaluation_list for gold in each.golds_in_use]
     if phase.published_at:  # a published ranking may rest on an earlier version than the live board does
-        own += phase.revisions.values_list("gold", flat=True)
-    return _other_phases_on(own, phase)
+        own += phase.revisions.values_list("parts__gold", flat=True)
+    return other_phases_on(own, phase)
 
 
-def _other_phases_on(gold_ids: list[int], phase: Phase) -> list[Phase]:
-    others = Phase.objects.filter(Q(gold__same_text__in=gold_ids) | Q(next_gold__same_text__in=gold_ids))
-    return list(others.exclude(pk=phase.pk).distinct().with_state())
+def other_phases_on(gold_ids: list[int], phase: Phase) -> list[Phase]:
+    """The phases besides this one that use the text of these golds."""
+    using = Evaluation.objects.filter(Q(gold__same_text__in=gold_ids) | Q(next_gold__same_text__in=gold_ids))
+    return list(Phase.objects.filter(pk__in=using.values("phase")).exclude(pk=phase.pk).with_state())
 
 
 def embargoed_by(phase: Phase) -> Phase | None:
@@ -77,13 +78,13 @@ class Viewer:
     def belongs_to(self, team_id: int | None) -> bool:
         return self.team is not None and self.team.pk == team_id
 
-    def sight(self, phase: Phase) -> "Sight":
-        return Sight(self, phase)
+    def access_to(self, phase: Phase) -> "PhaseAccess":
+        return PhaseAccess(self, phase)
 
 
 @dataclass(frozen=True)
-class Sight:
-    """What one viewer may see of one phase."""
+class PhaseAccess:
+    """What one viewer may see of one phase. All of its subtasks keep the same secrets."""
 
     viewer: Viewer
     phase: Phase
@@ -97,13 +98,13 @@ class Sight:
     def blinded_by(self) -> Phase | None:
         return next((phase for phase in self._sharing_gold if phase.is_blind), None)
 
-    @property
-    def public(self) -> "Sight":
+    @cached_property
+    def public(self) -> "PhaseAccess":
         """What a visitor sees, and so what may go into a mail or a file that is passed on."""
-        return Viewer(self.viewer.task).sight(self.phase)
+        return Viewer(self.viewer.task).access_to(self.phase)
 
     @property
-    def own_scores(self) -> bool:
+    def can_view_own_scores(self) -> bool:
         return self.viewer.organizes or self.blinded_by is None
 
     @cached_property
@@ -118,7 +119,7 @@ class Sight:
 
     def can_view_ranking_on(self, earlier: Gold) -> bool:
         """The ranking on a gold that the phase has left. Its text may be another phase's secret by now."""
-        others = _other_phases_on([earlier.pk], self.phase)
+        others = other_phases_on([earlier.pk], self.phase)
         is_secret = any(_hides_ranking(each) or (each.anonymous and not self.anonymous) for each in others)
         return self.viewer.organizes or (self.can_view_ranking and not is_secret)
 
@@ -130,7 +131,7 @@ class Sight:
     @property
     def can_view_which_run_counts(self) -> bool:
         """Under "best", that would tell a blind team which of its runs scored higher."""
-        return self.own_scores or self.phase.counting != Phase.Counting.BEST
+        return self.can_view_own_scores or self.phase.counting != Phase.Counting.BEST
 
     @cached_property
     def can_view_detail(self) -> bool:
@@ -142,10 +143,11 @@ class Sight:
             guarding = [each for each in guarding if each.deadline]
         if self.blinded_by:
             return False
-        return not guarding or (self.phase.gold is not None and self.phase.gold.released_at is not None)
+        golds = [each.gold for each in self.phase.evaluation_list if each.gold]
+        return not guarding or (bool(golds) and all(gold.released_at for gold in golds))
 
-    @property
-    def text(self) -> bool:
+    @cached_property
+    def can_download_text(self) -> bool:
         """The unlabelled test file."""
         if self.viewer.organizes:
             return True
@@ -156,11 +158,11 @@ class Sight:
         # The same file on a named board would give an alias away by its figures.
         return any(phase.anonymous for phase in self._sharing_gold)
 
-    def labels(self, gold: Gold) -> bool:
+    def can_view_labels(self, gold: Gold) -> bool:
         """The gold file, and any view that shows its labels."""
         return self.viewer.organizes or (self.viewer.may_download and gold.released_at is not None)
 
-    def file_of(self, run: "Run") -> bool:
+    def can_view_file_of(self, run: "Run") -> bool:
         """The upload itself, with its receipt, problems and warnings."""
         return self.can_view_all_runs_of(run.team_id)
 
@@ -169,7 +171,7 @@ class Sight:
         return self.viewer.organizes or self.viewer.belongs_to(team_id)
 
     def can_view_score(self, run: "Run", on_board: bool) -> bool:
-        return self.own_scores if self.file_of(run) else on_board and self.can_view_ranking
+        return self.can_view_own_scores if self.can_view_file_of(run) else on_board and self.can_view_ranking
 
     def can_identify(self, team_id: int | None, role: str) -> bool:
         """A team's name, and all that could give it away: run names, times and the system description."""
@@ -185,35 +187,37 @@ class Sight:
 class BoardAccess:
     """What one viewer may see of one revision of a phase or, without one, of its live board."""
 
-    sight: Sight
+    phase_access: PhaseAccess
     revision: "Revision | None"
+    gold: Gold | None = None
 
     @cached_property
     def public(self) -> "BoardAccess":
-        return BoardAccess(self.sight.public, self.revision)
+        return BoardAccess(self.phase_access.public, self.revision, self.gold)
 
     @property
     def can_view_ranking(self) -> bool:
-        can_open = self.revision is not None or self.sight.can_view_live_board
-        return self.sight.viewer.sees_task and can_open and self.sight.can_view_ranking
+        can_open = self.revision is not None or self.phase_access.can_view_live_board
+        return self.phase_access.viewer.sees_task and can_open and self.phase_access.can_view_ranking
 
     @property
     def can_view_analysis(self) -> bool:
         """Whatever is computed from more than the headline counts, intervals included."""
-        return self.can_view_ranking and self.sight.can_view_detail
+        return self.can_view_ranking and self.phase_access.can_view_detail
 
     @property
     def can_view_gold_statistics(self) -> bool:
-        return self.can_view_analysis and (self.sight.phase.has_opened or self.sight.viewer.organizes)
+        return self.can_view_analysis and (
+            self.phase_access.phase.has_opened or self.phase_access.viewer.organizes
+        )
 
     @property
     def can_view_labels(self) -> bool:
-        gold = (self.revision or self.sight.phase).gold
-        return gold is not None and self.sight.labels(gold)
+        return self.gold is not None and self.phase_access.can_view_labels(self.gold)
 
     @property
     def can_browse_errors(self) -> bool:
-        return self.can_view_labels and self.sight.own_scores
+        return self.can_view_labels and self.phase_access.can_view_own_scores
 
     def can_view_section(self, key: str) -> bool:
         if key in HEADLINE_SECTIONS:
@@ -223,7 +227,9 @@ class BoardAccess:
     @property
     def is_ranking_confidential(self) -> bool:
         """Whether an organizer sees scores or names on this board that a visitor does not."""
-        return self.sight.viewer.organizes and (not self.public.can_view_ranking or self.sight.anonymous)
+        return self.phase_access.viewer.organizes and (
+            not self.public.can_view_ranking or self.phase_access.anonymous
+        )
 
     @property
     def is_analysis_confidential(self) -> bool:

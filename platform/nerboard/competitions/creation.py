@@ -1,4 +1,4 @@
-"""Creating and deleting tasks, tracks and phases."""
+"""Creating and deleting tasks, with their subtasks, tracks and phases."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -9,10 +9,11 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Phase, Task, Track
+from nerboard.competitions.models import Phase, Subtask, Task
+from nerboard.competitions.models.subtasks import MOST_SUBTASKS
+from nerboard.errors import NotAllowed
 from nerboard.pages.zones import ANYWHERE_ON_EARTH
 
 
@@ -40,20 +41,38 @@ BLIND_RULES: dict[str, Any] = {
 
 
 @transaction.atomic
-def create_task(task: Task, organizer: User | None) -> Task:
-    """Save a new task with its scheme's defaults and one track."""
-    task.ranking_metric = task.ranking_metric or nerscore.SCHEMES[task.scheme_name].ranking_metric
-    task.language = task.language or PRESETS[task.scheme_name].language
+def create_task(task: Task, organizer: User | None, first: Subtask, *others: Subtask) -> Task:
+    """Save a new task with these subtasks and one track."""
     task.full_clean()
     task.save()
     if organizer:
         task.organizers.add(organizer)
+    for subtask in (first, *others):
+        add_subtask(task, subtask)
     task.tracks.create(slug="main", name="Main")
     task.log(organizer, "Created the task")
     return task
 
 
+@transaction.atomic
+def add_subtask(task: Task, subtask: Subtask) -> Subtask:
+    """Save a new subtask. Its scheme gives the ranking metric and the language where they are left out."""
+    task.lock()
+    if task.subtasks.count() >= MOST_SUBTASKS:
+        raise NotAllowed(f"A task has at most {MOST_SUBTASKS} subtasks.")
+    preset = PRESETS.get(subtask.scheme.name)
+    subtask.task = task
+    subtask.ranking_metric = subtask.ranking_metric or subtask.scheme.ranking_metric
+    subtask.language = subtask.language or (preset.language if preset else "")
+    subtask.full_clean()
+    subtask.save()
+    task.refresh_from_db(fields=["slug"])  # which forgets its list of subtasks
+    return subtask
+
+
+@transaction.atomic
 def add_phase(task: Task, name: str, **rules: Any) -> Phase:
+    task.lock()
     return task.phases.create(slug=free_slug(name, task.phases.all()), name=name, **rules)
 
 
@@ -73,7 +92,7 @@ def split_into_closed_and_open(task: Task) -> None:
     task.tracks.create(slug="open", name="Open", description="Any further data or model may be used.")
 
 
-def free_slug(name: str, siblings: QuerySet[Phase] | QuerySet[Track]) -> str:
+def free_slug(name: str, siblings: QuerySet[Any]) -> str:
     stem = slugify(name)[:40] or "x"
     taken = set(siblings.values_list("slug", flat=True))
     candidates = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]

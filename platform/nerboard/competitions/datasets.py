@@ -1,27 +1,29 @@
 """The files that teams download."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions import leaks
-from nerboard.competitions.models import Dataset, Task
-from nerboard.competitions.uploads import Incoming, stored
+from nerboard.competitions.models import Dataset, Gold, Subtask, Task
+from nerboard.competitions.uploads import Incoming, store_upload
 from nerboard.errors import NotAllowed
 
 
-def add_dataset(task: Task, kind: str, incoming: Incoming, actor: User | None) -> Dataset:
-    """The new file. Training or development data replaces the old. Raises `nerscore.Refusal`."""
-    corpus = _labelled_text(task, kind, incoming)
+def add_dataset(subtask: Subtask, kind: str, incoming: Incoming, actor: User | None) -> Dataset:
+    """The new file. Training or development data replaces the subtask's old. Raises `nerscore.Refusal`."""
+    task, scheme = subtask.task, subtask.scheme
+    corpus = _labelled_text(scheme, kind, incoming)
     contents = leaks.download_contents(kind, lambda: incoming.content, corpus)
     with (
-        stored(task, incoming, corpus) as fields,
+        store_upload(task, incoming, corpus) as fields,
         leaks.comparing(task, lambda: leaks.compare_download(task, contents)) as shares,
     ):
-        replaced = list(task.datasets.filter(kind=kind)) if kind in Dataset.LABELLED else []
+        replaced = list(subtask.datasets.filter(kind=kind)) if kind in Dataset.LABELLED else []
         unchecked = corpus is None and kind == Dataset.Kind.OTHER
+        fields |= {"subtask": subtask, "scheme": scheme}
         dataset = task.datasets.create(kind=kind, unchecked=unchecked, **fields)
         for gold, shared in shares.items():
             leaks.record_leak(dataset, gold, shared)
@@ -29,16 +31,16 @@ def add_dataset(task: Task, kind: str, incoming: Incoming, actor: User | None) -
             raise NotAllowed(
                 f"{leak}, so it does not replace {replaced[0]}. If you do mean it to, remove that file first."
             )
-        task.log(actor, f"Uploaded {dataset.get_kind_display().lower()}: {dataset}")
+        task.log(actor, subtask.qualify(f"Uploaded {dataset.get_kind_display().lower()}: {dataset}"))
         for old in replaced:
             remove_dataset(old, actor)
     return dataset
 
 
-def _labelled_text(task: Task, kind: str, incoming: Incoming) -> nerscore.Corpus | None:
+def _labelled_text(scheme: nerscore.Scheme, kind: str, incoming: Incoming) -> nerscore.Corpus | None:
     # Any file is tried, so that the gold is noticed even when it is uploaded as something else.
     try:
-        return incoming.read_labelled(task)
+        return incoming.read_labelled(scheme)
     except nerscore.Refusal:
         if kind in Dataset.LABELLED:
             raise
@@ -48,7 +50,9 @@ def _labelled_text(task: Task, kind: str, incoming: Incoming) -> nerscore.Corpus
 @transaction.atomic
 def remove_dataset(dataset: Dataset, actor: User | None) -> None:
     dataset.task.lock()
-    dataset.task.log(actor, f"Removed {dataset.get_kind_display().lower()}: {dataset}")
+    dataset.task.log(
+        actor, dataset.subtask.qualify(f"Removed {dataset.get_kind_display().lower()}: {dataset}")
+    )
     dataset.delete()
     transaction.on_commit(lambda: storage.discard(dataset.file, dataset.arrays))
 
@@ -65,9 +69,16 @@ def offered_datasets(task: Task) -> QuerySet[Dataset]:
     return task.datasets.filter(unchecked=False).exclude(pk__in=held_back)
 
 
-def public_classes(task: Task) -> list[str]:
-    """The classes that teams may be told of. Without a fixed list, those of the data that they get."""
-    if task.scheme.classes:
-        return list(task.scheme.classes)
-    labelled = offered_datasets(task).filter(kind__in=Dataset.LABELLED)
-    return sorted({name for dataset in labelled for name in dataset.statistics["classes"]})
+def public_classes(subtask: Subtask, gold: Gold | None = None) -> list[str]:
+    """The scheme's classes, or else those of the subtask's golds in use, training and development data.
+
+    With a gold, the scheme is the one that it was read under.
+    """
+    if classes := (gold or subtask).scheme.classes:
+        return list(classes)
+    files = [
+        subtask.golds.filter(Q(shown_in__isnull=False) | Q(coming_in__isnull=False)),
+        subtask.datasets.filter(kind__in=Dataset.LABELLED),
+    ]
+    counted = [statistics for each in files for statistics in each.values_list("statistics", flat=True)]
+    return sorted({name for statistics in counted for name in statistics["classes"]})

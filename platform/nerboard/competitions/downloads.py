@@ -8,13 +8,16 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404
 
-from nerboard.competitions.access import Viewer
+import nerscore
+from nerboard.competitions.access import PhaseAccess, Viewer
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Phase
+from nerboard.competitions.models import Evaluation, Gold, Phase, Subtask
 
 
 @dataclass(frozen=True)
 class Download:
+    subtask: Subtask | None
+    """None for the zip of a phase's texts."""
     key: str
     kind: str
     title: str
@@ -25,49 +28,81 @@ class Download:
 
 
 def downloads(viewer: Viewer) -> list[Download]:
+    """The zips of texts, then by subtask: its datasets, then each phase's text and released gold."""
     if not viewer.may_download:
         return []
     found = [
         Download(
+            dataset.subtask,
             key=f"file-{dataset.pk}",
             kind=dataset.kind,
             title=dataset.get_kind_display(),
-            file_name=dataset.file_name,
+            file_name=dataset.download_name,
             content=dataset.content,
             statistics=dataset.statistics or None,
         )
-        for dataset in offered_datasets(viewer.task)
+        for dataset in offered_datasets(viewer.task).select_related("subtask")
     ]
-    for phase in viewer.task.phases.prefetch_related("golds"):
-        found += _of_phase(viewer, phase)
-    return found
+    for phase in viewer.task.phases.all():
+        access = viewer.access_to(phase)
+        released = {
+            gold.subtask_id: gold for gold in phase.golds.exclude(released_at=None).select_related("subtask")
+        }
+        if viewer.task.has_subtasks and phase.evaluations_with_gold and access.can_download_text:
+            found.append(_all_texts(phase))
+        for evaluation in phase.evaluation_list:
+            found += _of_evaluation(access, evaluation, released.get(evaluation.subtask_id))
+    return sorted(found, key=lambda each: each.subtask.pk if each.subtask else 0)
 
 
-def _of_phase(viewer: Viewer, phase: Phase) -> list[Download]:
-    sight, found = viewer.sight(phase), []
-    golds = {gold.pk: gold for gold in phase.golds.all()}
-    if phase.gold_id and sight.text:
-        gold, extension = golds[phase.gold_id], "tsv" if viewer.task.scheme_name == "germeval" else "txt"
+def _all_texts(phase: Phase) -> Download:
+    """Its files are named as a zip of runs needs them."""
+    golds = [each.gold for each in phase.evaluation_list if each.gold]
+    return Download(
+        None,
+        key=f"texts-{phase.slug}",
+        kind="texts",
+        title=f"{phase}: all texts to label",
+        file_name=f"{phase.task.slug}-{phase.slug}-unlabelled.zip",
+        content=lambda: nerscore.pack_members(
+            {gold.subtask.slug + _text_ending(gold): gold.text_file() for gold in golds}
+        ),
+    )
+
+
+def _text_ending(gold: Gold) -> str:
+    return ".tsv" if gold.scheme.name == "germeval" else ".txt"
+
+
+def download_key(kind: str, evaluation: Evaluation) -> str:
+    subtask, key = evaluation.subtask, f"{kind}-{evaluation.phase.slug}"
+    return f"{key}--{subtask.slug}" if subtask.task.has_subtasks else key
+
+
+def _of_evaluation(access: PhaseAccess, evaluation: Evaluation, released: Gold | None) -> list[Download]:
+    phase, subtask, found = evaluation.phase, evaluation.subtask, []
+    if (gold := evaluation.gold) and access.can_download_text:
         found.append(
             Download(
-                key=f"text-{phase.slug}",
+                subtask,
+                key=download_key("text", evaluation),
                 kind="text",
                 title=f"{phase}: text to label",
-                file_name=f"{viewer.task.slug}-{phase.slug}-unlabelled.{extension}",
+                file_name=f"{subtask.stem(phase.slug)}-unlabelled{_text_ending(gold)}",
                 content=gold.text_file,
                 statistics={name: gold.statistics[name] for name in ("sentences", "tokens")},
             )
         )
-    if released := [gold for gold in golds.values() if gold.released_at and sight.labels(gold)]:
-        gold = released[-1]
+    if released and access.can_view_labels(released):
         found.append(
             Download(
-                key=f"gold-{phase.slug}",
+                subtask,
+                key=download_key("gold", evaluation),
                 kind="gold",
-                title=f"{phase}: {gold}",
-                file_name=gold.file_name,
-                content=gold.content,
-                statistics=gold.statistics,
+                title=f"{phase}: {released}",
+                file_name=released.download_name,
+                content=released.content,
+                statistics=released.statistics,
                 holds_gold=True,
             )
         )

@@ -7,8 +7,8 @@ from nerboard.competitions.models import Task, Team
 from nerboard.competitions.teams import require_free_name
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
-from nerboard.pages.editing import SharedForm
 from nerboard.pages.forms import DropZone
+from nerboard.pages.shared_forms import SharedForm
 
 
 class UploadForm(forms.Form):

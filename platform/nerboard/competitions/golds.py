@@ -10,29 +10,33 @@ import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions import leaks
-from nerboard.competitions.access import phases_on_same_text
-from nerboard.competitions.models import Gold, Phase
-from nerboard.competitions.uploads import Incoming, stored
+from nerboard.competitions.access import other_phases_on
+from nerboard.competitions.models import Evaluation, Gold
+from nerboard.competitions.uploads import Incoming, store_upload
 from nerboard.errors import NotAllowed
 
 
-def add_gold(phase: Phase, incoming: Incoming, actor: User | None, note: str = "") -> Gold:
-    """A phase's first gold takes effect at once; a later one is a preview. Raises `nerscore.Refusal`."""
-    task = phase.task
-    corpus = incoming.read_labelled(task)
-    current = Gold.objects.filter(phase=phase, shown_since__isnull=False).last()
+def add_gold(evaluation: Evaluation, incoming: Incoming, actor: User | None, note: str = "") -> Gold:
+    """The new version, read under the subtask's scheme. Raises `nerscore.Refusal`.
+
+    The first takes effect at once; a later one is a preview.
+    """
+    phase, scheme = evaluation.phase, evaluation.subtask.scheme
+    corpus = incoming.read_labelled(scheme)
+    current = evaluation.golds.filter(shown_since__isnull=False).last()
     text_columns = same_columns(current, corpus) if current else []
     with (
-        stored(task, incoming, corpus) as fields,
-        leaks.comparing(task, partial(leaks.compare_gold, phase, corpus)) as comparison,
+        store_upload(phase.task, incoming, corpus) as fields,
+        leaks.comparing(phase.task, partial(leaks.compare_gold, phase, corpus)) as comparison,
     ):
-        phase = Phase.objects.locked(phase.pk)
-        version = (phase.golds.aggregate(last=Max("version"))["last"] or 0) + 1
-        gold = phase.golds.create(version=version, note=note, text_columns=text_columns, **fields)
+        evaluation = evaluation.locked()
+        version = (evaluation.golds.aggregate(last=Max("version"))["last"] or 0) + 1
+        fields |= {"subtask": evaluation.subtask, "scheme": scheme, "text_columns": text_columns}
+        gold = evaluation.phase.golds.create(version=version, note=note, **fields)
         leaks.record_comparison(gold, comparison)
-        if phase.gold is None:
-            show_gold(phase, gold)
-        task.log(actor, f"Uploaded {gold} of {phase}, SHA-256 {gold.sha256[:12]}")
+        if evaluation.gold is None:
+            show_gold(evaluation, gold)
+        phase.task.log(actor, f"Uploaded {gold.title}, SHA-256 {gold.sha256[:12]}")
     gold.refresh_from_db()
     return gold
 
@@ -57,9 +61,9 @@ def _all_columns(corpus: nerscore.Corpus) -> list[list[str]]:
     return [corpus.column(index) for index in range(len(corpus.columns))]
 
 
-def copy_gold(source: Gold, phase: Phase, actor: User | None) -> Gold:
+def copy_gold(source: Gold, evaluation: Evaluation, actor: User | None) -> Gold:
     try:
-        gold = add_gold(phase, Incoming.from_upload(source), actor, source.note)
+        gold = add_gold(evaluation, Incoming.from_upload(source), actor, source.note)
     except nerscore.Refusal as refusal:
         raise NotAllowed(f"The scorer no longer takes that file. {refusal}") from None
     gold.text_columns = same_columns(source, gold.corpus())
@@ -67,35 +71,36 @@ def copy_gold(source: Gold, phase: Phase, actor: User | None) -> Gold:
     return gold
 
 
-def show_gold(phase: Phase, gold: Gold) -> None:
-    """Point the locked phase's board at this gold and the installed scorer."""
-    phase.gold, phase.next_gold, phase.scorer_version = gold, None, nerscore.SCORER_VERSION
-    phase.save(update_fields=["gold", "next_gold", "scorer_version"])
-    phase.golds.filter(pk=gold.pk, shown_since=None).update(shown_since=timezone.now())
+def show_gold(evaluation: Evaluation, gold: Gold) -> None:
+    """Point the locked evaluation's board at this gold and the installed scorer."""
+    evaluation.gold, evaluation.next_gold, evaluation.scorer_version = gold, None, nerscore.SCORER_VERSION
+    evaluation.save(update_fields=["gold", "next_gold", "scorer_version"])
+    Gold.objects.filter(pk=gold.pk, shown_since=None).update(shown_since=timezone.now())
 
 
 def discard_preview(gold: Gold, actor: User) -> None:
     with transaction.atomic():
         gold.task.lock()
-        phase = Phase.objects.locked(gold.phase_id)
-        if not phase.golds.filter(pk=gold.pk, shown_since=None).exclude(pk=phase.next_gold_id or 0).exists():
+        evaluation = gold.evaluation.locked()
+        if not evaluation.golds.filter(pk=gold.pk, shown_since=None, coming_in=None).exists():
             raise NotAllowed("This version has been applied, so it stays.")
-        phase.task.log(actor, f"Discarded {gold} of {phase}")
+        gold.task.log(actor, f"Discarded {gold.title}")
         names = gold.stored_names()
         gold.delete()
     storage.discard(*names)
 
 
 @transaction.atomic
-def release_gold(phase: Phase, actor: User) -> None:
+def release_gold(evaluation: Evaluation, actor: User) -> None:
     """Let teams download the current version. A later version needs a release of its own."""
-    if phase.gold is None:
-        raise NotAllowed("This phase has no gold.")
-    for each in [phase, *phases_on_same_text(phase)]:
+    gold, phase = evaluation.gold, evaluation.phase
+    if gold is None:
+        raise NotAllowed(f"{evaluation} has no gold.")
+    for each in [phase, *other_phases_on([gold.pk], phase)]:
         if each.is_blind:
             raise NotAllowed(f"This gold is blind until the results of {each} are published.")
         if each != phase and each.deadline and not each.is_over:
             raise NotAllowed(f"{each} uses this gold too, and its deadline has not passed.")
-    if phase.golds.filter(pk=phase.gold.pk, released_at=None).update(released_at=timezone.now()):
-        phase.gold.leaks.update(waived=True)
-        phase.task.log(actor, f"Released {phase.gold} of {phase} to the teams")
+    if Gold.objects.filter(pk=gold.pk, released_at=None).update(released_at=timezone.now()):
+        gold.leaks.update(waived=True)
+        phase.task.log(actor, f"Released {gold.title} to the teams")

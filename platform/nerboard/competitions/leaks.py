@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 
 import nerscore
 from nerboard.competitions.models import Dataset, Gold, GoldLeak, Phase, Task
@@ -77,7 +77,8 @@ def record_leak(dataset: Dataset, gold: Gold, shared: Shared) -> None:
     if shared.share < LEAST_REPORTED:
         return
     # Neither a correction nor a new check undoes the decision to offer a download that shares about as much.
-    decided = dataset.leaks.filter(gold__in=[gold.pk, gold.phase.gold_id or 0], waived=True)
+    is_corrected = Q(gold__shown_in__phase=gold.phase_id, gold__subtask=gold.subtask_id)
+    decided = dataset.leaks.filter(Q(gold=gold) | is_corrected, waived=True)
     waived = gold.released_at is not None or decided.filter(share__gte=shared.share / 2).exists()
     leak = {**shared._asdict(), "waived": waived}
     GoldLeak.objects.update_or_create(dataset=dataset, gold=gold, defaults=leak)
@@ -100,5 +101,5 @@ def check_again(gold: Gold) -> None:
 
 def hidden_leaks(task: Task) -> GoldLeakQuerySet:
     """Those of a gold that is in use and not released. A preview is not in use until it is applied."""
-    in_use = Q(gold=F("gold__phase__gold")) | Q(gold=F("gold__phase__next_gold"))
+    in_use = Q(gold__shown_in__isnull=False) | Q(gold__coming_in__isnull=False)
     return GoldLeak.objects.filter(in_use, dataset__task=task, gold__released_at=None)

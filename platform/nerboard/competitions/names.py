@@ -1,4 +1,4 @@
-"""Names that have to tell a task's teams, phases or tracks apart."""
+"""Names that have to tell a task's teams, phases, subtasks or tracks apart."""
 
 from typing import Any
 from unicodedata import normalize
@@ -16,6 +16,7 @@ def checked_name(form: forms.ModelForm[Any], siblings: QuerySet[Any]) -> str:
     """The form's name, unless it is new and a sibling has it. Stored twins can so still be edited."""
     name: str = form.cleaned_data["name"]
     taken = siblings.exclude(pk=form.instance.pk).values_list("name", flat=True)
-    if name != form.instance.name and any(is_same_name(name, each) for each in taken):
+    is_new = form.instance.pk is None or name != form.instance.name
+    if is_new and any(is_same_name(name, each) for each in taken):
         raise forms.ValidationError(f"Another {form.instance._meta.verbose_name} of this task has that name.")
     return name

@@ -22,6 +22,8 @@ class Incoming:
     name: str
     content: bytes
     encoding: str = ""
+    column: str = ""
+    """A run's tag column, by its heading or its number from 1."""
 
     @classmethod
     def from_path(cls, path: Path, encoding: str = "") -> "Incoming":
@@ -34,13 +36,13 @@ class Incoming:
     def refusal(self, message: str) -> nerscore.Refusal:
         return nerscore.Refusal([nerscore.Problem(self.name, None, message)])
 
-    def read_labelled(self, task: Task) -> nerscore.Corpus:
+    def read_labelled(self, scheme: nerscore.Scheme) -> nerscore.Corpus:
         """A gold, or training or development data. Raises `nerscore.Refusal`."""
-        read = partial(nerscore.read_gold, self.content, scheme=task.scheme, name=self.name)
+        read = partial(nerscore.read_gold, self.content, scheme=scheme, name=self.name)
         corpus = read(encoding=self.encoding or None)
         if not len(corpus.spans):
             raise self.refusal("the file has no entities. Upload the one with the labels.")
-        if corpus.text.tokens is None:
+        if not corpus.text.has_words:
             raise self.refusal("the file has tags only, and teams need its text. Upload it with the tokens.")
         self.refuse_garbling(corpus.tokens, lambda: read().tokens())
         return corpus
@@ -68,7 +70,9 @@ def store_reading(task: Task, corpus: nerscore.Corpus) -> dict[str, Any]:
 
 
 @contextmanager
-def stored(task: Task, incoming: Incoming, corpus: nerscore.Corpus | None = None) -> Iterator[dict[str, Any]]:
+def store_upload(
+    task: Task, incoming: Incoming, corpus: nerscore.Corpus | None = None
+) -> Iterator[dict[str, Any]]:
     """Sync the file to disk and yield the fields of its row. If the row is refused, the file goes too."""
     fields: dict[str, Any] = {
         "file": storage.store(task.pk, incoming.content),

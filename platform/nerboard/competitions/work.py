@@ -1,3 +1,3 @@
-from nerboard.competitions.rereading import REREAD
+from nerboard.competitions.readings import REREAD
 
 __all__ = ["REREAD"]

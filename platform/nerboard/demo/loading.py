@@ -6,7 +6,7 @@ import nerscore
 from nerboard.competitions.creation import add_phase, create_task, delete_task
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
-from nerboard.competitions.models import Dataset, Task
+from nerboard.competitions.models import Dataset, Subtask, Task
 from nerboard.competitions.models.tasks import LoadedDemo
 from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
@@ -14,7 +14,7 @@ from nerboard.demo.czech import CZECH
 from nerboard.demo.german import GERMAN
 from nerboard.demo.grammar import Grammar
 from nerboard.demo.systems import SYSTEMS
-from nerboard.runs.accepting import accept_run
+from nerboard.runs.submission import accept_run
 from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
 
 # The patterns are easy to learn, so with more training data the baseline would be perfect.
@@ -53,9 +53,11 @@ def load_demo() -> None:
             delete_task(unfinished)
         if not Task.objects.filter(slug=slug).exists():
             teams = "\n".join(f"| {system.name} | {system.weakness} |" for system in SYSTEMS)
-            task = Task(slug=slug, title=title, summary=summary, scheme_name=grammar.scheme, synthetic=True)
+            task = Task(slug=slug, title=title, summary=summary, synthetic=True)
             task.description = DESCRIPTION.format(teams=teams)
-            _fill(create_task(task, None), grammar, extension)
+            _fill(
+                create_task(task, None, Subtask.under(nerscore.SCHEMES[grammar.scheme])), grammar, extension
+            )
         LoadedDemo.objects.get_or_create(slug=slug)
 
 
@@ -66,9 +68,9 @@ def _fill(task: Task, grammar: Grammar, extension: str) -> None:
     rng = random.Random(task.slug)
     gold, train = grammar.splits([TEST_SENTENCES, TRAINING_SENTENCES], rng)
     phase, track = add_phase(task, "Test", detail=True, daily_quota=10), task.tracks.get()
-    add_gold(phase, file("test", gold), None)
-    phase.refresh_from_db()
-    add_dataset(task, Dataset.Kind.TRAIN, file("train", train), None)
+    subtask = task.subtasks.get()
+    evaluation = add_gold(phase.evaluation_of(subtask.pk), file("test", gold), None).evaluation
+    add_dataset(subtask, Dataset.Kind.TRAIN, file("train", train), None)
     difficulty = [rng.expovariate(1) ** 2 / 1.5 for _ in gold.spans]
     for system in SYSTEMS:
         team = create_team(task, system.name, None)
@@ -76,7 +78,9 @@ def _fill(task: Task, grammar: Grammar, extension: str) -> None:
         team.methods, team.features = list(system.methods), list(system.features)
         team.save()
         for name, skill in ATTEMPTS.items():
-            accept_run(file("run", system.run(gold, difficulty, skill, rng)), team, phase, track, name=name)
-    start_baseline(task, DEFAULT_RECIPE, task.language, None)
+            accept_run(
+                file("run", system.run(gold, difficulty, skill, rng)), team, evaluation, track, name=name
+            )
+    start_baseline(subtask, DEFAULT_RECIPE, subtask.language, None)
     task.published = True
     task.save(update_fields=["published"])

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from nerboard.accounts.models import User
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Gold, Task
+from nerboard.competitions.models import Dataset, Gold, Phase, Subtask, Task
 from nerboard.errors import NotAllowed
 from nerboard.training.baselines import current_baselines
 
@@ -24,35 +24,55 @@ def checklist(task: Task) -> list[Step]:
     def url(name: str, *arguments: str) -> str:
         return reverse(name, args=[task.slug, *arguments])
 
-    phases = list(task.phases.select_related("gold"))
-    files: list[Gold | Dataset] = [*(phase.gold for phase in phases if phase.gold), *task.datasets.all()]
-    held_back = task.datasets.exclude(pk__in=offered_datasets(task))
+    phases, datasets = list(task.phases.all()), list(task.datasets.all())
+    subtasks = {each.pk: each for each in task.subtask_list}
+    for dataset in datasets:
+        dataset.subtask = subtasks[dataset.subtask_id]
+    golds = [each.gold for phase in phases for each in phase.evaluation_list if each.gold]
+    files: list[Gold | Dataset] = [*golds, *datasets]
+    offered = set(offered_datasets(task).values_list("pk", flat=True))
+    with_gold = {gold.subtask_id for gold in golds}
+    trainable = {each.subtask_id for each in datasets if each.kind == Dataset.Kind.TRAIN}
+    trained = {each.subtask_id for each in current_baselines(task)}
+    untrained = [subtasks[pk] for pk in sorted(trainable - trained)]
     return [
         Step("Add a phase", bool(phases), url("manage-phases"), required=True),
+        *map(_gold_step, phases),
         *(
-            Step(
-                f"Upload the gold for {phase}",
-                bool(phase.gold_id),
-                url("manage-phase", phase.slug),
-                phase.has_opened,
-            )
-            for phase in phases
+            Step(f"Upload a gold for {each}, which no phase uses", False, url("manage-subtasks"))
+            for each in subtasks.values()
+            if golds and each.pk not in with_gold
         ),
         Step("Describe the task", bool(task.description.strip()), url("manage-settings")),
-        Step(
-            "Upload training data", task.datasets.filter(kind=Dataset.Kind.TRAIN).exists(), url("manage-data")
-        ),
+        Step("Upload training data", bool(trainable), url("manage-data")),
         *(
-            Step(f"Decide on {dataset}, which is held back from teams", False, url("manage-data"))
-            for dataset in held_back
+            Step(
+                f"Decide on {each.subtask.qualify(each)}, which is held back from teams",
+                False,
+                each.get_absolute_url(),
+            )
+            for each in datasets
+            if each.pk not in offered
         ),
         *(
             Step(f"Correct {file.title}, which the scorer no longer takes", False, file.get_absolute_url())
             for file in files
             if file.problems
         ),
-        Step("Train a baseline", bool(current_baselines(task)), url("manage-data") + "#baselines"),
+        _baseline_step(task, untrained, done=bool(trained) and not untrained),
     ]
+
+
+def _gold_step(phase: Phase) -> Step:
+    """A phase need not use every subtask."""
+    url = phase.evaluation_list[0].get_absolute_url()
+    return Step(f"Upload the gold for {phase}", bool(phase.evaluations_with_gold), url, phase.has_opened)
+
+
+def _baseline_step(task: Task, untrained: list[Subtask], done: bool) -> Step:
+    names = f" for {', '.join(map(str, untrained))}" if untrained and task.has_subtasks else ""
+    url = reverse("manage-data", args=[task.slug]) + (untrained[0].query if untrained else "")
+    return Step(f"Train a baseline{names}", done, f"{url}#baselines")
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Changes to a task's phases, tracks and organizers."""
+"""Changes to a task's phases, subtasks, tracks and organizers."""
 
 from datetime import datetime
 
@@ -7,14 +7,14 @@ from django.db.models import QuerySet
 
 from nerboard import storage
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Phase, Task, Team, Track
+from nerboard.competitions.models import Phase, Subtask, Task, Team, Track
 from nerboard.errors import NotAllowed
 from nerboard.jobs.models import Job
 from nerboard.pages.zones import written
-from nerboard.results.boards import stored_entries
-from nerboard.results.models import Revision
+from nerboard.results.models import RevisionPart
 from nerboard.runs.models import Run, Score
 from nerboard.runs.work import RESCORE, SCORE
+from nerboard.training.work import BASELINE
 
 
 @transaction.atomic
@@ -35,9 +35,9 @@ def delete_track(track: Track, organizer: User) -> None:
     _cancel_scoring(track.runs.all())
     if not track.task.tracks.select_for_update().exclude(pk=track.pk):
         raise NotAllowed("A task needs at least one track.")
-    revisions = Revision.objects.filter(phase__task=track.task)
+    parts = RevisionPart.objects.filter(revision__phase__task=track.task)
     if track.runs.filter(phase__published_at__isnull=False).exists() or any(
-        entry.track_id == track.pk for revision in revisions for entry in stored_entries(revision)
+        entry.track_id == track.pk for part in parts for entry in part.entries
     ):
         raise NotAllowed(f"{track} is part of published results, so it stays.")
     _delete_house_runs(track.runs.all(), track)
@@ -45,12 +45,36 @@ def delete_track(track: Track, organizer: User) -> None:
     track.delete()
 
 
+@transaction.atomic
+def delete_subtask(subtask: Subtask, organizer: User) -> None:
+    """Remove it with its golds, data and baselines, unless teams have runs in it."""
+    task = subtask.task
+    _cancel_scoring(subtask.runs.all())
+    Job.objects.filter(kind=BASELINE.name, subject__in=subtask.baselines.values("pk")).delete()
+    task.lock()
+    for phase_id in task.phases.order_by("pk").values_list("pk", flat=True):
+        Phase.objects.locked(phase_id)
+    if not task.subtasks.exclude(pk=subtask.pk).exists():
+        raise NotAllowed("A task needs at least one subtask.")
+    if RevisionPart.objects.filter(subtask=subtask).exists():
+        raise NotAllowed(f"{subtask} is part of published results, so it stays.")
+    if overall := subtask.overalls.first():
+        raise NotAllowed(f"{subtask} counts for the overall board {overall}. Take it out of that first.")
+    _delete_house_runs(subtask.runs.all(), subtask)
+    files = [name for gold in subtask.golds.all() for name in gold.stored_names()]
+    files += [name for dataset in subtask.datasets.all() for name in (dataset.file, dataset.arrays)]
+    files += subtask.baselines.values_list("model", flat=True)
+    task.log(organizer, f"Deleted subtask {subtask}")
+    task.subtasks.filter(pk=subtask.pk).delete()
+    transaction.on_commit(lambda: storage.discard(*files))
+
+
 def _cancel_scoring(runs: QuerySet[Run]) -> None:
     """Waits for a worker that is storing a score, and keeps the others from doing so."""
     Job.objects.filter(kind__in=[SCORE.name, RESCORE.name], subject__in=runs.values("pk")).delete()
 
 
-def _delete_house_runs(runs: QuerySet[Run], owner: Phase | Track) -> None:
+def _delete_house_runs(runs: QuerySet[Run], owner: Phase | Subtask | Track) -> None:
     if runs.filter(team__kind=Team.Kind.PARTICIPANT).exists():
         raise NotAllowed(f"Teams have submitted runs to {owner}, so it stays.")
     house_runs = runs.exclude(team__kind=Team.Kind.PARTICIPANT)

@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from nerboard.organizing.views import dashboard, data, exports, gold, phases, results, runs, tasks, teams
+from nerboard.organizing.views import (
+    dashboard,
+    data,
+    exports,
+    gold,
+    phases,
+    results,
+    runs,
+    subtasks,
+    tasks,
+    teams,
+)
 
 phase_patterns = [
     path("", gold.phase_gold, name="manage-phase"),
@@ -39,6 +50,10 @@ urlpatterns = [
     path("new-track/", phases.edit_track, name="new-track"),
     path("tracks/<int:track_id>/", phases.edit_track, name="edit-track"),
     path("tracks/<int:track_id>/delete/", phases.delete_track, name="delete-track"),
+    path("subtasks/", subtasks.subtasks, name="manage-subtasks"),
+    path("subtasks/new/", subtasks.edit_subtask, name="new-subtask"),
+    path("subtasks/<int:subtask_id>/", subtasks.edit_subtask, name="edit-subtask"),
+    path("subtasks/<int:subtask_id>/delete/", subtasks.delete_subtask, name="delete-subtask"),
     path("data/", data.data, name="manage-data"),
     path("data/<int:dataset_id>/", data.dataset, name="manage-dataset"),
     path("baselines/train/", data.train, name="train-baseline"),

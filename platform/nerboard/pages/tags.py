@@ -65,8 +65,8 @@ def stamp(when: datetime) -> SafeString:
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, url: str, label: str, exact: bool = False) -> SafeString:
     """A navigation link that marks itself on its own page and, unless `exact`, on the pages below it."""
-    here = context["request"].path
-    current = here == url if exact else here.startswith(url)
+    here, path = context["request"].path, url.partition("?")[0]
+    current = here == path if exact else here.startswith(path)
     return format_html(
         '<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"') if current else "", label
     )

@@ -10,7 +10,7 @@ from nerboard.competitions.access import Viewer
 from nerboard.competitions.creation import delete_task
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.models import Task
-from nerboard.results.boards import board_of
+from nerboard.results.boards import boards_of
 from nerboard.results.exports import FORMATS, Format
 from nerboard.results.exports.results import results_file
 
@@ -19,10 +19,11 @@ def _export_action(file_format: Format) -> Any:
     def export(model_admin: "TaskAdmin", request: HttpRequest, tasks: QuerySet[Task]) -> FileResponse:
         viewers = [Viewer.of(request.user, task) for task in tasks]
         files = [
-            results_file(board_of(viewer.sight(phase), track), file_format.extension)
+            results_file(board, file_format.extension)
             for viewer in viewers
-            for phase in viewer.task.phases.exclude(gold=None)
+            for phase in viewer.task.phases.all()
             for track in viewer.task.tracks.all()
+            for board in boards_of(viewer.access_to(phase), track)
         ]
         if len(files) == 1:
             return attachment(files[0][1], files[0][0], file_format.content_type)
@@ -40,7 +41,7 @@ def _export_action(file_format: Format) -> Any:
 class TaskAdmin(admin.ModelAdmin[Task]):
     """Exports, reassigns, hides or deletes a task. Organizers edit it on its own pages."""
 
-    list_display = ["title", "slug", "scheme_name", "published", "created_at"]
+    list_display = ["title", "slug", "published", "created_at"]
     fields = ["title", "published", "organizers"]
     readonly_fields = ["title"]
     filter_horizontal = ["organizers"]

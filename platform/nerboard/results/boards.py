@@ -11,15 +11,18 @@ from django.db.models import prefetch_related_objects
 from django.http import Http404
 
 import nerscore
-from nerboard.competitions.access import BoardAccess, Sight, Viewer, phases_on_same_text
-from nerboard.competitions.models import Gold, Phase, Task, Track
-from nerboard.results.contents import LiveContents
+from nerboard.competitions.access import BoardAccess, PhaseAccess, Viewer, phases_on_same_text
+from nerboard.competitions.models import Gold, Phase, Subtask, Task, Track
+from nerboard.results.contents import LivePart, LivePhase
 from nerboard.results.entries import Entry, Role, ranked
-from nerboard.results.models import Revision
+from nerboard.results.models import Revision, RevisionPart
 from nerboard.runs.models import Metrics
 
 LIVE = "live"
-Named = TypeVar("Named", Phase, Track)
+# The arguments of `find_board`, which pages, the API and the command take by the same names.
+BOARD_CHOICES = ("phase", "subtask", "track", "metric", "revision")
+Named = TypeVar("Named", Phase, Subtask, Track)
+Contents = RevisionPart | LivePart
 
 
 class Row(NamedTuple):
@@ -44,27 +47,34 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Board:
-    sight: Sight
+    """The ranking of one subtask in one phase and track, as one viewer may see it."""
+
+    phase_access: PhaseAccess
+    contents: Contents
+    """Unfiltered. Whatever a page or file shows of the board comes from here, never from the task."""
     track: Track
     metric: str
     revision: Revision | None
 
     @property
     def phase(self) -> Phase:
-        return self.sight.phase
+        return self.phase_access.phase
 
     @property
     def task(self) -> Task:
-        return self.sight.viewer.task
+        return self.phase_access.viewer.task
 
     @cached_property
     def access(self) -> BoardAccess:
-        return BoardAccess(self.sight, self.revision)
+        return BoardAccess(self.phase_access, self.revision, self.gold)
+
+    @property
+    def subtask(self) -> Subtask:
+        return self.contents.subtask
 
     @cached_property
-    def contents(self) -> Revision | LiveContents:
-        """Unfiltered. Whatever a page or file shows of the board comes from here, never from the task."""
-        return self.revision or LiveContents(self.phase)
+    def scheme(self) -> nerscore.Scheme:
+        return self.contents.scheme
 
     @property
     def ranking_metric(self) -> str:
@@ -80,10 +90,21 @@ class Board:
 
     @property
     def names(self) -> dict[str, str]:
-        """The names of the board's "task", "phase" and "track"."""
+        """The names of its "task", "phase", "track" and "subtask", which is empty for the only one."""
         names = self.contents.names
         track = names["tracks"].get(str(self.track.pk), self.track.name)  # it may be newer than the revision
-        return {"task": names["task"], "phase": names["phase"], "track": track}
+        subtask = names.get("subtasks", {}).get(str(self.subtask.pk), "")
+        return {"task": names["task"], "phase": names["phase"], "subtask": subtask, "track": track}
+
+    @property
+    def place(self) -> str:
+        """The names of its phase and of its subtask, if there are several."""
+        return ", ".join(filter(None, (self.names["phase"], self.names["subtask"])))
+
+    @property
+    def query(self) -> str:
+        """The query string that leads to its phase, subtask and track, in the latest revision."""
+        return f"?phase={self.phase.slug}{self.subtask.parameter}&track={self.track.slug}"
 
     @property
     def revision_name(self) -> str:
@@ -93,28 +114,26 @@ class Board:
     def file_stem(self) -> str:
         """Every file made from the board names its revision."""
         revision = f"revision-{self.revision.number}" if self.revision else LIVE
-        return f"{self.task.slug}-{self.phase.slug}-{self.track.slug}-{revision}"
+        return self.subtask.stem(self.phase.slug, self.track.slug, revision)
 
-    @cached_property
-    def metrics(self) -> list[nerscore.Metric]:
-        return list(self.task.metrics.values())
+    @property
+    def metrics(self) -> tuple[nerscore.Metric, ...]:
+        return self.scheme.metrics
 
     @cached_property
     def entries(self) -> list[Entry]:
         """Unfiltered: never hand these to a page."""
-        contents = self.contents
-        entries = stored_entries(contents) if isinstance(contents, Revision) else contents.entries
-        return [entry for entry in entries if entry.track_id == self.track.pk]
+        return [entry for entry in self.contents.entries if entry.track_id == self.track.pk]
 
     @cached_property
     def rows(self) -> list[Row]:
-        sight = self.sight
-        if sight.can_view_ranking:
-            return [row_for(sight, rank, entry) for rank, entry in ranked(self.entries, self.metric)]
-        if not sight.own_scores:
+        access = self.phase_access
+        if access.can_view_ranking:
+            return [row_for(access, rank, entry) for rank, entry in ranked(self.entries, self.metric)]
+        if not access.can_view_own_scores:
             return []
         return [
-            row_for(sight, None, entry) for entry in self.entries if sight.viewer.belongs_to(entry.team_id)
+            row_for(access, None, entry) for entry in self.entries if access.viewer.belongs_to(entry.team_id)
         ]
 
     def row_of(self, run_id: int) -> Row | None:
@@ -122,36 +141,32 @@ class Board:
 
     def column(self, metric: str, figure: str = "") -> list[float | None]:
         """One value per row. `figure` is "precision" or "recall"; by default what the metric ranks by."""
-        key = figure or self.task.metrics[metric].figure
+        key = figure or self.scheme.metric(metric).figure
         return [row.metrics[metric].get(key) if metric in row.metrics else None for row in self.rows]
 
     def median(self, metric: str, figure: str = "") -> float | None:
         """Of the participants."""
         values = zip(self.column(metric, figure), self._is_participant, strict=True)
         present = [value for value, counts in values if counts and value is not None]
-        return statistics.median(present) if present and self.sight.can_view_ranking else None
+        return statistics.median(present) if present and self.phase_access.can_view_ranking else None
 
     @cached_property
     def _is_participant(self) -> list[bool]:
         return [row.role == Role.PARTICIPANT for row in self.rows]
 
 
-def stored_entries(revision: Revision) -> list[Entry]:
-    return [Entry(**fields) for fields in revision.entries]
-
-
-def row_for(sight: Sight, rank: int | None, entry: Entry) -> Row:
-    known = sight.can_identify(entry.team_id, entry.role)
+def row_for(access: PhaseAccess, rank: int | None, entry: Entry) -> Row:
+    known = access.can_identify(entry.team_id, entry.role)
     return Row(
         rank=rank,
-        team=entry.name if known else sight.alias(entry.alias_seed),
+        team=entry.name if known else access.alias(entry.alias_seed),
         role=entry.role,
         metrics=entry.metrics,
         run_id=entry.run_id,
         run_name=entry.run_name if known else "",
         received_at=datetime.fromisoformat(entry.received_at) if known and entry.received_at else None,
         url=entry.url,
-        own=sight.viewer.belongs_to(entry.team_id),
+        own=access.viewer.belongs_to(entry.team_id),
         known=known,
         team_id=entry.team_id,
         score_id=entry.score_id,
@@ -159,35 +174,74 @@ def row_for(sight: Sight, rank: int | None, entry: Entry) -> Row:
 
 
 def find_board(
-    viewer: Viewer, phase: str = "", track: str = "", metric: str = "", revision: str = ""
+    viewer: Viewer, phase: str = "", track: str = "", metric: str = "", revision: str = "", subtask: str = ""
 ) -> Board:
     """The board with these names. What is left out takes its default; what is unknown is not found."""
     task = viewer.task
     prefetch_related_objects([task], "phases", "tracks")
     phases, tracks = list(task.phases.all()), list(task.tracks.all())
-    found_phase = _named(phases, phase, "phase") if phase or not phases else main_phase(phases)
-    found_track = _named(tracks, track, "track") if track else tracks[0]
-    if metric and metric not in task.metrics:
-        raise Http404(f"No such metric. The task has: {', '.join(task.metrics)}.")
-    return board_of(viewer.sight(found_phase), found_track, metric, revision)
+    found_subtask = find_named(task.subtask_list, subtask, "subtask") if subtask else None
+    if found_subtask and not phase:
+        using = set(found_subtask.evaluations.exclude(gold=None).values_list("phase", flat=True))
+        phases = [each for each in phases if each.pk in using] or phases
+    found_phase = find_named(phases, phase, "phase") if phase or not phases else main_phase(phases)
+    found_track = find_named(tracks, track, "track") if track else tracks[0]
+    subtask_id = found_subtask.pk if found_subtask else None
+    return board_of(viewer.access_to(found_phase), subtask_id, found_track, metric, revision)
 
 
-def board_of(sight: Sight, track: Track, metric: str = "", revision: str = "") -> Board:
-    shown = shown_revision(sight, revision)
-    ranking_metric = shown.ranking_metric if shown else sight.viewer.task.ranking_metric
-    return Board(sight, track, metric or ranking_metric, shown)
+def board_of(
+    access: PhaseAccess, subtask_id: int | None, track: Track, metric: str = "", revision: str = ""
+) -> Board:
+    """Without a subtask, the board of the first that the phase uses."""
+    shown = shown_revision(access, revision)
+    contents = contents_of(access.phase, shown, subtask_id)
+    names = [each.name for each in contents.scheme.metrics]
+    if metric and metric not in names:
+        raise Http404(f"No such metric. The task has: {', '.join(names)}.")
+    return Board(access, contents, track, metric or contents.ranking_metric, shown)
 
 
-def shown_revision(sight: Sight, name: str = "") -> Revision | None:
+def boards_of(access: PhaseAccess, track: Track, revision: str = "") -> list[Board]:
+    """The boards of all subtasks that the phase uses, in a fixed number of queries."""
+    shown = shown_revision(access, revision)
+    return [
+        Board(access, each, track, each.ranking_metric, shown) for each in all_contents(access.phase, shown)
+    ]
+
+
+def contents_of(phase: Phase, revision: Revision | None, subtask_id: int | None) -> Contents:
+    if subtask_id is None:
+        evaluation = (phase.evaluations_with_gold or phase.evaluation_list)[0]
+    else:
+        evaluation = phase.evaluation_of(subtask_id)
+    if revision is None:
+        return LivePhase(phase, [evaluation]).parts[0]
+    subtask = evaluation.subtask
+    part = revision.parts.select_related("gold").filter(subtask=subtask).first()
+    part = part or RevisionPart(revision=revision, ranking_metric=subtask.ranking_metric)
+    part.subtask = subtask
+    return part
+
+
+def all_contents(phase: Phase, revision: Revision | None) -> Sequence[Contents]:
+    if revision is None:
+        return LivePhase(phase, phase.evaluations_with_gold).parts
+    for part in revision.part_list:
+        part.subtask.task = phase.task
+    return revision.part_list
+
+
+def shown_revision(access: PhaseAccess, name: str = "") -> Revision | None:
     """The revision of this name, by default the latest. None stands for the live board."""
-    revisions = sight.phase.revisions.all()
+    revisions = access.phase.revisions.all()
     if name.isdecimal() and len(name) < 9 and (found := revisions.filter(number=int(name)).first()):
         return found
-    if name == LIVE and sight.can_view_live_board:
+    if name == LIVE and access.can_view_live_board:
         return None
     if name:
         raise Http404("No such revision.")
-    return revisions.last() if sight.phase.published_at else None
+    return revisions.last() if access.phase.published_at else None
 
 
 def main_phase(phases: Sequence[Phase]) -> Phase:
@@ -199,7 +253,7 @@ def main_phase(phases: Sequence[Phase]) -> Phase:
     return opened[-1]
 
 
-def _named(options: Sequence[Named], slug: str, kind: str) -> Named:
+def find_named(options: Sequence[Named], slug: str, kind: str) -> Named:
     for option in options:
         if option.slug == slug:
             return option

@@ -39,14 +39,15 @@ def class_bars(classes: Sequence[Part]) -> Figure:
     return {"data": bars if len(classes) <= MOST_GROUPS else bars[-1:], "layout": layout}
 
 
-def scores_over_time(reports: Sequence[Report], metric_title: str) -> Figure | None:
+def scores_over_time(reports: Sequence[Report]) -> Figure | None:
     lines: dict[tuple[str, str], list[Report]] = defaultdict(list)
     for report in reversed(reports):
         if report.figure is not None:
-            lines[report.run.phase.name, report.run.track.name].append(report)
+            lines[report.run.subtask.qualify(report.run.phase), report.run.track.name].append(report)
     if not lines:
         return None
     times = [report.run.received_at for line in lines.values() for report in line]
+    titles = {report.ranking_metric.title for line in lines.values() for report in line}
     several_tracks = len({track for _, track in lines}) > 1
     data = [
         {
@@ -64,7 +65,7 @@ def scores_over_time(reports: Sequence[Report], metric_title: str) -> Figure | N
         "height": 300,
         "showlegend": True,
         "xaxis": {"type": "date", "title": {"text": "Received (UTC)"}, "range": _padded(times)},
-        "yaxis": {"title": {"text": metric_title}},
+        "yaxis": {"title": {"text": escape_for_plotly(titles.pop()) if len(titles) == 1 else "Score"}},
         "legend": {"orientation": "h", "y": 1.16},
     }
     return {"data": data, "layout": layout}

@@ -1,22 +1,25 @@
-"""What a board's pages and files show besides its rows."""
+"""What the pages and files of a phase's live boards show. A revision stores the same."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 import nerscore
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Gold, Phase
-from nerboard.results.counting import standing_scores
+from nerboard.competitions.models import Dataset, Evaluation, Gold, Phase, Subtask
 from nerboard.results.entries import Entry, Role, live_entries
 from nerboard.results.models import Revision, TrainingCopy
+from nerboard.results.selection import figure_column, standing_scores
 
-# The fields of `Revision` that copy the property of the same name below, with their names for readers.
-STORED_CONTENTS = {
+# The fields of `Revision` and `RevisionPart` that copy a property below, with their names for readers.
+PHASE_CONTENTS = {
     "names": "the names of the task, phase or tracks",
-    "spreads": "the spread among a team's runs",
     "descriptions": "system descriptions",
+}
+PART_CONTENTS = {
+    "spreads": "the spread among a team's runs",
     "splits": "the statistics of the data",
     "training": "the training data",
 }
@@ -24,71 +27,128 @@ DESCRIPTION_FIELDS = ("system_name", "institution", "paper_url", "code_url", "me
 
 
 @dataclass(frozen=True)
-class LiveContents:
-    """A phase as it is now, for all tracks and unfiltered. It stands in for a `Revision` on a live board."""
+class LivePhase:
+    """Some subtasks of a phase as they are now, unfiltered. Each query fetches for all of them at once."""
 
     phase: Phase
+    evaluations: Sequence[Evaluation]
 
     @property
-    def gold(self) -> Gold | None:
-        return self.phase.gold
-
-    @property
-    def scorer_version(self) -> str:
-        return self.phase.scorer_version
-
-    @property
-    def ranking_metric(self) -> str:
-        return self.phase.task.ranking_metric
+    def parts(self) -> "list[LivePart]":
+        return [LivePart(self, each) for each in self.evaluations]
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        return live_entries(self.phase)
+    def entries(self) -> dict[int, list[Entry]]:
+        return live_entries(self.phase, self.evaluations)
 
     @cached_property
     def names(self) -> dict[str, Any]:
-        """The names of the task, of the phase and, by id, of the tracks."""
-        tracks = {str(track.pk): track.name for track in self.phase.task.tracks.all()}
-        return {"task": self.phase.task.title, "phase": self.phase.name, "tracks": tracks}
-
-    @cached_property
-    def spreads(self) -> dict[str, list[float]]:
-        """By the id of a counting run, the ranking figures of all its team's runs in the track, in order."""
-        metric = self.phase.task.metrics[self.ranking_metric]
-        figure = f"headline__{metric.name}__{metric.figure}"
-        figures = defaultdict(list)
-        for track_id, team_id, value in standing_scores(self.phase).values_list(
-            "run__track", "run__team", figure
-        ):
-            if value is not None:
-                figures[track_id, team_id].append(float(value))
-        return {
-            str(entry.run_id): sorted(figures[entry.track_id, entry.team_id])
-            for entry in self.entries
-            if entry.role not in (Role.BASELINE, Role.REFERENCE)
-        }
+        """The names of the task, of the phase and, by id, of the tracks and of subtasks if it has several."""
+        phase, task = self.phase, self.phase.task
+        tracks = {str(track.pk): track.name for track in task.tracks.all()}
+        names = {"task": task.title, "phase": phase.name, "tracks": tracks}
+        if task.has_subtasks:
+            names["subtasks"] = {
+                str(each.subtask_id): each.subtask.name for each in phase.evaluations_with_gold
+            }
+        return names
 
     @cached_property
     def descriptions(self) -> dict[str, dict[str, Any]]:
-        """By team id, the system descriptions of the teams on the board."""
-        teams = self.phase.task.teams.filter(pk__in=[entry.team_id or 0 for entry in self.entries])
+        """By team id, the system descriptions of the teams on the boards."""
+        team_ids = {entry.team_id or 0 for entries in self.entries.values() for entry in entries}
         return {
             str(team.pk): {name: getattr(team, name) for name in DESCRIPTION_FIELDS}
-            for team in teams
+            for team in self.phase.task.teams.filter(pk__in=team_ids)
             if team.is_described
         }
 
     @cached_property
-    def splits(self) -> list[list[Any]]:
-        """The title and the statistics of the training and development data that teams get."""
-        offered: dict[str, Any] = dict(offered_datasets(self.phase.task).values_list("kind", "statistics"))
-        return [[kind.title(), offered[kind]] for kind in Dataset.LABELLED if kind in offered]
+    def figures(self) -> dict[tuple[int | None, int, int | None], list[float]]:
+        """By the ids of gold, track and team, the ranking figures of all runs that may count."""
+        metrics = {each.gold_id: each.scheme.metric(each.ranking_metric) for each in self.evaluations}
+        columns = sorted({(metric.name, metric.figure) for metric in metrics.values()})
+        places = {gold_id: columns.index((metric.name, metric.figure)) for gold_id, metric in metrics.items()}
+        figures = defaultdict(list)
+        for gold_id, track_id, team_id, *values in standing_scores(self.evaluations).values_list(
+            "gold", "run__track", "run__team", *(figure_column(*each) for each in columns)
+        ):
+            if (value := values[places[gold_id]]) is not None:
+                figures[gold_id, track_id, team_id].append(value)
+        return figures
 
     @cached_property
+    def datasets(self) -> dict[tuple[int, str], Dataset]:
+        """By subtask id and kind. A file that is held back is left out: it repeats hidden gold."""
+        offered = offered_datasets(self.phase.task).filter(
+            subtask__in=[each.subtask_id for each in self.evaluations], kind__in=Dataset.LABELLED
+        )
+        return {(each.subtask_id, each.kind): each for each in offered}
+
+
+@dataclass(frozen=True)
+class LivePart:
+    """One subtask of a `LivePhase`, for all tracks. It stands in for a `RevisionPart` on a live board."""
+
+    whole: LivePhase
+    evaluation: Evaluation
+
+    @property
+    def subtask(self) -> Subtask:
+        return self.evaluation.subtask
+
+    @property
+    def gold(self) -> Gold | None:
+        return self.evaluation.gold
+
+    @property
+    def gold_id(self) -> int | None:
+        return self.evaluation.gold_id
+
+    @property
+    def scorer_version(self) -> str:
+        return self.evaluation.scorer_version
+
+    @property
+    def scheme(self) -> nerscore.Scheme:
+        return self.evaluation.scheme
+
+    @property
+    def ranking_metric(self) -> str:
+        return self.evaluation.ranking_metric
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.whole.entries[self.subtask.pk]
+
+    @property
+    def names(self) -> dict[str, Any]:
+        return self.whole.names
+
+    @property
+    def descriptions(self) -> dict[str, dict[str, Any]]:
+        return self.whole.descriptions
+
+    @cached_property
+    def spreads(self) -> dict[str, list[float]]:
+        """By the id of a counting run, the ranking figures of all its team's runs in the track, in order."""
+        return {
+            str(entry.run_id): sorted(self.whole.figures[self.gold_id, entry.track_id, entry.team_id])
+            for entry in self.entries
+            if entry.role not in (Role.BASELINE, Role.REFERENCE)
+        }
+
+    @property
+    def splits(self) -> list[list[Any]]:
+        """The title and the statistics of the training and development data that teams get."""
+        found = (self.whole.datasets.get((self.subtask.pk, kind)) for kind in Dataset.LABELLED)
+        return [[each.kind.title(), each.statistics] for each in found if each]
+
+    @property
     def training(self) -> list[str]:
-        """Names for `training_corpus`. A file that is held back is left out: it repeats hidden gold."""
-        offered = offered_datasets(self.phase.task).filter(kind=Dataset.Kind.TRAIN)
-        return list(offered.values_list("arrays", flat=True))
+        """Names for `training_corpus`."""
+        found = self.whole.datasets.get((self.subtask.pk, Dataset.Kind.TRAIN))
+        return [found.arrays] if found else []
 
 
 @lru_cache(maxsize=2)
@@ -100,8 +160,7 @@ def training_corpus(name: str) -> nerscore.Corpus:
 
 
 def keep_training_data(revision: Revision) -> None:
-    for name in revision.training:
-        arrays = training_corpus(name).to_bytes()
-        TrainingCopy.objects.get_or_create(
-            name=name, defaults={"task": revision.phase.task, "arrays": arrays}
-        )
+    for name in (name for part in revision.part_list for name in part.training):
+        if not TrainingCopy.objects.filter(name=name).exists():
+            fields = {"task": revision.phase.task, "arrays": training_corpus(name).to_bytes()}
+            TrainingCopy.objects.get_or_create(name=name, defaults=fields)

@@ -1,11 +1,11 @@
 """The lines of a ranking. An entry is the whole truth; `boards` shows a viewer their part of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from nerboard.competitions.models import Phase, Team
-from nerboard.results.counting import CountingRun, live_counting_runs
+from nerboard.competitions.models import Evaluation, Phase, Team
+from nerboard.results.selection import Candidates, counting_runs
 from nerboard.runs.models import Metrics
 from nerscore import rank_by, value_of
 
@@ -35,30 +35,32 @@ class Entry(NamedTuple):
     url: str = ""
 
 
-def live_entries(phase: Phase) -> list[Entry]:
-    return entries_of(phase, live_counting_runs(phase)) + _reference_entries(phase)
+def live_entries(phase: Phase, evaluations: Sequence[Evaluation]) -> dict[int, list[Entry]]:
+    """By subtask id, the entries of all tracks."""
+    by_gold = entries_of(phase, map(Candidates.of, evaluations))
+    entries = {each.subtask_id: list(by_gold[each.gold_id]) for each in evaluations}
+    track_ids = [track.pk for track in phase.task.tracks.all()]
+    for reference in phase.references.filter(subtask__in=entries):
+        entries[reference.subtask_id] += [
+            Entry(track_id, Role.REFERENCE.value, reference.name, reference.headline, url=reference.url)
+            for track_id in track_ids
+            if reference.track_id in (None, track_id)
+        ]
+    return entries
 
 
-def entries_of(phase: Phase, counting: Iterable[CountingRun]) -> list[Entry]:
-    """The counting runs of the teams that a board shows, with each team's present name and role."""
-    task = phase.task
-    shown = task.teams.filter(status=Team.Status.APPROVED).exclude(kind=Team.Kind.TRIAL).order_by()
+def entries_of(phase: Phase, candidates: Iterable[Candidates]) -> Mapping[int | None, list[Entry]]:
+    """By gold id, the counting runs of the teams that a board shows, with their present names and roles."""
+    shown = phase.task.teams.filter(status=Team.Status.APPROVED).exclude(kind=Team.Kind.TRIAL).order_by()
     fields = shown.values_list("pk", "kind", "had_organizer", "name", "alias_seed")
     teams: dict[int, dict[str, Any]] = {
         pk: {"role": Role.ORGANIZERS.value if had_organizer else kind, "name": name, "alias_seed": alias_seed}
         for pk, kind, had_organizer, name, alias_seed in fields
     }
-    return [Entry(**run._asdict(), **teams[run.team_id]) for run in counting if run.team_id in teams]
-
-
-def _reference_entries(phase: Phase) -> list[Entry]:
-    track_ids = [track.pk for track in phase.task.tracks.all()]
-    return [
-        Entry(track_id, Role.REFERENCE.value, reference.name, reference.headline, url=reference.url)
-        for reference in phase.references.all()
-        for track_id in track_ids
-        if reference.track_id in (None, track_id)
-    ]
+    return {
+        gold_id: [Entry(**run._asdict(), **teams[run.team_id]) for run in runs if run.team_id in teams]
+        for gold_id, runs in counting_runs(phase, candidates).items()
+    }
 
 
 def ranked(entries: Iterable[Entry], metric: str) -> list[tuple[int | None, Entry]]:

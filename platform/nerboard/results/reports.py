@@ -7,10 +7,10 @@ from typing import Any
 from django.http import Http404
 
 import nerscore
-from nerboard.competitions.access import Sight, Viewer
+from nerboard.competitions.access import PhaseAccess, Viewer
 from nerboard.competitions.models import Phase
-from nerboard.results.boards import board_of, shown_revision, stored_entries
-from nerboard.results.entries import Entry, live_entries
+from nerboard.results.boards import Contents, all_contents, board_of, contents_of, shown_revision
+from nerboard.results.entries import Entry
 from nerboard.runs.models import Metrics, Run, Score
 
 
@@ -19,48 +19,47 @@ class Report:
     """Templates read the run's own fields only where `private` or `known` allows."""
 
     run: Run
-    sight: Sight
+    access: PhaseAccess
     score: Score | None
     """None while there is no score, or the viewer may not see it."""
     problems: list[dict[str, Any]]
     team_name: str
     """As the board has it, since a revision keeps the name of its day."""
+    ranking_metric: nerscore.Metric
     is_on_board: bool = False
 
     @property
     def counts(self) -> bool:
         """A revision keeps a run that was disqualified later, but the run's own pages must not say both."""
-        is_told = self.private and self.sight.can_view_which_run_counts
+        is_told = self.private and self.access.can_view_which_run_counts
         return self.is_on_board and is_told and self.run.is_standing
 
     @property
     def private(self) -> bool:
-        return self.sight.file_of(self.run)
+        return self.access.can_view_file_of(self.run)
 
     @property
     def known(self) -> bool:
-        return self.sight.can_identify(self.run.team_id, self.run.team.kind)
+        return self.access.can_identify(self.run.team_id, self.run.team.kind)
 
     @property
     def team(self) -> str:
-        return self.team_name if self.known else self.sight.alias(self.run.team.alias_seed)
+        return self.team_name if self.known else self.access.alias(self.run.team.alias_seed)
 
     @property
     def metrics(self) -> Metrics | None:
         if self.score is None:
             return None
-        metrics: Metrics | None = self.score.metrics if self.sight.can_view_detail else self.score.headline
+        metrics: Metrics | None = self.score.metrics if self.access.can_view_detail else self.score.headline
         return metrics
 
     @property
     def figure(self) -> float | None:
-        return nerscore.value_of(
-            self.score.headline if self.score else None, self.sight.viewer.task.ranking_metric
-        )
+        return nerscore.value_of(self.score.headline if self.score else None, self.ranking_metric.name)
 
     @property
     def warnings(self) -> list[str]:
-        about_labels = self.score.warnings if self.score and self.sight.can_view_detail else []
+        about_labels = self.score.warnings if self.score and self.access.can_view_detail else []
         return [*self.run.warnings, *about_labels] if self.private else []
 
     @property
@@ -70,63 +69,71 @@ class Report:
 
     @property
     def is_late(self) -> bool:
-        return self.sight.viewer.organizes and self.run.is_late_for(self.sight.phase)
+        return self.access.viewer.organizes and self.run.is_late_for(self.access.phase)
 
     @property
     def may_change(self) -> bool:
-        viewer = self.sight.viewer
-        is_open = self.sight.phase.state_for(viewer.team) == Phase.State.OPEN
+        viewer = self.access.viewer
+        is_open = self.access.phase.state_for(viewer.team) == Phase.State.OPEN
         return is_open and viewer.belongs_to(self.run.team_id) and self.run.is_standing
 
     @property
     def may_choose(self) -> bool:
-        by_choice = self.sight.phase.counting == Phase.Counting.CHOSEN
+        by_choice = self.access.phase.counting == Phase.Counting.CHOSEN
         return by_choice and self.may_change and not self.run.chosen and not self.is_flagged
 
 
 def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
     """Another team's run exists only while a board that the viewer may see shows it."""
-    sight = viewer.sight(run.phase)
-    board = board_of(sight, run.track, revision=revision)
-    if not sight.file_of(run) and not sight.can_view_score(run, on_board=board.row_of(run.pk) is not None):
+    access = viewer.access_to(run.phase)
+    board = board_of(access, run.subtask_id, run.track, revision=revision)
+    if not access.can_view_file_of(run) and not access.can_view_score(
+        run, on_board=board.row_of(run.pk) is not None
+    ):
         raise Http404
-    score = run.scores.filter(gold=board.gold, scorer_version=board.scorer_version).first()
+    score = run.scores.all().at([board.contents]).first()
     if score is None and viewer.organizes:
         score = run.scores.order_by("pk").last()  # an upload after publication and a gold fix
-    return _report(run, sight, score, board.entries if board.revision else [])
+    return _report(run, access, score, board.contents, board.entries if board.revision else [])
 
 
-def reports_on(viewer: Viewer, runs: Sequence[Run], revision_name: str = "") -> list[Report]:
+def reports_on(
+    viewer: Viewer, runs: Sequence[Run], revision_name: str = "", in_detail: bool = False
+) -> list[Report]:
     """For runs of the viewer's own team, or any for an organizer. Queries grow with phases, not runs."""
     reports: dict[int, Report] = {}
     for phase in viewer.task.phases.with_state():
         own = [run for run in runs if run.phase_id == phase.pk]
         if not own:
             continue
-        sight = viewer.sight(phase)
-        revision = shown_revision(sight, revision_name)
-        versions = revision or phase
-        scores = Score.objects.filter(
-            run__in=own, gold_id=versions.gold_id or 0, scorer_version=versions.scorer_version
-        )
-        by_run = {score.run_id: score for score in scores.defer("metrics")}
-        entries = stored_entries(revision) if revision else live_entries(phase)
+        access = viewer.access_to(phase)
+        revision = shown_revision(access, revision_name)
+        parts = {each.subtask.pk: each for each in all_contents(phase, revision)}
+        scores = Score.objects.at(parts.values()).filter(run__in=own)
+        by_run = {score.run_id: score for score in (scores if in_detail else scores.defer("metrics"))}
         for run in own:
-            assert sight.file_of(run)
-            reports[run.pk] = _report(run, sight, by_run.get(run.pk), entries)
+            assert access.can_view_file_of(run)
+            if run.subtask_id not in parts:  # an upload to a subtask that the revision lacks
+                parts[run.subtask_id] = contents_of(phase, revision, run.subtask_id)
+            part = parts[run.subtask_id]
+            run.subtask = part.subtask
+            reports[run.pk] = _report(run, access, by_run.get(run.pk), part, part.entries)
     return [reports[run.pk] for run in runs]
 
 
-def _report(run: Run, sight: Sight, score: Score | None, entries: Sequence[Entry]) -> Report:
+def _report(
+    run: Run, access: PhaseAccess, score: Score | None, contents: Contents, entries: Sequence[Entry]
+) -> Report:
     """The caller has made sure that the run is the viewer's own or on their board."""
     problems = run.problems or (score.problems if score else [])
-    is_visible = score is not None and not score.problems and sight.can_view_score(run, on_board=True)
+    is_visible = score is not None and not score.problems and access.can_view_score(run, on_board=True)
     of_team = [entry for entry in entries if entry.team_id == run.team_id]
     return Report(
         run,
-        sight,
+        access,
         score if is_visible else None,
-        problems if sight.file_of(run) else [],
+        problems if access.can_view_file_of(run) else [],
         team_name=of_team[0].name if of_team else run.team.name,
+        ranking_metric=contents.scheme.metric(contents.ranking_metric),
         is_on_board=any(entry.run_id == run.pk for entry in of_team),
     )

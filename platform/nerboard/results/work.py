@@ -1,3 +1,3 @@
-from nerboard.results.publishing import publish_what_is_due
+from nerboard.results.publication import publish_what_is_due
 
 __all__ = ["publish_what_is_due"]

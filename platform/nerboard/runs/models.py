@@ -1,5 +1,9 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import Any, Protocol
 
 from django.conf import settings
 from django.db import models
@@ -7,27 +11,24 @@ from django.urls import reverse
 
 import nerscore
 from nerboard import storage
-from nerboard.competitions.models import Gold, Phase, Team, Track
+from nerboard.competitions.datasets import public_classes
+from nerboard.competitions.models import Evaluation, Gold, Phase, Subtask, Team, Track
 from nerboard.competitions.models.data import Upload, load_corpus, load_or_rebuild
 
 Metrics = dict[str, dict[str, Any]]
 
 
 class RunQuerySet(models.QuerySet["Run"]):
-    def charged(self) -> "RunQuerySet":
-        """Runs that are or will be scored. A rejected file or a failure of ours costs nothing."""
-        return self.exclude(status__in=[Run.Status.REJECTED, Run.Status.FAILED])
-
     def pending(self) -> "RunQuerySet":
-        return self.filter(status__in=[Run.Status.QUEUED, Run.Status.RUNNING])
+        return self.filter(status__in=Run.PENDING)
 
     def standing(self) -> "RunQuerySet":
         """Runs that may count."""
-        return self.filter(status=Run.Status.SCORED, withdrawn_at=None, disqualified_for="")
+        return self.filter(Run.standing_as())
 
 
 class Run(Upload):
-    """A team's file for one phase and track. The file never changes."""
+    """A team's file for one phase, subtask and track. The file never changes."""
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -36,15 +37,22 @@ class Run(Upload):
         REJECTED = "rejected"
         FAILED = "failed"
 
-    # A team, phase or track that has runs is deleted only with its whole task.
+    PENDING = (Status.QUEUED, Status.RUNNING)
+    # A rejected file or a failure of ours costs no quota.
+    FREE = (Status.REJECTED, Status.FAILED)
+
+    # A team, phase, subtask or track that has runs is deleted only with its whole task.
     team = models.ForeignKey(Team, models.RESTRICT, related_name="runs")
     phase = models.ForeignKey(Phase, models.RESTRICT, related_name="runs")
+    subtask = models.ForeignKey(Subtask, models.RESTRICT, related_name="runs")
     track = models.ForeignKey(Track, models.RESTRICT, related_name="runs")
     task = models.ForeignKey("competitions.Task", models.CASCADE, related_name="runs")
     submitted_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="runs"
     )
     name = models.CharField(max_length=80, blank=True)
+    column = models.CharField(max_length=80, blank=True, help_text="The tag column that the sender named.")
+    layout = models.TextField(blank=True, help_text="How the file was read.")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     problems = models.JSONField(default=list)
     warnings = models.JSONField(default=list, help_text="Only those that do not depend on the gold's labels.")
@@ -63,6 +71,7 @@ class Run(Upload):
         indexes = [
             models.Index(fields=["phase", "team", "received_at"]),
             models.Index(fields=["phase", "status"]),
+            models.Index(fields=["phase", "subtask", "status"], name="runs_by_subtask"),
             models.Index(fields=["task", "id"]),
             models.Index(fields=["task", "predictions", "team"]),
         ]
@@ -73,9 +82,19 @@ class Run(Upload):
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.task.slug, self.pk])
 
+    @classmethod
+    def standing_as(cls, path: str = "") -> models.Q:
+        """The condition that a run may count, for a query that reaches it by this path."""
+        values = {"status": cls.Status.SCORED, "withdrawn_at": None, "disqualified_for": ""}
+        return models.Q(**{path + name: value for name, value in values.items()})
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.phase.evaluation_of(self.subtask_id)
+
     @property
     def is_pending(self) -> bool:
-        return self.status in (self.Status.QUEUED, self.Status.RUNNING)
+        return self.status in self.PENDING
 
     @property
     def is_standing(self) -> bool:
@@ -88,15 +107,38 @@ class Run(Upload):
 
     def read(self, gold: Gold) -> nerscore.Corpus:
         """The upload, aligned with the text that teams get, so its messages are safe in a blind phase."""
-        return nerscore.read_run(self.content(), gold.text(), encoding=self.encoding or None, name="run")
+        return nerscore.read_run(
+            self.content(),
+            gold.text(),
+            encoding=self.encoding or None,
+            column=int(self.column) if self.column.isdecimal() else self.column or None,
+            classes=public_classes(gold.subtask, gold),
+            name="run",
+        )
+
+
+class Versions(Protocol):
+    """What a board's scores were made with."""
+
+    @property
+    def gold_id(self) -> int | None: ...
+
+    @property
+    def scorer_version(self) -> str: ...
 
 
 class ScoreQuerySet(models.QuerySet["Score"]):
-    def flags(self, phase: Phase) -> "ScoreQuerySet":
-        """Those that say why a run has no figures on the phase's live board."""
-        return self.filter(
-            gold=phase.gold_id or 0, scorer_version=phase.scorer_version, headline__isnull=True
-        )
+    def at(self, boards: Iterable[Versions]) -> "ScoreQuerySet":
+        """Those at the gold and scorer version of any of these boards."""
+        golds = defaultdict(list)
+        for board in boards:
+            golds[board.scorer_version].append(board.gold_id or 0)
+        each = (models.Q(scorer_version=version, gold__in=ids) for version, ids in golds.items())
+        return self.filter(reduce(or_, each)) if golds else self.none()
+
+    def flags(self, evaluations: Iterable[Evaluation]) -> "ScoreQuerySet":
+        """Those that say why a run has no figures on these live boards."""
+        return self.at(evaluations).filter(headline__isnull=True)
 
 
 class Score(models.Model):
@@ -136,11 +178,11 @@ class Score(models.Model):
         return load_or_rebuild(self.arrays, load_corpus, self._rebuild)
 
     def _rebuild(self) -> nerscore.Corpus | None:
-        corpus = self.run.read(self.gold)
-        found = nerscore.score(self.gold_corpus(), corpus).to_json()["metrics"]
+        result = nerscore.score(self.gold_corpus(), self.run.read(self.gold))
+        found = result.to_json()["metrics"]
         headline: Metrics = self.headline or {}
         is_same = all(figures.items() <= found.get(name, {}).items() for name, figures in headline.items())
-        return without_text(corpus) if is_same else None
+        return without_text(result.run) if is_same else None
 
 
 def without_text(run: nerscore.Corpus) -> nerscore.Corpus:

@@ -1,63 +1,75 @@
-"""How many more runs a team may submit to a phase."""
+"""How many more runs a team may submit to each subtask of a phase."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from django.db.models import Count, Q
 
-from nerboard.competitions.models import Phase, Team
+from nerboard.competitions.models import Evaluation, Team
 from nerboard.errors import OverLimit
 from nerboard.pages.zones import written
-from nerboard.runs.models import Score
+from nerboard.runs.models import Run, Score
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """None stands for no limit."""
+    """None stands for no limit. A day is a calendar day in the phase's time zone."""
 
-    phase: Phase
+    evaluation: Evaluation
     left_today: int | None
     left_in_total: int | None
     uploads_left: int | None
     resets_at: datetime
 
     def require_room(self) -> None:
-        phase = self.phase
+        phase = self.evaluation.phase
+        where = f" for {self.evaluation.subtask}" if phase.task.has_subtasks else ""
         if self.left_in_total == 0:
-            raise OverLimit(f"Your team has used all of its runs for {phase} ({phase.total_quota}).")
+            raise OverLimit(
+                f"Your team has used all of its runs for {self.evaluation} ({phase.total_quota})."
+            )
         if self.left_today == 0:
             reset = written(self.resets_at, phase.time_zone)
             raise OverLimit(
-                f"Your team has used today's runs ({phase.daily_quota}). The next day starts {reset}."
+                f"Your team has used today's runs{where} ({phase.daily_quota}). The next day starts {reset}."
             )
         if self.uploads_left == 0:
             raise OverLimit(
-                f"Your team has uploaded {phase.hourly_attempts} files within an hour. Try again later; "
-                "`nerscore check` validates a file on your own machine."
+                f"Your team has uploaded {phase.hourly_attempts} files{where} within an hour. "
+                "Try again later; `nerscore check` validates a file on your own machine."
             )
 
 
-def allowance(team: Team, phase: Phase, now: datetime) -> Allowance:
-    """A day is a calendar day in the phase's time zone. All tracks share one quota."""
+def allowances(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> list[Allowance]:
+    """One for each of these evaluations of one phase, in one query. All tracks share a subtask's quota."""
+    if not evaluations:
+        return []
+    phase = evaluations[0].phase
     today = now.astimezone(phase.zone).date()
     start, end = (datetime.combine(day, time(), phase.zone) for day in (today, today + timedelta(days=1)))
-    runs = team.runs.filter(phase=phase, by_organizers=False)
     # A flagged run costs nothing, unless the gold that the board is moving to has a score for it.
-    returning = Score.objects.filter(gold=phase.next_gold_id or 0, headline__isnull=False)
-    flags = Score.objects.flags(phase).exclude(run__in=returning.values("run"))
-    charged = runs.charged().exclude(pk__in=flags.values("run"))
-    used = charged.aggregate(
-        total=Count("pk"),
-        today=Count("pk", filter=Q(received_at__gte=start, received_at__lt=end)),
+    coming = [each.next_gold_id for each in evaluations if each.next_gold_id]
+    returning = Score.objects.filter(gold__in=coming, headline__isnull=False)
+    flags = Score.objects.flags(evaluations).exclude(run__in=returning.values("run"))
+    is_charged = ~Q(status__in=Run.FREE) & ~Q(pk__in=flags.values("run"))
+    counts = (
+        team.runs.filter(phase=phase, by_organizers=False)
+        .values_list("subtask")
+        .annotate(
+            today=Count("pk", filter=is_charged & Q(received_at__gte=start, received_at__lt=end)),
+            total=Count("pk", filter=is_charged),
+            uploads=Count("pk", filter=Q(received_at__gt=now - timedelta(hours=1))),
+        )
+        .order_by()
     )
-    uploads = runs.filter(received_at__gt=now - timedelta(hours=1)).count()
-    return Allowance(
-        phase,
-        left_today=_left(phase.daily_quota, used["today"]),
-        left_in_total=_left(phase.total_quota, used["total"]),
-        uploads_left=_left(phase.hourly_attempts, uploads),
-        resets_at=end,
-    )
+    used = {subtask_id: figures for subtask_id, *figures in counts}
+    limits = (phase.daily_quota, phase.total_quota, phase.hourly_attempts)
+    found = []
+    for each in evaluations:
+        left_today, left_in_total, uploads_left = map(_left, limits, used.get(each.subtask_id, (0, 0, 0)))
+        found.append(Allowance(each, left_today, left_in_total, uploads_left, end))
+    return found
 
 
 def _left(limit: int | None, used: int) -> int | None:

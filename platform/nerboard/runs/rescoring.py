@@ -1,4 +1,6 @@
-"""Moves a phase to a new gold or scorer version: rescore every run, then switch the board at once."""
+"""Moves a board to a new gold or scorer version: rescore every run, then switch at once."""
+
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -7,8 +9,8 @@ import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions.golds import copy_gold, show_gold
-from nerboard.competitions.models import Gold, Phase
-from nerboard.competitions.rereading import outdated_files, reread
+from nerboard.competitions.models import Evaluation, Gold, Phase
+from nerboard.competitions.readings import outdated_files, reread
 from nerboard.errors import NotAllowed
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind, chore
@@ -20,104 +22,124 @@ from nerboard.runs.scoring import measure, score_of
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
 
 
-def phases_to_fix_too(fix: Gold) -> list[Phase]:
-    """Those with the file that this one corrects. Another text replaces a gold only in its own phase."""
-    phase = fix.phase
-    if phase.gold is None:
+def evaluations_to_fix_too(fix: Gold) -> list[Evaluation]:
+    """The subtask's other phases with the file that this corrects. Another text replaces only its own."""
+    if (gold := fix.evaluation.gold) is None:
         return []
-    same_file = phase.task.phases.filter(gold__sha256=phase.gold.sha256, gold__same_text=fix)
-    return list(same_file.exclude(pk=phase.pk))
+    same_file = fix.subtask.evaluations.filter(gold__sha256=gold.sha256, gold__same_text=fix)
+    return list(same_file.exclude(phase=fix.phase).order_by("phase"))
 
 
-def apply_gold(gold: Gold, actor: User | None, also: list[Phase]) -> None:
-    _require_preview(gold, gold.phase)
-    for version in [gold, *(copy_gold(gold, phase, actor) for phase in also)]:
+def apply_gold(gold: Gold, actor: User | None, also: list[Evaluation]) -> None:
+    _require_preview(gold, gold.evaluation)
+    for version in [gold, *(copy_gold(gold, each, actor) for each in also)]:
         with transaction.atomic():
-            phase = Phase.objects.locked(version.phase_id)
-            _require_preview(version, phase)
-            phase.next_gold = version
-            phase.save(update_fields=["next_gold"])
-            phase.task.log(actor, f"Applied {version} of {phase}")
-            _catch_up(phase)
+            evaluation = version.evaluation.locked()
+            _require_preview(version, evaluation)
+            evaluation.next_gold = version
+            evaluation.save(update_fields=["next_gold"])
+            gold.task.log(actor, f"Applied {version.title}")
+            _catch_up(evaluation)
 
 
-def _require_preview(gold: Gold, phase: Phase) -> None:
-    newest = phase.newest_gold
+def _require_preview(gold: Gold, evaluation: Evaluation) -> None:
+    newest = evaluation.newest_gold
     if newest and gold.version <= newest.version:
-        raise NotAllowed(f"{phase} already uses {newest}. To go back, upload the earlier file again.")
+        raise NotAllowed(f"{evaluation} already uses {newest}. To go back, upload the earlier file again.")
 
 
-def is_rescoring(phase: Phase) -> bool:
-    return phase.next_gold_id is not None or phase.scorer_version not in ("", nerscore.SCORER_VERSION)
+def runs_to_rescore(evaluation: Evaluation) -> QuerySet[Run]:
+    done = _target_scores(evaluation).values("run")
+    return evaluation.runs.filter(status=Run.Status.SCORED).exclude(pk__in=done)
 
 
-def runs_to_rescore(phase: Phase) -> QuerySet[Run]:
-    done = _target_scores(phase).values("run")
-    return phase.runs.filter(status=Run.Status.SCORED).exclude(pk__in=done)
+def flagged_runs(evaluations: Iterable[Evaluation]) -> QuerySet[Run]:
+    """Runs that would count, but have no score on their live board's gold."""
+    return Run.objects.standing().filter(pk__in=Score.objects.flags(evaluations).values("run")).order_by("pk")
 
 
-def flagged_runs(phase: Phase) -> QuerySet[Run]:
-    """Runs that would count, but have no score on the live board's gold."""
-    return Run.objects.standing().filter(pk__in=Score.objects.flags(phase).values("run")).order_by("pk")
-
-
-def _target_scores(phase: Phase) -> QuerySet[Score]:
-    gold_id = phase.next_gold_id or phase.gold_id or 0
+def _target_scores(evaluation: Evaluation) -> QuerySet[Score]:
+    gold_id = evaluation.next_gold_id or evaluation.gold_id or 0
     return Score.objects.filter(gold_id=gold_id, scorer_version=nerscore.SCORER_VERSION)
 
 
-def _catch_up(phase: Phase) -> None:
-    """Queue what the locked phase still lacks or, if that is nothing, switch its board."""
-    missing = runs_to_rescore(phase)
+def _catch_up(evaluation: Evaluation) -> None:
+    """Queue what the locked evaluation still lacks or, if that is nothing, switch its board."""
+    missing, task = runs_to_rescore(evaluation), evaluation.phase.task
     if missing.exists():
         queued = Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED).values("subject")
-        RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), phase.task_id)
-    elif is_rescoring(phase) and _may_switch(phase) and (gold := phase.newest_gold):
-        was_aligned = set(
-            Score.objects.filter(gold=phase.gold, headline__isnull=False).values_list("run", flat=True)
-        )
-        show_gold(phase, gold)
-        for team in {run.team for run in flagged_runs(phase).select_related("team") if run.pk in was_aligned}:
-            mail(team.addresses(), "runs_flagged", phase=phase, team=team)
-        phase.task.log(None, f"The board of {phase} now uses {gold} and scorer {phase.scorer_version}")
+        RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), task.pk)
+    elif evaluation.is_rescoring and _may_switch(evaluation) and (gold := evaluation.newest_gold):
+        aligned = Score.objects.at([evaluation]).filter(headline__isnull=False)
+        was_aligned = set(aligned.values_list("run", flat=True))
+        show_gold(evaluation, gold)
+        flagged = flagged_runs([evaluation]).select_related("team")
+        for team in {run.team for run in flagged if run.pk in was_aligned}:
+            mail(team.addresses(), "runs_flagged", evaluation=evaluation, team=team)
+        task.log(None, f"The board of {evaluation} now uses {gold} and scorer {evaluation.scorer_version}")
 
 
-def _may_switch(phase: Phase) -> bool:
+def _may_switch(evaluation: Evaluation) -> bool:
     # A queued run is first scored on both versions, or a change of text would reject it, not flag it.
-    return not phase.runs.pending().exists() and not outdated_files(phase.task)
+    return not evaluation.runs.pending().exists() and not outdated_files(evaluation.phase.task)
 
 
 @chore
 def switch_rescored_boards() -> None:
     behind = Q(next_gold__isnull=False) | ~Q(scorer_version__in=["", nerscore.SCORER_VERSION])
-    for phase_id in Phase.objects.filter(behind).values_list("pk", flat=True):
+    for evaluation in Evaluation.objects.filter(behind):
         with transaction.atomic():
-            _catch_up(Phase.objects.locked(phase_id))
+            _catch_up(evaluation.locked())
 
 
 def _rescore(attempt: Attempt) -> None:
-    run = Run.objects.select_related("phase__gold", "phase__next_gold").get(pk=attempt.subject)
-    gold = run.phase.newest_gold
+    run = Run.objects.select_related("phase__task").get(pk=attempt.subject)
+    gold = run.evaluation.newest_gold
     assert gold is not None
     reread(gold)
-    readings = (
-        run.scores.filter(scorer_version=nerscore.SCORER_VERSION).exclude(arrays="").select_related("gold")
-    )
-    # A fix of labels alone leaves the run's reading as it was.
-    same_text = (each for each in readings.defer("metrics") if each.gold.text_file() == gold.text_file())
-    if earlier := next(same_text, None):
+    readings = list(run.scores.exclude(arrays="").select_related("gold").defer("metrics").order_by("-pk"))
+    if earlier := next((each for each in readings if _is_read_alike(each, gold)), None):
         score = score_of(run, gold, earlier.corpus(), earlier.arrays)
     else:
         score, _ = measure(run, gold)
+        if score.problems and (earlier := next((each for each in readings if _fits(each, gold)), None)):
+            score = _score_as_accepted(earlier, gold, score.problems[0]["message"])
     with storage.discarding_on(Superseded, "" if earlier else score.arrays), attempt.finishing():
         Phase.objects.locked(run.phase_id)
         Score.objects.bulk_create([score], ignore_conflicts=True)
 
 
+def _is_read_alike(earlier: Score, gold: Gold) -> bool:
+    """Whether reading the run again would change nothing, as after a fix of labels alone."""
+    old = earlier.gold
+    return (
+        earlier.scorer_version == nerscore.SCORER_VERSION
+        and old.scheme == gold.scheme
+        and old.corpus().classes == gold.corpus().classes
+        and old.text_file() == gold.text_file()
+    )
+
+
+def _fits(earlier: Score, gold: Gold) -> bool:
+    """Whether the run was accepted for this very text, under the same scheme."""
+    return (
+        earlier.gold.scheme == gold.scheme and earlier.gold_corpus().sentences() == gold.corpus().sentences()
+    )
+
+
+def _score_as_accepted(earlier: Score, gold: Gold, problem: str) -> Score:
+    """A stricter scorer or another class list must not cost a team a run that it can no longer send again."""
+    score = score_of(earlier.run, gold, earlier.corpus(), earlier.arrays)
+    score.warnings.append(
+        f"the run is scored as it was first read, though it would now be refused: {problem}"
+    )
+    return score
+
+
 def _flag(job: Job) -> None:
     """One run that cannot be rescored is flagged, so that it does not hold back the whole board."""
     run = Run.objects.get(pk=job.subject)
-    gold = run.phase.newest_gold
+    gold = run.evaluation.newest_gold
     run.scores.get_or_create(
         gold=gold, scorer_version=nerscore.SCORER_VERSION, defaults={"problems": NOT_RESCORED}
     )
@@ -127,7 +149,7 @@ def _flag(job: Job) -> None:
 
 def _unflag(job: Job) -> None:
     run = Run.objects.get(pk=job.subject)
-    _target_scores(run.phase).filter(run=run, headline__isnull=True).delete()
+    _target_scores(run.evaluation).filter(run=run, headline__isnull=True).delete()
 
 
 RESCORE = JobKind("rescore", Queue.BULK, _rescore, _flag, _unflag)

@@ -10,15 +10,13 @@ import numpy as np
 
 import nerscore
 from nerboard import storage
-from nerboard.competitions.datasets import public_classes
-from nerboard.competitions.models import Gold, Phase
-from nerboard.competitions.rereading import reread
+from nerboard.competitions.models import Gold
+from nerboard.competitions.readings import reread
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Metrics, Run, Score, without_text
-from nerscore import listed
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +24,7 @@ Measured = tuple[Score, nerscore.Corpus | None]
 
 
 class GoldChanged(Exception):
-    """The phase took a new gold version while the run was being scored."""
+    """The subtask took a new gold version while the run was being scored."""
 
 
 def measure(run: Run, gold: Gold) -> Measured:
@@ -53,7 +51,7 @@ def score_of(run: Run, gold: Gold, corpus: nerscore.Corpus, arrays: str = "") ->
         headline=_headline(metrics),
         signature=result.signature,
         warnings=[each for each in result.score_warnings if each not in gold.warnings],
-        arrays=arrays or storage.store(run.task_id, without_text(corpus).to_bytes()),
+        arrays=arrays or storage.store(run.task_id, without_text(result.run).to_bytes()),
     )
 
 
@@ -68,16 +66,6 @@ def _headline(metrics: Metrics) -> Metrics:
     }
 
 
-def _unfamiliar_classes(run: Run, corpus: nerscore.Corpus) -> list[str]:
-    """The gold's classes are secret, but the training data's are not, so even a blind team can be warned."""
-    known = [] if corpus.scheme.classes else public_classes(run.task)
-    if not known or not (unknown := sorted(set(corpus.classes) - set(known))):
-        return []
-    return [
-        f"The run uses classes that the training data lacks: {listed(unknown)}. That has {listed(known)}."
-    ]
-
-
 def _hash_of_spans(corpus: nerscore.Corpus) -> str:
     spans = corpus.spans
     names = np.array([zlib.crc32(name.encode()) for name in corpus.classes], dtype=np.int64)
@@ -89,9 +77,8 @@ def _score_new_run(attempt: Attempt) -> None:
     runs = Run.objects.filter(pk=attempt.subject)
     runs.pending().update(status=Run.Status.RUNNING)
     while True:
-        run = runs.select_related("phase__gold", "phase__next_gold").get()
-        golds = [gold for gold in (run.phase.gold, run.phase.next_gold) if gold]
-        measured = [measure(run, gold) for gold in golds]
+        run = runs.select_related("phase__task").get()
+        measured = [measure(run, gold) for gold in run.evaluation.golds_in_use]
         arrays = [score.arrays for score, _ in measured]
         try:
             with storage.discarding_on((GoldChanged, Superseded), *arrays), attempt.finishing():
@@ -103,21 +90,17 @@ def _score_new_run(attempt: Attempt) -> None:
 
 
 def _store(run: Run, measured: list[Measured]) -> None:
-    phase = Phase.objects.locked(run.phase_id)
-    if (phase.gold_id, phase.next_gold_id) != (run.phase.gold_id, run.phase.next_gold_id):
+    if run.evaluation.locked().golds_in_use != run.evaluation.golds_in_use:
         raise GoldChanged
     aligned = [corpus for _, corpus in measured if corpus is not None]
     if aligned:
         Score.objects.bulk_create(score for score, _ in measured)
-        run.status, run.warnings = (
-            Run.Status.SCORED,
-            [*aligned[0].warnings, *_unfamiliar_classes(run, aligned[0])],
-        )
+        run.status, run.warnings, run.layout = Run.Status.SCORED, list(aligned[0].warnings), aligned[0].layout
         run.predictions = _hash_of_spans(aligned[0])
     else:
         run.status, run.problems = Run.Status.REJECTED, measured[0][0].problems
         mail(run.team.addresses(), "run_rejected", run=run)
-    run.save(update_fields=["status", "warnings", "predictions", "problems"])
+    run.save(update_fields=["status", "warnings", "layout", "predictions", "problems"])
 
 
 def _give_up(job: Job) -> None:

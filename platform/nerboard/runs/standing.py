@@ -7,9 +7,9 @@ from nerboard.accounts.models import User
 from nerboard.competitions.models import Phase
 from nerboard.errors import NotAllowed
 from nerboard.pages.arrival import arrived_at
-from nerboard.runs.accepting import require_open
 from nerboard.runs.models import Run
 from nerboard.runs.scoring import SCORE
+from nerboard.runs.submission import require_open
 
 
 @transaction.atomic
@@ -17,7 +17,7 @@ def choose(run: Run, user: User, by_organizers: bool = False) -> None:
     phase = Phase.objects.locked(run.phase_id) if by_organizers else _open_phase_of(run)
     if phase.counting != Phase.Counting.CHOSEN:
         raise NotAllowed(f"In {phase}, teams do not choose which run counts.")
-    siblings = run.team.runs.filter(phase=phase, track=run.track)
+    siblings = run.team.runs.filter(phase=phase, subtask=run.subtask_id, track=run.track)
     if not siblings.standing().filter(pk=run.pk).update(chosen=True):
         raise NotAllowed("Only a valid run that is neither withdrawn nor disqualified can be chosen.")
     siblings.exclude(pk=run.pk).update(chosen=False)

@@ -1,5 +1,6 @@
 """Submitting a run, and what a team can do with it afterwards. `results` shows the scores."""
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -14,6 +15,7 @@ from nerboard.competitions.views.guards import (
     back,
     page,
     phase_of,
+    subtask_of,
     task_view,
     team_of,
     team_view,
@@ -24,10 +26,10 @@ from nerboard.errors import NotAllowed
 from nerboard.pages.arrival import arrived_at
 from nerboard.pages.forms import bound
 from nerboard.runs import standing
-from nerboard.runs.accepting import open_phases, require_gold, require_may_submit
 from nerboard.runs.forms import RunForm
 from nerboard.runs.models import Run
-from nerboard.runs.quotas import allowance
+from nerboard.runs.participation import participation_in
+from nerboard.runs.submission import open_phases, require_gold, require_may_submit, require_room
 
 
 @task_view
@@ -41,23 +43,30 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return page(request, viewer, "runs/submit.html")
     phases, opened = list(task.phases.all()), open_phases(team)
     phase = _phase_asked_for(request, viewer) or next(iter(opened), None)
+    subtasks = [each.subtask for each in phase.evaluations_with_gold] if phase else []
     # The page names its phase, so a file sent just after the deadline never slips into the next one.
     form = bound(
         RunForm,
         request,
         phases=phases,
         likely=[phase] if phase else phases[:1],
-        tracks=list(task.tracks.all()),
-        initial={"phase": phase and phase.slug},
+        task=task,
+        subtasks=subtasks,
+        initial={"phase": phase and phase.slug, "subtask": request.GET.get("subtask")},
     )
     if form.is_valid():
-        return redirect(form.accept(team, user_of(viewer)))
+        return show_accepted(
+            request, form.accept(team, user_of(viewer)), reverse("history", args=[task.slug])
+        )
     if phase is None:
         upcoming = next((each for each in phases if not each.has_opened), None)
         return page(request, viewer, "runs/submit.html", upcoming=upcoming)
+    subtask = subtasks[0] if subtasks and "subtask" not in request.GET else subtask_of(request, viewer)
+    evaluation = phase.evaluation_of(subtask.pk)
     try:
-        require_gold(phase)
+        require_gold(phase.evaluations_with_gold or [evaluation])
         require_may_submit(team, phase, now)
+        require_room(team, [] if task.has_subtasks else [evaluation], now)
         obstacle = ""
     except NotAllowed as refusal:
         obstacle = str(refusal)
@@ -68,13 +77,24 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         form=form,
         phase=phase,
         opened=opened,
-        sight=viewer.sight(phase),
+        access=viewer.access_to(phase),
         obstacle=obstacle,
-        classes=public_classes(task),
+        evaluation=evaluation,
+        classes=public_classes(subtask, evaluation.gold),
         deadline=phase.deadline_for(team),
-        allowance=allowance(team, phase, now),
+        participation=participation_in(phase, team, now),
         api_url=request.build_absolute_uri(reverse("api:submit_run", args=[task.slug])),
     )
+
+
+def show_accepted(request: HttpRequest, runs: list[Run], list_url: str) -> HttpResponse:
+    """Lead to the new run's receipt or, for several, to the list that has them."""
+    if len(runs) == 1:
+        return redirect(runs[0])
+    messages.success(
+        request, f"{len(runs)} runs have arrived, for {', '.join(run.subtask.name for run in runs)}."
+    )
+    return redirect(list_url)
 
 
 def _phase_asked_for(request: HttpRequest, viewer: Viewer) -> Phase | None:
@@ -89,7 +109,7 @@ def download(request: HttpRequest, viewer: Viewer, run_id: int) -> FileResponse:
 
 
 def send_run(viewer: Viewer, run: Run) -> FileResponse:
-    if not viewer.sight(run.phase).file_of(run):
+    if not viewer.access_to(run.phase).can_view_file_of(run):
         raise Http404
     return attachment(run.content(), run.file_name or f"run-{run.pk}")
 

@@ -9,7 +9,7 @@ from django.db import transaction
 import nerbaselines
 from nerboard.accounts.models import User
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Task
+from nerboard.competitions.models import Dataset, Subtask, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
 from nerboard.training.models import Baseline
@@ -40,9 +40,9 @@ def checked_gazetteer(incoming: Incoming) -> Incoming:
 
 
 def start_baseline(
-    task: Task, recipe: str, language: str, actor: User | None, on_any_data: bool = False
+    subtask: Subtask, recipe: str, language: str, actor: User | None, on_any_data: bool = False
 ) -> Baseline:
-    train = task.datasets.filter(kind=Dataset.Kind.TRAIN).first()
+    task, train = subtask.task, subtask.datasets.filter(kind=Dataset.Kind.TRAIN).first()
     if train is None:
         raise NotAllowed("A baseline needs training data. Upload it first.")
     if not on_any_data and train not in offered_datasets(task):
@@ -54,23 +54,42 @@ def start_baseline(
     command = _command(train, recipe, language)
     with transaction.atomic():
         task.lock()
-        if task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
+        if subtask.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
             raise NotAllowed("This baseline is already being trained.")
-        baseline = task.baselines.create(recipe=recipe, language=language, command=command)
+        baseline = task.baselines.create(subtask=subtask, recipe=recipe, language=language, command=command)
         BASELINE.enqueue([baseline.pk], task.pk)
-        task.log(actor, f"Started to train the {baseline}")
+        task.log(actor, subtask.qualify(f"Started to train the {baseline}"))
     return baseline
 
 
 def _command(train: Dataset, recipe: str, language: str) -> str:
-    words = ["nerbaselines", "train", f"./{train}", "--model", "baseline.model", "--recipe", recipe]
-    words += ["--scheme", train.task.scheme_name, *(["--language", language] if language else [])]
-    words += ["--classes", ",".join(train.task.classes)] if train.task.classes else []
-    words += [] if may_use_columns(train.task) else ["--columns", "none"]
+    words = [
+        "nerbaselines",
+        "train",
+        f"./{train.download_name}",
+        "--model",
+        "baseline.model",
+        "--recipe",
+        recipe,
+    ]
+    subtask = train.subtask
+    words += _scheme_options(subtask) + (["--language", language] if language else [])
+    words += [] if may_use_columns(subtask) else ["--columns", "none"]
     words += ["--encoding", train.encoding] if train.encoding else []
-    for dataset in offered_datasets(train.task).filter(kind__in=OPTIONS):
-        words += [OPTIONS[dataset.kind], f"./{dataset}"]
+    for dataset in offered_datasets(train.task).filter(subtask=subtask, kind__in=OPTIONS):
+        words += [OPTIONS[dataset.kind], f"./{dataset.download_name}"]
     return shlex.join(words)
+
+
+def _scheme_options(subtask: Subtask) -> list[str]:
+    stored = subtask.scheme_definition
+    if "file" in stored:
+        return ["--scheme", f"./{subtask.stem('scheme')}.toml"]
+    return [
+        "--scheme",
+        stored["name"],
+        *(["--classes", ",".join(stored["classes"])] if "classes" in stored else []),
+    ]
 
 
 @transaction.atomic
@@ -79,18 +98,21 @@ def cancel_baseline(baseline: Baseline, actor: User) -> None:
     unfinished = Baseline.objects.filter(pk=baseline.pk, state__in=Baseline.ACTIVE, model="")
     if not unfinished.update(state=Baseline.State.CANCELLED, stage=""):
         raise NotAllowed("The training has already ended.")
-    baseline.task.log(actor, f"Cancelled the {baseline}")
+    baseline.task.log(actor, baseline.subtask.qualify(f"Cancelled the {baseline}"))
 
 
 def current_baselines(task: Task) -> list[Baseline]:
-    """The newest trained model of each recipe."""
-    return list({each.recipe: each for each in task.baselines.exclude(model="").reverse()}.values())
+    """The newest trained model of each subtask and recipe."""
+    trained = task.baselines.exclude(model="").reverse()
+    return list({(each.subtask_id, each.recipe): each for each in trained}.values())
 
 
 @transaction.atomic
-def tag_again(task: Task) -> None:
-    """Give a new gold or track its runs from the baselines that are already trained."""
+def tag_again(task: Task, subtask: Subtask | None = None) -> None:
+    """Give a new track, or a subtask's new gold, its runs from the baselines that are already trained."""
     for baseline in current_baselines(task):
+        if subtask and baseline.subtask_id != subtask.pk:
+            continue
         if (
             task.baselines.filter(pk=baseline.pk)
             .exclude(state__in=Baseline.ACTIVE)

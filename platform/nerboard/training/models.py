@@ -2,11 +2,11 @@ from django.db import models
 from django.utils import timezone
 
 from nerboard import storage
-from nerboard.competitions.models import Task
+from nerboard.competitions.models import Subtask, Task
 
 
 class Baseline(models.Model):
-    """One training of a recipe on a task's data."""
+    """One training of a recipe on a subtask's data."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -18,6 +18,7 @@ class Baseline(models.Model):
     ACTIVE = (State.QUEUED, State.WORKING)
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="baselines")
+    subtask = models.ForeignKey(Subtask, models.CASCADE, related_name="baselines")
     recipe = models.CharField(max_length=20)
     language = models.CharField(max_length=10, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)

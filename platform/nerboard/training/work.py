@@ -1,4 +1,4 @@
-"""The job that trains a baseline, tags each phase's text and submits the runs."""
+"""The job that trains a baseline, tags its subtask's text in each phase and submits the runs."""
 
 import hashlib
 import json
@@ -12,15 +12,15 @@ from nerbaselines import BaselineError
 from nerboard import storage
 from nerboard.children import kill_child, start_child
 from nerboard.competitions.datasets import offered_datasets
-from nerboard.competitions.models import Dataset, Gold, Task, Team
-from nerboard.competitions.rereading import outdated_files, reread
+from nerboard.competitions.models import Dataset, Gold, Subtask, Team
+from nerboard.competitions.readings import outdated_files, reread
 from nerboard.competitions.teams import house_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.scratch import scratch_folder
-from nerboard.runs.accepting import accept_run
+from nerboard.runs.submission import accept_run
 from nerboard.training.models import Baseline
 
 
@@ -30,7 +30,7 @@ def _train_and_submit(attempt: Attempt) -> None:
     active.update(state=Baseline.State.WORKING, percent=0, stage="starting")
     for file in outdated_files(baseline.task):
         reread(file)
-    golds = _golds_to_tag(baseline.task)
+    golds = _golds_to_tag(baseline.subtask)
     with scratch_folder(attempt.job) as folder:
         try:
             _fill_folder(folder, baseline, golds)
@@ -46,25 +46,27 @@ def _train_and_submit(attempt: Attempt) -> None:
         raise Superseded
     _submit(baseline, runs)
     with attempt.finishing():
-        if _golds_to_tag(baseline.task) == golds:
+        if _golds_to_tag(baseline.subtask) == golds:
             active.update(state=Baseline.State.DONE, stage="")
         else:
             BASELINE.enqueue([baseline.pk], baseline.task_id)
 
 
-def _golds_to_tag(task: Task) -> list[Gold]:
-    phases = task.phases.select_related("gold", "next_gold")
-    return [gold for phase in phases if (gold := phase.newest_gold)]
+def _golds_to_tag(subtask: Subtask) -> list[Gold]:
+    evaluations = subtask.evaluations.select_related("gold", "next_gold").order_by("phase")
+    return [gold for each in evaluations if (gold := each.newest_gold)]
 
 
-def _datasets_to_use(task: Task) -> list[Dataset]:
-    return list(task.datasets.filter(Q(kind=Dataset.Kind.TRAIN) | Q(pk__in=offered_datasets(task))))
+def _datasets_to_use(subtask: Subtask) -> list[Dataset]:
+    return list(
+        subtask.datasets.filter(Q(kind=Dataset.Kind.TRAIN) | Q(pk__in=offered_datasets(subtask.task)))
+    )
 
 
-def may_use_columns(task: Task) -> bool:
+def may_use_columns(subtask: Subtask) -> bool:
     """Whether the labelled data and each text that teams get have the same number of further columns."""
-    labelled = [each.corpus() for each in _datasets_to_use(task) if each.kind in Dataset.LABELLED]
-    texts = [gold.text() for gold in _golds_to_tag(task)]
+    labelled = [each.corpus() for each in _datasets_to_use(subtask) if each.kind in Dataset.LABELLED]
+    texts = [gold.text() for gold in _golds_to_tag(subtask)]
     return len({len(corpus.columns) for corpus in [*labelled, *texts]}) == 1
 
 
@@ -74,8 +76,7 @@ def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
     if baseline.model:
         (folder / "model").write_bytes(storage.load(baseline.model))
         return
-    task = baseline.task
-    datasets = _datasets_to_use(task)
+    datasets = _datasets_to_use(baseline.subtask)
     labelled = [dataset for dataset in datasets if dataset.kind in Dataset.LABELLED]
     if not any(dataset.kind == Dataset.Kind.TRAIN for dataset in labelled):
         raise BaselineError("The training data was removed before the training began.")
@@ -88,7 +89,7 @@ def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
     options: dict[str, object] = {
         "recipe": baseline.recipe,
         "language": baseline.language or None,
-        "columns": None if may_use_columns(task) else [],
+        "columns": None if may_use_columns(baseline.subtask) else [],
     }
     (folder / "options").write_text(json.dumps(options))
 
@@ -123,10 +124,10 @@ def _submit(baseline: Baseline, runs: dict[Gold, bytes]) -> None:
     team = house_team(baseline.task, Team.Kind.BASELINE, str(baseline))
     for gold, content in runs.items():
         for track in baseline.task.tracks.all():
-            last = team.runs.filter(phase=gold.phase, track=track).first()
+            last = team.runs.filter(phase=gold.phase, subtask=gold.subtask_id, track=track).first()
             if last is None or last.sha256 != hashlib.sha256(content).hexdigest():
                 incoming = Incoming(f"baseline-{baseline.recipe}.txt", content)
-                accept_run(incoming, team, gold.phase, track, by_organizers=True)
+                accept_run(incoming, team, gold.evaluation, track, by_organizers=True)
 
 
 def _give_up(job: Job) -> None:

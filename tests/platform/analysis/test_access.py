@@ -134,7 +134,7 @@ def test_a_rival_learns_the_spread_of_a_teams_runs_but_not_each_figure(contest):
 
 def test_training_data_that_repeats_hidden_gold_is_neither_counted_nor_used():
     contest = Contest(detail=False)
-    add_dataset(contest.task, "train", Incoming("slip.tsv", GOLD), contest.organizer)
+    add_dataset(contest.subtask, "train", Incoming("slip.tsv", GOLD), contest.organizer)
     assert contest.get("data/dataset.csv").status_code == 404
     assert "Seen and unseen" not in contest.analyse().text("errors/", "organizer")
 

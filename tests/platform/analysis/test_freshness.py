@@ -7,9 +7,9 @@ import time_machine
 from django.utils import timezone
 
 import nerscore
-from nerboard.analysis import computing
+from nerboard.analysis import computation
 from nerboard.analysis.models import Analysis
-from nerboard.analysis.refreshing import refresh_analyses
+from nerboard.analysis.watch import refresh_analyses
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import run_job
@@ -62,7 +62,7 @@ CHANGES = {
     "a new gold": lambda c: c.fix_gold(GOOD),
     "a withdrawal": lambda c: standing.withdraw(c.runs["Wren"], c.teams["Wren"].user),
     "a team that joins the organizers": lambda c: c.task.organizers.add(c.teams["Wren"].user),
-    "training data": lambda c: add_dataset(c.task, "train", Incoming("t.tsv", OTHER_GOLD), c.organizer),
+    "training data": lambda c: add_dataset(c.subtask, "train", Incoming("t.tsv", OTHER_GOLD), c.organizer),
 }
 
 
@@ -108,7 +108,7 @@ def test_a_published_revision_keeps_its_analysis_when_the_gold_is_fixed(contest)
 def test_a_failed_analysis_says_so_stops_polling_and_can_be_retried(contest, monkeypatch):
     contest.get("overlap/")
     with monkeypatch.context() as patch:
-        patch.setattr(computing, "on_text_of", None)
+        patch.setattr(computation, "on_text_of", None)
         work_off()
     page = contest.text("overlap/")
     assert "The analysis failed" in page
@@ -119,7 +119,7 @@ def test_a_failed_analysis_says_so_stops_polling_and_can_be_retried(contest, mon
 
 
 def test_long_tests_give_way_to_other_work_and_finish_later(contest, monkeypatch):
-    monkeypatch.setattr(computing, "GIVE_WAY_SECONDS", 0)
+    monkeypatch.setattr(computation, "GIVE_WAY_SECONDS", 0)
     contest.get()
     run_job(Job.objects.get().pk)
     tests = Job.objects.get()
@@ -135,7 +135,7 @@ def test_long_tests_give_way_to_other_work_and_finish_later(contest, monkeypatch
 
 
 def test_a_large_live_board_is_tested_only_when_someone_asks(contest, monkeypatch):
-    monkeypatch.setattr(computing, "MOST_TESTED_UNASKED", 2)
+    monkeypatch.setattr(computation, "MOST_TESTED_UNASKED", 2)
     contest.analyse()
     assert Analysis.objects.get().significance is None
     for _ in range(2):

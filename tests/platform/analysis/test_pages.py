@@ -56,7 +56,9 @@ def test_flat_and_nested_runs_are_browsed_side_by_side_under_a_metric_that_both_
 
 def test_baselines_and_references_are_shown_unranked(contest):
     Team.objects.filter(name="Kestrel").update(kind="baseline")
-    contest.phase.references.create(name="A paper", headline={"strict": {"f1": 99.5}})
+    contest.phase.references.create(
+        subtask=contest.subtask, name="A paper", headline={"strict": {"f1": 99.5}}
+    )
     rows = contest.analyse().table("results/metrics.csv")
     assert [row[:2] for row in rows[1:5]] == [
         ["", "A paper (reference)"],

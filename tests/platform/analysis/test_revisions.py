@@ -11,7 +11,7 @@ from nerboard.analysis.models import Analysis
 from nerboard.competitions.datasets import add_dataset, remove_dataset
 from nerboard.competitions.models import Task, Team
 from nerboard.competitions.uploads import Incoming
-from nerboard.results import publishing
+from nerboard.results import publication
 from nerboard.results.contents import training_corpus
 from nerboard.runs.standing import disqualify
 from tests.platform.analysis.contest import WORST
@@ -47,22 +47,22 @@ def test_nothing_later_changes_what_a_revision_shows(contest):
     kestrel = contest.teams["Kestrel"]
     spare = contest.submit(kestrel, WORST)
     Team.objects.filter(pk=kestrel.pk).update(institution="Old College", methods=["CRF"])
-    add_dataset(contest.task, "train", Incoming("old.tsv", OTHER_GOLD), contest.organizer)
+    add_dataset(contest.subtask, "train", Incoming("old.tsv", OTHER_GOLD), contest.organizer)
     contest.publish()
     before = shown(contest)
     assert all(text in before["report"] for text in ("Spread among", "Old College", "Seen and unseen"))
-    assert not publishing.has_unpublished_changes(contest.phase)
+    assert not publication.has_unpublished_changes(contest.phase)
 
     disqualify(spare, "Hand-made", contest.organizer)
     Team.objects.filter(pk=kestrel.pk).update(name="Falcon", institution="New College", methods=["SVM"])
     Task.objects.update(title="Renamed")
     contest.set(name="Renamed")
     contest.task.tracks.update(name="Renamed")
-    remove_dataset(add_dataset(contest.task, "train", Incoming("new.tsv", GOLD), None), None)
+    remove_dataset(add_dataset(contest.subtask, "train", Incoming("new.tsv", GOLD), None), None)
     contest.task.organizers.add(contest.teams["Raven"].user)
     delete_account(contest.teams["Wren"].user)
-    previewed = publishing.fingerprint(publishing.draft_revision(contest.phase))
-    publishing.revise(contest.phase, "Much has changed", previewed, contest.organizer)
+    previewed = publication.fingerprint(publication.draft_revision(contest.phase))
+    publication.revise(contest.phase, "Much has changed", previewed, contest.organizer)
     assert shown(contest) == before
     assert "Final results" not in str(before)
     assert "New College" in contest.analyse().text("data/")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import nerscore
-from nerboard.competitions.models import Task, Team
+from nerboard.competitions.models import Subtask, Team
 from nerboard.jobs.models import Job
 from nerscore.comparison.sections import USUAL_SECTIONS
 from nerscore.metrics.views import flat_view
@@ -34,8 +34,8 @@ BOARDS = {
 def test_every_page_and_file_is_served(name):
     scheme, metric, files = BOARDS[name]
     world = World(gold=GOLD if scheme == "germeval" else CZECH, scheme=scheme, detail=True)
-    Task.objects.update(ranking_metric=metric)
-    world.phase.references.create(name="A paper", headline={metric: {"f1": 50}})
+    Subtask.objects.update(ranking_metric=metric)
+    world.phase.references.create(subtask=world.subtask, name="A paper", headline={metric: {"f1": 50}})
     runs = [world.submit(world.team(f"Team {i}"), content) for i, content in enumerate(files)]
     assert all(run.is_standing for run in runs)
     client = client_of(world.organizer)
@@ -65,7 +65,7 @@ def test_figures_stay_with_their_team_through_renames_and_another_ranking_metric
     assert intervals()["Rook"] == before["Raven"]
     contest.publish()
     contest.text("significance/")
-    Task.objects.update(ranking_metric="inner")
+    Subtask.objects.update(ranking_metric="inner")
     contest.analyse("?revision=live")
     offline = nerscore.compare(GOLD, {"Rook": MIDDLING}, metric="inner")
     expected = [offline.systems[0].figure("inner"), *offline.interval(offline.systems[0], "inner")]
@@ -77,6 +77,6 @@ def test_two_tasks_with_the_same_rows_do_not_share_a_drawing():
     for slug in ("first", "second"):
         world = World(slug, gold=None)
         world.set(stamp="")
-        world.phase.references.create(name="A paper", headline={"strict": {"f1": 50}})
+        world.phase.references.create(subtask=world.subtask, name="A paper", headline={"strict": {"f1": 50}})
         page = body(client_of().get(world.url("analysis/"))).decode()
         assert world.url("analysis/results/metrics.csv") in page

@@ -37,10 +37,10 @@ def test_gold_is_released_by_a_logged_action_version_by_version():
     world = World(visibility="blind")
     team = world.team("A")
     with pytest.raises(NotAllowed, match="blind"):
-        release_gold(world.add_phase("Twin"), world.organizer)
+        release_gold(world.add_phase("Twin").evaluations.get(), world.organizer)
     world.publish()
     assert "gold-test" not in offered(world, team)
-    release_gold(world.phase, world.organizer)
+    release_gold(world.evaluation, world.organizer)
     assert world.task.audit_log.first().text.startswith("Released gold version 1")
     world.fix_gold(run_missing(1))
     assert body(client_of(team.user).get(world.url("data/gold-test/"))) == GOLD
@@ -63,7 +63,7 @@ def test_a_gold_that_arrives_later_holds_back_the_download_too(world):
     assert len(offered(world, team)) == 2
     phase = world.add_phase("Development", OTHER_GOLD)
     assert offered(world, team) == ["text-test", "text-development"]
-    release_gold(phase, world.organizer)
+    release_gold(phase.evaluations.get(), world.organizer)
     assert len(offered(world, team)) == 4
 
 
@@ -85,7 +85,7 @@ def test_a_file_that_cannot_be_checked_against_the_gold_is_held_back(world):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("train.tsv", OTHER_GOLD)
-        archive.writestr("test.tsv", GOLD)
+        archive.writestr("test.pdf", b"%PDF-" + GOLD)
     assert "could not check it" in add_file(world, packed.getvalue(), "other").text
     assert offered(world, world.team("A")) == ["text-test"]
 
@@ -105,7 +105,7 @@ def test_a_correction_keeps_an_offered_download_and_a_replaced_gold_holds_none_b
 def test_gold_is_not_released_through_one_phase_before_the_deadline_of_another(world):
     world.set(deadline=timezone.now() + DAY)
     with pytest.raises(NotAllowed, match="deadline has not passed"):
-        release_gold(world.add_phase("Post-evaluation"), world.organizer)
+        release_gold(world.add_phase("Post-evaluation").evaluations.get(), world.organizer)
 
 
 def test_a_correction_keeps_the_ticked_columns_by_what_they_hold():
@@ -114,7 +114,7 @@ def test_a_correction_keeps_the_ticked_columns_by_what_they_hold():
     assert world.fix_gold(b"Tovi\tNNP\thint\tB-LOC\nrows\tVBZ\tnone\tO\n").text_columns == [0]
 
 
-def test_a_blind_team_is_warned_of_classes_that_the_training_data_lacks():
+def test_a_blind_team_is_warned_of_classes_that_the_task_lacks():
     world = World(gold=b"Tovi\tB-PER\nrows\tO\n", scheme="conll", visibility="blind")
     add_file(world, b"Ansa\tB-PER\nsleeps\tO\n")
-    assert "'PERSON'" in world.submit(world.team("A"), b"Tovi\tB-PERSON\nrows\tO\n").warnings[0]
+    assert "'PERSON'" in world.submit(world.team("A"), b"Tovi\tB-PERSON\nrows\tB-PER\n").warnings[0]

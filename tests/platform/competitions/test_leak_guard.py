@@ -48,7 +48,7 @@ def test_the_gold_as_a_gazetteer_is_held_back(content, gold_first):
     add_file(world, content, "gazetteer")
     add_file(world, b"Elsby\nHarsk\nOtterbucht\n", "gazetteer")
     if not gold_first:
-        add_gold(world.phase, Incoming("gold.tsv", GOLD), world.organizer)
+        add_gold(world.evaluation, Incoming("gold.tsv", GOLD), world.organizer)
     assert list(offered_datasets(world.task)) == [world.task.datasets.last()]
 
 
@@ -56,8 +56,8 @@ def test_the_gold_as_a_gazetteer_is_held_back(content, gold_first):
 def test_a_file_that_arrives_at_the_same_moment_as_the_gold_is_held_back(monkeypatch, slower):
     world, compare = World(gold=None), getattr(leaks, slower)
     uploads = {
-        "compare_download": lambda: add_dataset(world.task, "dev", Incoming("dev.tsv", GOLD), None),
-        "compare_gold": lambda: add_gold(world.phase, Incoming("gold.tsv", GOLD), None),
+        "compare_download": lambda: add_dataset(world.subtask, "dev", Incoming("dev.tsv", GOLD), None),
+        "compare_gold": lambda: add_gold(world.evaluation, Incoming("gold.tsv", GOLD), None),
     }
     first = uploads.pop(slower)
 
@@ -76,12 +76,12 @@ def test_a_new_check_finds_what_was_missed_and_keeps_the_organizers_decisions(wo
     twin = world.add_phase("Twin", ONE_SENTENCE)
     add_file(world, ONE_SENTENCE, "dev")
     GoldLeak.objects.all().delete()
-    twin.gold.same_text.clear()
-    offer_anyway(add_dataset(world.task, "train", Incoming("train.tsv", GOLD), None), world.organizer)
+    twin.evaluations.get().gold.same_text.clear()
+    offer_anyway(add_dataset(world.subtask, "train", Incoming("train.tsv", GOLD), None), world.organizer)
     Gold.objects.update(needs_check=True)
     work_off()
     assert offered(world) == ["train"]
-    assert list(twin.gold.same_text.all()) == [world.phase.gold]
+    assert list(twin.evaluations.get().gold.same_text.all()) == [world.evaluation.gold]
 
 
 def test_the_gold_as_training_data_does_not_replace_the_real_file(world):
@@ -93,7 +93,7 @@ def test_the_gold_as_training_data_does_not_replace_the_real_file(world):
 
 def test_a_preview_holds_nothing_back_until_it_is_applied(world):
     add_file(world, OTHER_GOLD)
-    preview = add_gold(world.phase, Incoming("slip.tsv", OTHER_GOLD), world.organizer)
+    preview = add_gold(world.evaluation, Incoming("slip.tsv", OTHER_GOLD), world.organizer)
     assert offered(world) == ["train"]
     client = client_of(world.organizer)
     assert "teams can no longer download it" in client.get(preview.get_absolute_url()).text

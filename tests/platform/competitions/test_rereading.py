@@ -26,12 +26,12 @@ def upgrade(monkeypatch):
 
 
 def test_a_new_scorer_rereads_golds_and_training_data(world, upgrade):
-    add_dataset(world.task, "train", Incoming("train.tsv", OTHER_GOLD), world.organizer)
+    add_dataset(world.subtask, "train", Incoming("train.tsv", OTHER_GOLD), world.organizer)
     world.submit(world.team("A"), run_missing(4))
     upgrade({GOLD: run_missing(4), OTHER_GOLD: OTHER_GOLD * 2})
     work_off()
     assert world.board().rows[0].figure("strict") == 100
-    assert world.phase.gold.statistics["entities"] == 6
+    assert world.evaluation.gold.statistics["entities"] == 6
     dataset = world.task.datasets.get()
     assert (dataset.statistics["sentences"], dataset.corpus().sentence_count) == (4, 4)
 
@@ -56,7 +56,7 @@ def test_a_gold_that_is_now_refused_keeps_its_reading_and_the_organizers_are_tol
     world.submit(world.team("A"), GOLD)
     upgrade({GOLD: BAD_RUN})
     work_off()
-    assert (world.phase.scorer_version, world.board().rows[0].figure("strict")) == ("next", 100)
+    assert (world.evaluation.scorer_version, world.board().rows[0].figure("strict")) == ("next", 100)
     (mail,) = outbox
     assert (mail.to, "B_LOC" in mail.body) == ([world.organizer.email], False)
     client = client_of(world.organizer)

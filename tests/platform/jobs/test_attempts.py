@@ -66,7 +66,7 @@ def test_a_run_that_cannot_be_rescored_does_not_block_the_board(world, monkeypat
     with monkeypatch.context() as patch:
         patch.setattr(nerscore, "score", crash)
         world.fix_gold(run_missing(1))
-    assert (world.phase.gold.version, world.ranking()) == (2, [])
+    assert (world.evaluation.gold.version, world.ranking()) == (2, [])
     client_of(world.organizer).post(world.url(f"manage/jobs/{Job.objects.get(kind='rescore').pk}/retry/"))
     work_off()
     assert world.ranking() == [(1, "A")]

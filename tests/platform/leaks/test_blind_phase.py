@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from nerboard.accounts.models import ApiToken
 from nerboard.competitions.datasets import add_dataset
-from nerboard.competitions.models import Gold, Phase, Team
+from nerboard.competitions.models import Gold, Team
 from nerboard.competitions.uploads import Incoming
 from nerboard.runs.models import Score
 from nerscore.comparison.sections import USUAL_SECTIONS
@@ -43,10 +43,12 @@ class Scene:
                 world.submit(team, marker + run_missing(count), phase, name=f"{team.name}-run")
             world.submit(team, marker + OTHER_GOLD, development, name=f"{team.name}-run")
         world.submit(self.teams["own team"], BAD_RUN)
-        world.phase.references.create(name="A paper", headline={"strict": {"f1": 77.77}})
+        world.phase.references.create(
+            subtask=world.subtask, name="A paper", headline={"strict": {"f1": 77.77}}
+        )
         world.fix_gold(gold.replace(b"Norwick\tI-ORG\tB-LOC", b"Norwick\tI-ORG\tB-PER"))
         # An organizer's slip: the gold uploaded as a download.
-        add_dataset(world.task, "other", Incoming("extra.tsv", gold), world.organizer)
+        add_dataset(world.subtask, "other", Incoming("extra.tsv", gold), world.organizer)
         users = {name: team.user for name, team in self.teams.items()}
         users |= {"visitor": None, "other organizer": World("other").organizer, "organizer": world.organizer}
         self.clients = {name: client_of(user) for name, user in users.items()}
@@ -64,6 +66,7 @@ class Scene:
             "version": [1, 2],
             "run_id": [runs[0], runs[1], runs[2], runs[4], runs[5], runs.last()],
             "team_id": [own.pk],
+            "subtask_id": [self.world.subtask.pk],
             "track_id": [self.world.track.pk],
             "dataset_id": [task.datasets.get().pk],
             "key": ["text-test", "gold-test", "gold-twin", f"file-{task.datasets.get().pk}"],
@@ -134,7 +137,7 @@ def walk(gold, viewers, outbox):
         told["mail"] = {(mail.to[0], mail.subject): mail.body for mail in outbox}
         hidden = Score.objects.filter(gold__in=Gold.objects.exclude(phase__slug="development"))
         figures = {f"{score.headline['strict']['f1']:.2f}" for score in hidden} | {"77.77"}
-        assert Phase.objects.get(pk=scene.world.phase_id).gold.version == 2
+        assert scene.world.evaluation.gold.version == 2
         outbox.clear()
         transaction.set_rollback(True)
     return told, figures

@@ -2,8 +2,9 @@
 
 import pytest
 
+import nerscore
 from nerboard.competitions.creation import create_task, delete_task
-from nerboard.competitions.models import Task
+from nerboard.competitions.models import Subtask, Task
 from nerboard.competitions.teams import create_team
 from nerboard.demo import loading
 from tests.platform.world import client_of, new_user
@@ -37,7 +38,8 @@ def test_a_hidden_task_keeps_the_track_addresses_that_teams_hold(world, administ
 
 def test_a_start_finishes_an_interrupted_demo_but_leaves_a_hidden_or_deleted_one(administrator, monkeypatch):
     monkeypatch.setattr(loading, "TEST_SENTENCES", 20)
-    create_task(Task(slug="demo-czech", title="Interrupted", scheme_name="cnec2", synthetic=True), None)
+    draft = Task(slug="demo-czech", title="Interrupted", synthetic=True)
+    create_task(draft, None, Subtask.under(nerscore.SCHEMES["cnec2"]))
     loading.load_demo()
     czech, german = Task.objects.filter(published=True).order_by("slug")
     create_team(czech, "Real people", new_user("member"))

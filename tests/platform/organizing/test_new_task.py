@@ -43,7 +43,7 @@ def test_each_file_has_its_own_encoding_and_the_page_says_what_was_read():
     page = create(
         gold=upload(GOLD, "gold.tsv"), train=upload(LATIN, "train.tsv"), train_encoding="latin-1"
     ).text
-    assert "Mottenkönig" in Task.objects.get().phases.get().gold.corpus().tokens()
+    assert "Mottenkönig" in Task.objects.get().phases.get().golds.get().corpus().tokens()
     assert "gold.tsv was read as 5 sentences, 25 tokens, 10 entities" in page
     assert "grüßt" in page
 
@@ -76,4 +76,4 @@ def test_the_command_takes_an_encoding_for_each_file_and_says_what_it_read(tmp_p
         "createtask", "czech", "--scheme=cnec2", *files, "--dev-encoding=cp1250", stdout=said, stderr=said
     )
     assert ("'pF'" in said.getvalue(), "'Růžena'" in said.getvalue()) == (True, True)
-    assert Task.objects.get().phases.get().gold.corpus().tokens() == ["Plzeň", "spí"]
+    assert Task.objects.get().phases.get().golds.get().corpus().tokens() == ["Plzeň", "spí"]

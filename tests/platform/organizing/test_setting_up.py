@@ -30,10 +30,10 @@ def test_only_people_whom_the_administrator_allows_create_tasks():
 
 def test_one_page_leads_to_an_open_task_with_a_quota_and_the_golds_statistics(organizer):
     organizer.post("/tasks/new/", FORM | {"gold": upload(GOLD), "train": upload(OTHER_GOLD), "publish": ""})
-    task = Task.objects.get(slug="germeval-2014", published=True, ranking_metric="strict")
+    task = Task.objects.get(slug="germeval-2014", published=True, subtasks__ranking_metric="strict")
     phase = task.phases.get()
     assert (phase.state, phase.daily_quota, phase.detail) == ("open", 10, False)
-    assert phase.gold.statistics["classes"]["LOC"] == [2, 1]
+    assert phase.golds.get().statistics["classes"]["LOC"] == [2, 1]
     steps = organizer.get("/tasks/germeval-2014/manage/").context["steps"]
     assert [step.text for step in steps if not step.done] == ["Describe the task", "Train a baseline"]
 
@@ -50,7 +50,7 @@ def test_the_full_plan_has_a_blind_test_whose_gold_post_evaluation_shares(organi
     assert (test.visibility, test.total_quota, post.deadline) == ("blind", 3, None)
     assert test.deadline - test.opens_at == DAY - timedelta(seconds=1)
     assert [track.slug for track in test.task.tracks.all()] == ["closed", "open"]
-    assert development.gold.sha256 != test.gold.sha256 == post.gold.sha256
+    assert development.golds.get().sha256 != test.golds.get().sha256 == post.golds.get().sha256
 
 
 def test_a_task_stays_a_draft_while_its_open_phase_lacks_gold(organizer):
@@ -88,8 +88,8 @@ def test_a_task_has_its_own_classes_and_ranking_metric(organizer):
     organizer.post(
         "/tasks/new/", FORM | {"gold": gold, "classes": "SHIP\r\nPORT\r\n", "ranking_metric": "outer"}
     )
-    task = Task.objects.get()
-    assert (task.scheme.classes, task.ranking_metric) == (("SHIP", "PORT"), "outer")
+    subtask = Task.objects.get().subtasks.get()
+    assert (subtask.scheme.classes, subtask.ranking_metric) == (("SHIP", "PORT"), "outer")
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from nerboard.competitions.models import Task, Team
+from nerboard.competitions.models import Subtask, Team
 from nerboard.errors import NotAllowed
 from nerboard.jobs.kinds import retry
 from nerboard.jobs.models import Job
 from nerboard.organizing.structure import extend_deadline
-from nerboard.results import publishing
+from nerboard.results import publication
 from nerboard.runs.standing import disqualify
 from tests.platform.world import DAY, World, body, client_of, work_off
 from tests.texts import GOLD, run_missing
@@ -30,12 +30,13 @@ def contest():
 def test_publishing_stores_the_ranking_and_mails_the_teams(contest, outbox):
     revision = contest.publish()
     work_off()
-    assert (revision.number, revision.gold, revision.scorer_version) == (
+    (part,) = revision.parts.all()
+    assert (revision.number, part.gold, part.scorer_version) == (
         1,
-        contest.phase.gold,
-        contest.phase.scorer_version,
+        contest.evaluation.gold,
+        contest.evaluation.scorer_version,
     )
-    assert [entry["run_id"] for entry in revision.entries] == [run.pk for run in contest.runs]
+    assert [entry.run_id for entry in part.entries] == [run.pk for run in contest.runs]
     assert contest.ranking() == FINAL
     assert sorted(mail.to[0] for mail in outbox) == sorted(team.user.email for team in contest.teams)
 
@@ -48,7 +49,7 @@ def test_the_button_waits_for_the_last_extension_and_its_run(contest):
     assert contest.ranking() == []
     contest.submit(contest.teams[1], GOLD, score=False)
     with time_machine.travel(timezone.now() + DAY + timedelta(minutes=1)):
-        assert publishing.waiting_for(contest.phase) == "the last runs to be scored"
+        assert publication.waiting_for(contest.phase) == "the last runs to be scored"
         work_off()
     assert contest.ranking() == [(1, "A"), (1, "B")]
 
@@ -72,7 +73,7 @@ def test_nothing_changes_the_published_ranking_until_a_revision(contest):
     contest.submit(contest.teams[1], GOLD, contest.add_phase("Post-evaluation"))
     contest.fix_gold(run_missing(4))
     Team.objects.filter(name="A").update(name="Renamed")
-    Task.objects.update(ranking_metric="inner")
+    Subtask.objects.update(ranking_metric="inner")
     assert (contest.ranking(), contest.board().metric) == (FINAL, "strict")
     assert client_of().get(f"/api/v1/runs/{contest.runs[0].pk}").json()["metrics"]["strict"]["f1"] == 100
     assert client_of().get(contest.api("/leaderboard?revision=live")).status_code == 404
@@ -103,15 +104,15 @@ def test_a_revision_is_previewed_and_labelled_and_named_by_each_export(contest):
 def test_a_revision_is_refused_if_it_is_not_what_was_previewed(contest):
     contest.publish()
     contest.fix_gold(run_missing(4))
-    previewed = publishing.fingerprint(publishing.draft_revision(contest.phase))
+    previewed = publication.fingerprint(publication.draft_revision(contest.phase))
     disqualify(contest.runs[0], "Late", contest.organizer)
     with pytest.raises(NotAllowed, match="changed after your preview"):
-        publishing.revise(contest.phase, "Gold corrected", previewed, contest.organizer)
+        publication.revise(contest.phase, "Gold corrected", previewed, contest.organizer)
 
 
 def test_a_phase_without_deadline_cannot_be_published(contest):
     with pytest.raises(NotAllowed, match="deadline"):
-        publishing.publish(contest.phase, contest.organizer)
+        publication.publish(contest.phase, contest.organizer)
 
 
 def test_a_set_time_waits_for_a_run_that_the_site_failed_to_score(contest):

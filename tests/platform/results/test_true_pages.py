@@ -3,25 +3,25 @@
 import pytest
 
 from nerboard.accounts.administration import delete_account
-from nerboard.competitions.models import Task
+from nerboard.competitions.models import Subtask
 from nerboard.competitions.teams import join, move_member
-from nerboard.results import publishing
-from nerboard.results.movement import latest_moves
+from nerboard.results import publication
+from nerboard.results.rank_changes import latest_moves
 from nerboard.runs.standing import disqualify
 from tests.platform.world import client_of, new_user
 from tests.texts import GOLD, OTHER_GOLD, germeval, run_missing
 
 
 def revise(world, label="A correction"):
-    previewed = publishing.fingerprint(publishing.draft_revision(world.phase))
-    return publishing.revise(world.phase, label, previewed, world.organizer)
+    previewed = publication.fingerprint(publication.draft_revision(world.phase))
+    return publication.revise(world.phase, label, previewed, world.organizer)
 
 
 def test_changes_compares_figures_of_one_metric(world):
     world.submit(world.team("Near"), germeval(classes={"Elsbyer": "LOC", "Elsby": "LOCderiv"}))
     world.submit(world.team("Sparse"), run_missing(1))
     world.publish()
-    Task.objects.update(ranking_metric="loose")
+    Subtask.objects.update(ranking_metric="loose")
     note = "changed from strict to loose"
     assert note in client_of(world.organizer).get(world.url("manage/phases/test/results/")).text
     revise(world)
@@ -116,7 +116,9 @@ def test_an_organizer_can_rank_such_a_team_again_once_it_has_no_organizer(world)
 
 def test_a_track_stays_even_if_a_revision_shows_only_a_papers_figures_in_it(world):
     track = world.task.tracks.create(slug="open", name="Open")
-    world.phase.references.create(name="A paper", track=track, headline={"strict": {"f1": 77.7}})
+    world.phase.references.create(
+        subtask=world.subtask, name="A paper", track=track, headline={"strict": {"f1": 77.7}}
+    )
     world.publish()
     client_of(world.organizer).post(world.url(f"manage/tracks/{track.pk}/delete/"))
     assert world.ranking(track="open") == [(None, "A paper")]

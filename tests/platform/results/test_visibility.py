@@ -1,7 +1,9 @@
 import pytest
 from django.utils import timezone
 
+from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.models import Task
+from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
 from nerboard.organizing.structure import extend_deadline
 from tests.platform.world import DAY, World, client_of, work_off
@@ -40,6 +42,7 @@ def test_a_blind_team_learns_only_that_its_file_is_valid():
 
 def test_a_warning_about_the_golds_classes_is_hidden_with_the_detail():
     world = World(gold=b"Tovi\tB-PER\nrows\tO\n", scheme="conll")
+    add_dataset(world.subtask, "train", Incoming("train.txt", b"Otter\tB-SHIP\nsinks\tO\n"), None)
     team = world.team("A")
     run = world.submit(team, b"Tovi\tB-SHIP\nrows\tO\n")
     url = f"/api/v1/runs/{run.pk}"

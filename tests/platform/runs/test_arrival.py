@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from nerboard.jobs.backlog import SILENT_AFTER, report_backlog
 from nerboard.pages.arrival import ARRIVAL
-from nerboard.results.publishing import publish
+from nerboard.results.publication import publish
 from tests.platform.world import DAY, World, client_of, upload, work_off
 from tests.texts import BAD_RUN, GOLD
 

@@ -11,12 +11,12 @@ from nerboard import storage
 from nerboard.competitions.creation import delete_task
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import release_gold
-from nerboard.competitions.models.data import cached_corpus
+from nerboard.competitions.models.data import corpora
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import MAX_FAILURES, run_job
 from nerboard.jobs.models import Job
 from nerboard.results.exports.archive import archive_pieces
-from nerboard.results.publishing import failures
+from nerboard.results.publication import failures
 from nerboard.runs.rescoring import switch_rescored_boards
 from tests.platform.world import World, client_of, work_off
 from tests.texts import GOLD, OTHER_GOLD, f1_missing, run_missing
@@ -25,12 +25,12 @@ from tests.texts import GOLD, OTHER_GOLD, f1_missing, run_missing
 def cut_short(name):
     file = Path(default_storage.path(name))
     file.write_bytes(file.read_bytes()[:-30])
-    cached_corpus.cache_clear()
+    corpora.clear()
 
 
 def lose(name):
     default_storage.delete(name)
-    cached_corpus.cache_clear()
+    corpora.clear()
 
 
 def fail_for_good(kind):
@@ -61,9 +61,9 @@ def test_a_new_run_that_the_storage_damages_fails_and_is_not_rejected(world):
 
 def test_no_damaged_upload_is_served(world):
     run = world.submit(world.team("A"), GOLD)
-    dataset = add_dataset(world.task, "train", Incoming("train.tsv", OTHER_GOLD), world.organizer)
-    release_gold(world.phase, world.organizer)
-    for upload in (run, dataset, world.phase.gold):
+    dataset = add_dataset(world.subtask, "train", Incoming("train.tsv", OTHER_GOLD), world.organizer)
+    release_gold(world.evaluation, world.organizer)
+    for upload in (run, dataset, world.evaluation.gold):
         cut_short(upload.file)
     client = client_of(world.organizer)
     client.raise_request_exception = False
@@ -75,8 +75,8 @@ def test_no_damaged_upload_is_served(world):
 @pytest.mark.parametrize("damage", [cut_short, lose])
 def test_damaged_arrays_are_rebuilt_from_the_uploads(world, damage):
     score = world.submit(world.team("A"), run_missing(4)).scores.get()
-    dataset = add_dataset(world.task, "train", Incoming("train.tsv", OTHER_GOLD), world.organizer)
-    for each in (score, dataset, world.phase.gold):
+    dataset = add_dataset(world.subtask, "train", Incoming("train.tsv", OTHER_GOLD), world.organizer)
+    for each in (score, dataset, world.evaluation.gold):
         damage(each.arrays)
     assert dataset.corpus().sentence_count == 2
     world.fix_gold(GOLD)

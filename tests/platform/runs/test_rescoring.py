@@ -6,7 +6,7 @@ from nerboard.competitions.uploads import Incoming
 from nerboard.errors import OverLimit
 from nerboard.jobs.attempts import run_job
 from nerboard.jobs.models import Job
-from nerboard.results.movement import latest_moves
+from nerboard.results.rank_changes import latest_moves
 from nerboard.runs import scoring
 from nerboard.runs.models import Score
 from tests.platform.world import client_of, upload, work_off
@@ -59,7 +59,7 @@ def test_a_gold_that_changes_while_a_run_is_being_scored_is_not_missed(contest, 
 
     monkeypatch.setattr(scoring, "measure", measure_then_switch)
     work_off()
-    assert run.scores.filter(gold=contest.phase.gold).exists()
+    assert run.scores.filter(gold=contest.evaluation.gold).exists()
     assert (1, "New") in contest.ranking()
 
 
@@ -77,7 +77,7 @@ def test_a_run_that_no_longer_aligns_is_flagged_and_comes_back_with_the_old_text
 def test_a_new_scorer_version_rescores_by_itself(contest, monkeypatch):
     monkeypatch.setattr(nerscore, "SCORER_VERSION", "next")
     work_off()
-    assert contest.phase.scorer_version == "next"
+    assert contest.evaluation.scorer_version == "next"
     assert contest.ranking() == [(1, "Full"), (2, "Sparse")]
 
 
@@ -88,16 +88,16 @@ def test_an_uploaded_version_is_a_preview_of_what_changed_until_it_is_applied(co
     preview = client.post(contest.url("manage/phases/test/"), {"file": upload(fixed)}, follow=True)
     assert [preview.context[name] for name in ("changed", "added", "removed", "retyped")] == [2, 1, 2, 0]
     work_off()
-    assert contest.phase.gold.version == 1
+    assert contest.evaluation.gold.version == 1
     client.post(preview.request["PATH_INFO"], {"also": "post"})
     work_off()
     twin.refresh_from_db()
-    assert contest.phase.gold.version == 2
-    assert twin.gold.sha256 == contest.phase.gold.sha256
+    assert contest.evaluation.gold.version == 2
+    assert twin.evaluations.get().gold.sha256 == contest.evaluation.gold.sha256
 
 
 def test_the_preview_warns_when_runs_would_stop_aligning_and_can_be_discarded(contest):
-    add_gold(contest.phase, Incoming("longer.tsv", LONGER), contest.organizer)
+    add_gold(contest.evaluation, Incoming("longer.tsv", LONGER), contest.organizer)
     client, url = client_of(contest.organizer), contest.url("manage/phases/test/gold/2/")
     assert "may no longer align" in client.get(url).text
     client.post(url, {"discard": ""})
@@ -131,7 +131,7 @@ def test_another_text_is_not_offered_to_the_phases_that_had_the_same_file(world)
     preview = client.post(world.url("manage/phases/test/"), {"file": upload(OTHER_GOLD)})
     client.post(preview.url, {"also": "twin"})
     work_off()
-    assert (world.phase.gold.version, twin.golds.count()) == (2, 1)
+    assert (world.evaluation.gold.version, twin.golds.count()) == (2, 1)
 
 
 def test_flagged_runs_cost_no_quota(world):

@@ -26,7 +26,7 @@ def train(world, recipe="fast"):
 @pytest.fixture
 def world():
     world = World(gold=TEST)
-    add_dataset(world.task, "train", Incoming("train.tsv", TRAIN), world.organizer)
+    add_dataset(world.subtask, "train", Incoming("train.tsv", TRAIN), world.organizer)
     return world
 
 
@@ -62,7 +62,7 @@ def test_without_training_data_there_is_a_message_and_no_job():
 
 def test_no_baseline_is_trained_on_the_hidden_gold(world):
     world.task.datasets.all().delete()
-    add_dataset(world.task, "train", Incoming("slip.tsv", TEST), world.organizer)
+    add_dataset(world.subtask, "train", Incoming("slip.tsv", TEST), world.organizer)
     assert "holds much of a hidden gold" in train(world)
     assert not world.task.baselines.exists()
 
@@ -119,12 +119,12 @@ def test_the_baseline_gets_only_the_columns_that_teams_get():
         return "".join("\t".join(row) + "\n" * (1 + (i % 8 == 7)) for i, row in enumerate(rows)).encode()
 
     world = World("linked", gold=linked(400), scheme="conll")
-    add_dataset(world.task, "train", Incoming("train.tsv", linked(800)), world.organizer)
+    add_dataset(world.subtask, "train", Incoming("train.tsv", linked(800)), world.organizer)
     train(world)
     work_off()
-    assert world.board().rows[0].figure(world.task.ranking_metric) < 60
+    assert world.board().rows[0].figure(world.subtask.ranking_metric) < 60
     client_of(world.organizer).post(world.url("manage/phases/test/test-file/"), {"column": ["0"]})
     work_off()
     train(world)
     work_off()
-    assert world.board().rows[0].figure(world.task.ranking_metric) == 100
+    assert world.board().rows[0].figure(world.subtask.ranking_metric) == 100

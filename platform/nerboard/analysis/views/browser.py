@@ -70,9 +70,11 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def _choices(board: Board) -> dict[int, str]:
     """The runs on the board, and the viewer's own."""
     choices = {row.run_id: name_of(row) for row in board.rows if row.run_id}
-    if team := board.sight.viewer.team:
-        own = team.runs.standing().filter(phase=board.phase, track=board.track).exclude(pk__in=choices)
-        choices |= {run.pk: f"{team}: {run.name or run}" for run in own.only("team", "name")}
+    if team := board.phase_access.viewer.team:
+        own = team.runs.standing().filter(phase=board.phase, subtask=board.subtask, track=board.track)
+        choices |= {
+            run.pk: f"{team}: {run.name or run}" for run in own.exclude(pk__in=choices).only("team", "name")
+        }
     return choices
 
 
@@ -80,8 +82,10 @@ def _report(board: Board, run_id: str) -> Report | None:
     """The run's report, if the run has a score on this board's gold and the viewer may see it."""
     if run_id.isdecimal() and len(run_id) < 18:
         with suppress(Http404):
-            run = get_object_or_404(board.phase.runs, track=board.track, pk=int(run_id))
-            report = report_on(board.sight.viewer, run, board.revision_name)
+            run = get_object_or_404(
+                board.phase.runs, subtask=board.subtask, track=board.track, pk=int(run_id)
+            )
+            report = report_on(board.phase_access.viewer, run, board.revision_name)
             if report.score and report.score.gold == board.gold:
                 return report
     return None

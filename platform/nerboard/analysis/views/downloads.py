@@ -47,7 +47,7 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
         raise Http404
     # A report gets passed on, so it says no more than a visitor may know, where a visitor may see it at all.
     is_public = board.access.public.can_view_analysis
-    shown = replace(board, sight=board.sight.public) if is_public else board
+    shown = replace(board, phase_access=board.phase_access.public) if is_public else board
     comparison, state = comparison_of(shown, USUAL_SECTIONS)
     if not state.is_complete:
         return _to_downloads(board)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from nerboard.competitions.access import Viewer
@@ -11,7 +11,7 @@ from nerboard.results.boards import Board, find_board
 from nerboard.results.views.boards import switches
 from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS
 
-CHOICES = ("phase", "track", "revision")
+CHOICES = ("phase", "subtask", "track", "revision")
 SENTENCES_PER_PAGE = 20
 
 
@@ -22,11 +22,7 @@ def chosen_board(request: HttpRequest, viewer: Viewer) -> Board:
 
 def query_of(board: Board) -> str:
     """The query string that leads to the same board."""
-    query = QueryDict(mutable=True)
-    query.update({"phase": board.phase.slug, "track": board.track.slug})
-    if board.phase.published_at:
-        query["revision"] = board.revision_name
-    return f"?{query.urlencode()}"
+    return board.query + (f"&revision={board.revision_name}" if board.phase.published_at else "")
 
 
 def analysis_page(
@@ -44,7 +40,7 @@ def analysis_page(
         "query": query,
         **switches(board),
     }
-    return page(request, board.sight.viewer, f"analysis/{template}.html", **context)
+    return page(request, board.phase_access.viewer, f"analysis/{template}.html", **context)
 
 
 def nothing_new(request: HttpRequest, progress: str) -> HttpResponse | None:

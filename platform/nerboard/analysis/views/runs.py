@@ -32,8 +32,8 @@ def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpRespo
     report = report_on(viewer, run, revision)
     if report.score is None:
         raise Http404
-    board = board_of(report.sight, run.track, revision=revision)
-    if not report.sight.can_view_detail:
+    board = board_of(report.access, run.subtask_id, run.track, revision=revision)
+    if not report.access.can_view_detail:
         return analysis_page(request, board, "withheld", "Errors", fixed_board=True)
     gold = report.score.gold_corpus()
     runs = [on_text_of(gold, report.score.corpus())]

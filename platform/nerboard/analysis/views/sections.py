@@ -62,9 +62,9 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
 
 def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
     """A finished section is drawn once for each thing that a viewer can be shown."""
-    sight = board.sight
+    access = board.phase_access
     rows = [(row.team, row.role, row.own, row.known, row.score_id or row.metrics) for row in board.rows]
-    seen = [sight.can_view_detail, sight.viewer.organizes, query_of(board), rows]
+    seen = [access.can_view_detail, access.viewer.organizes, query_of(board), rows]
     key = digest([section, board.task.slug, board.phase.pk, board.phase.stamp, inputs_of(board), *seen])
     if drawn := caches["drawings"].get(key):
         return cast(tuple[list[SafeString], Current], drawn)

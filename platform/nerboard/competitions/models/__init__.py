@@ -1,5 +1,7 @@
 from nerboard.competitions.models.data import Dataset, Gold, GoldLeak
+from nerboard.competitions.models.evaluations import Evaluation
 from nerboard.competitions.models.phases import Extension, Phase
+from nerboard.competitions.models.subtasks import Overall, Subtask
 from nerboard.competitions.models.tasks import Announcement, AuditEntry, Task, Track
 from nerboard.competitions.models.teams import Membership, Team
 
@@ -7,11 +9,14 @@ __all__ = [
     "Announcement",
     "AuditEntry",
     "Dataset",
+    "Evaluation",
     "Extension",
     "Gold",
     "GoldLeak",
     "Membership",
+    "Overall",
     "Phase",
+    "Subtask",
     "Task",
     "Team",
     "Track",

@@ -1,7 +1,6 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -10,18 +9,32 @@ from django.utils import timezone
 
 import nerscore
 from nerboard import storage
+from nerboard.competitions.models.caches import SizedCache
 from nerboard.competitions.models.phases import Phase
+from nerboard.competitions.models.subtasks import Subtask, WithScheme
 from nerboard.competitions.models.tasks import Task
 
+if TYPE_CHECKING:
+    from nerboard.competitions.models.evaluations import Evaluation
+
 log = logging.getLogger(__name__)
+
+# Tokens or, of raw text, characters.
+MOST_POSITIONS_KEPT = 4_000_000
+MOST_BYTES_KEPT = 40_000_000
+
+corpora = SizedCache[nerscore.Corpus](lambda corpus: corpus.text.size, MOST_POSITIONS_KEPT)
+_texts = SizedCache[nerscore.Corpus](lambda corpus: corpus.text.size, MOST_POSITIONS_KEPT)
+# Every team asks for them in the minute that a phase opens.
+_text_files = SizedCache[bytes](len, MOST_BYTES_KEPT)
 
 
 def load_corpus(name: str) -> nerscore.Corpus:
     return nerscore.Corpus.from_bytes(storage.load(name))
 
 
-# Stored files never change, so a process may keep the few that it uses.
-cached_corpus = lru_cache(maxsize=8)(load_corpus)
+def cached_corpus(name: str) -> nerscore.Corpus:
+    return corpora.get(name, lambda: load_corpus(name))
 
 
 def load_or_rebuild(
@@ -45,18 +58,12 @@ def load_or_rebuild(
     return load(name)
 
 
-@lru_cache(maxsize=8)  # every team asks for it in the minute that a phase opens
-def _text_file(gold: nerscore.Corpus, columns: tuple[int, ...]) -> bytes:
-    return nerscore.write_text(gold, columns)
-
-
-@lru_cache(maxsize=8)
-def _text(gold: nerscore.Corpus, columns: tuple[int, ...]) -> nerscore.Corpus:
-    if gold.text.tokens is None:  # release 0.1.0 took a gold of tags alone
+def _text(gold: nerscore.Corpus, text_file: Callable[[], bytes]) -> nerscore.Corpus:
+    if gold.text.tokens is None:  # raw text, or the tags alone that release 0.1.0 took
         return gold.without_labels()
     sentences = gold.sentences()
     with suppress(nerscore.Refusal):
-        text = nerscore.read_text(_text_file(gold, columns), scheme=gold.scheme)
+        text = nerscore.read_text(text_file(), scheme=gold.scheme)
         if text.sentences() == sentences:
             return text
     # The file cannot hold some token as it is. Runs must align with the gold's own tokens, so no lines here.
@@ -110,27 +117,35 @@ class Reading(models.Model):
         return corpus if is_same else None
 
 
-class TaskFile(Upload, Reading):
-    """An organizer's file, with its newest reading."""
+class TaskFile(Upload, Reading, WithScheme):
+    """An organizer's file, with its newest reading and the scheme that it is read under."""
 
     problems = models.JSONField(default=list, help_text="Why the scorer kept an earlier version's reading.")
 
     if TYPE_CHECKING:
         task: Task
+        subtask: Subtask
 
     class Meta:
         abstract = True
 
+    @property
+    def download_name(self) -> str:
+        """Its file's name, made to tell the subtask: each may have a "train.tsv"."""
+        slug, name = self.subtask.slug, self.file_name
+        return f"{slug}-{name}" if self.task.has_subtasks and not name.startswith(slug) else name
+
     def read_upload(self) -> nerscore.Corpus:
         return nerscore.read_gold(
-            self.content(), scheme=self.task.scheme, encoding=self.encoding or None, name=self.file_name
+            self.content(), scheme=self.scheme, encoding=self.encoding or None, name=self.file_name
         )
 
 
 class Gold(TaskFile):
-    """One version of a phase's gold. It is a preview until an organizer applies it."""
+    """One version of a subtask's gold in a phase. It is a preview until an organizer applies it."""
 
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="golds")
+    subtask = models.ForeignKey(Subtask, models.CASCADE, related_name="golds")
     version = models.PositiveIntegerField()
     note = models.CharField(max_length=240, blank=True)
     text_columns = models.JSONField(default=list, help_text="Further columns of the unlabelled test file.")
@@ -141,17 +156,25 @@ class Gold(TaskFile):
 
     class Meta:
         ordering = ["version"]
-        constraints = [models.UniqueConstraint(fields=["phase", "version"], name="one_gold_per_version")]
+        constraints = [
+            models.UniqueConstraint(fields=["phase", "subtask", "version"], name="one_gold_per_number")
+        ]
 
     def __str__(self) -> str:
         return f"gold version {self.version}"
 
     def get_absolute_url(self) -> str:
-        return reverse("gold-version", args=[self.task.slug, self.phase.slug, self.version])
+        return (
+            reverse("gold-version", args=[self.task.slug, self.phase.slug, self.version]) + self.subtask.query
+        )
 
     @property
     def title(self) -> str:
-        return f"{self} of {self.phase}"
+        return f"{self} of {self.subtask.qualify(self.phase)}"
+
+    @property
+    def evaluation(self) -> "Evaluation":
+        return self.phase.evaluation_of(self.subtask_id)
 
     @property
     def task(self) -> Task:  # type: ignore[override]
@@ -165,11 +188,12 @@ class Gold(TaskFile):
 
     def text_file(self) -> bytes:
         """The file that teams download and label."""
-        return _text_file(self.corpus(), tuple(self.text_columns))
+        columns = tuple(self.text_columns)
+        return _text_files.get((self.arrays, *columns), lambda: nerscore.write_text(self.corpus(), columns))
 
     def text(self) -> nerscore.Corpus:
         """`text_file` as a corpus: its lines and columns are the teams', and it has no labels."""
-        return _text(self.corpus(), tuple(self.text_columns))
+        return _texts.get((self.arrays, *self.text_columns), lambda: _text(self.corpus(), self.text_file))
 
     def stored_names(self) -> list[str]:
         return [self.file, self.arrays, *self.earlier_readings.values_list("arrays", flat=True)]
@@ -204,6 +228,7 @@ class Dataset(TaskFile):
     LABELLED = (Kind.TRAIN, Kind.DEV)
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="datasets")
+    subtask = models.ForeignKey(Subtask, models.CASCADE, related_name="datasets")
     kind = models.CharField(max_length=10, choices=Kind)
     unchecked = models.BooleanField(
         default=False, help_text="Held back, since it may hide gold, as in a zip."
@@ -216,14 +241,20 @@ class Dataset(TaskFile):
         return self.file_name
 
     def get_absolute_url(self) -> str:
-        return reverse("manage-data", args=[self.task.slug])
+        return reverse("manage-data", args=[self.task.slug]) + self.subtask.query
 
     @property
     def title(self) -> str:
-        return f"{self.get_kind_display().lower()} {self}"
+        return self.subtask.qualify(f"{self.get_kind_display().lower()} {self}")
 
 
 class GoldLeakQuerySet(models.QuerySet["GoldLeak"]):
+    def for_display(self) -> "GoldLeakQuerySet":
+        """With all that their messages name, in a fixed number of queries."""
+        return self.select_related("dataset", "gold__phase", "gold__subtask").prefetch_related(
+            "gold__subtask__task__subtasks"
+        )
+
     def holding_back(self) -> "GoldLeakQuerySet":
         """Those that keep their download from teams while the gold is hidden."""
         return self.filter(is_substantial=True, waived=False)
@@ -243,4 +274,5 @@ class GoldLeak(models.Model):
 
     def __str__(self) -> str:
         part = "names in" if self.of_names else "text of"
-        return f"{self.dataset} holds {self.share:.0%} of the {part} the hidden gold of {self.gold.phase}"
+        place = self.gold.subtask.qualify(self.gold.phase)
+        return f"{self.dataset} holds {self.share:.0%} of the {part} the hidden gold of {place}"

@@ -1,7 +1,7 @@
 import uuid
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -12,7 +12,7 @@ from nerboard.competitions.models.teams import Team
 from nerboard.pages.zones import ANYWHERE_ON_EARTH
 
 if TYPE_CHECKING:
-    from nerboard.competitions.models.data import Gold
+    from nerboard.competitions.models.evaluations import Evaluation
 
 
 def this_minute() -> datetime:
@@ -23,6 +23,10 @@ class PhaseQuerySet(models.QuerySet["Phase"]):
     def with_state(self) -> "PhaseQuerySet":
         """Fetch what a phase's state depends on, in a fixed number of queries."""
         return self.prefetch_related("extensions")
+
+    def with_gold(self) -> "PhaseQuerySet":
+        """Those that have a gold for at least one subtask."""
+        return self.filter(evaluations__gold__isnull=False).distinct()
 
     def locked(self, phase_id: int) -> "Phase":
         """Whatever changes a phase's runs or scores holds this lock until its transaction ends."""
@@ -61,11 +65,6 @@ class Phase(models.Model):
     total_quota = models.PositiveSmallIntegerField("runs in total", null=True, blank=True)
     hourly_attempts = models.PositiveSmallIntegerField("uploads per hour", null=True, blank=True, default=30)
 
-    # The versions that the live board shows, and the gold that replaces them once all runs are rescored.
-    gold = models.ForeignKey("Gold", models.SET_NULL, null=True, related_name="+")
-    scorer_version = models.CharField(max_length=20, blank=True)
-    next_gold = models.ForeignKey("Gold", models.SET_NULL, null=True, related_name="+")
-
     stamp = models.CharField(max_length=32, blank=True, help_text="Changes whenever the phase is locked.")
 
     publish_at = models.DateTimeField("publish the results at", null=True, blank=True)
@@ -80,14 +79,34 @@ class Phase(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        vars(self).pop("evaluation_list", None)
+        super().refresh_from_db(*args, **kwargs)
+
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    @cached_property
+    def evaluation_list(self) -> "list[Evaluation]":
+        """One for each subtask, with its golds, in one query."""
+        evaluations = list(self.evaluations.select_related("subtask", "gold", "next_gold"))
+        for each in evaluations:
+            each.subtask.task = self.task
+            for gold in each.golds_in_use:
+                gold.phase, gold.subtask = self, each.subtask
+        return evaluations
+
     @property
-    def newest_gold(self) -> "Gold | None":
-        """The version that the board is moving to, or else the one that it shows."""
-        return self.next_gold or self.gold
+    def evaluations_with_gold(self) -> "list[Evaluation]":
+        """Those of the subtasks that the phase uses."""
+        return [each for each in self.evaluation_list if each.gold_id]
+
+    def evaluation_of(self, subtask_id: int) -> "Evaluation":
+        for each in self.evaluation_list:
+            if each.subtask_id == subtask_id:
+                return each
+        raise self.evaluations.model.DoesNotExist
 
     @cached_property
     def extended(self) -> dict[int, datetime]:

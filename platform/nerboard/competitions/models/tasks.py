@@ -1,4 +1,6 @@
 import hashlib
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.core.validators import RegexValidator
@@ -6,8 +8,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-import nerscore
 from nerboard.accounts.models import User
+
+if TYPE_CHECKING:
+    from nerboard.competitions.models.subtasks import Subtask
 
 one_line = RegexValidator(
     r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]",
@@ -58,10 +62,6 @@ class Task(models.Model):
     description = models.TextField(blank=True)
     rules = models.TextField(blank=True)
     terms = models.TextField(blank=True)
-    scheme_name = models.CharField("scheme", max_length=20)
-    classes = models.JSONField(default=list, blank=True, help_text="Empty for the scheme's own classes.")
-    ranking_metric = models.CharField(max_length=40)
-    language = models.CharField(max_length=10, blank=True)
     methods = models.JSONField(default=usual_methods, blank=True)
     features = models.JSONField(default=usual_features, blank=True)
     registration = models.CharField(max_length=10, choices=Registration, default=Registration.OPEN)
@@ -80,19 +80,24 @@ class Task(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("task", args=[self.slug])
 
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        vars(self).pop("subtask_list", None)
+        super().refresh_from_db(*args, **kwargs)
+
     @property
     def is_draft(self) -> bool:
         """Whether it has never been open to teams."""
         return not self.published and not self.hidden
 
-    @property
-    def scheme(self) -> nerscore.Scheme:
-        scheme = nerscore.SCHEMES[self.scheme_name]
-        return scheme.with_classes(self.classes) if self.classes else scheme
+    @cached_property
+    def subtask_list(self) -> "list[Subtask]":
+        """Its subtasks, in one query. There is always at least one."""
+        return list(self.subtasks.all())
 
     @property
-    def metrics(self) -> dict[str, nerscore.Metric]:
-        return {metric.name: metric for metric in self.scheme.metrics}
+    def has_subtasks(self) -> bool:
+        """Whether it has several. A task with one never shows the word."""
+        return len(self.subtask_list) > 1
 
     @property
     def terms_digest(self) -> str:
@@ -103,7 +108,7 @@ class Task(models.Model):
         Task.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def addresses(self) -> list[str]:
-        """The organizers'."""
+        """The email addresses of its organizers."""
         return list(self.organizers.values_list("email", flat=True))
 
     def log(self, actor: User | None, text: str, about: User | None = None) -> None:

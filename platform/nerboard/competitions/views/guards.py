@@ -15,7 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from nerboard.accounts.models import User
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.models import Phase, Task, Team
+from nerboard.competitions.models import Evaluation, Phase, Subtask, Task, Team
 from nerboard.errors import NotAllowed
 
 View = Callable[..., HttpResponseBase]
@@ -34,7 +34,7 @@ def task_view(view: View) -> View:
         except NotAllowed as refusal:
             messages.error(request, str(refusal))
             return back(request, viewer)
-        except (Task.DoesNotExist, Phase.DoesNotExist):
+        except (Task.DoesNotExist, Phase.DoesNotExist, Subtask.DoesNotExist, Evaluation.DoesNotExist):
             raise Http404 from None  # it was deleted while the request waited for its lock
 
     return guarded
@@ -91,6 +91,19 @@ def team_of(viewer: Viewer) -> Team:
 
 def phase_of(viewer: Viewer, slug: str) -> Phase:
     return get_object_or_404(viewer.task.phases.all(), slug=slug)
+
+
+def subtask_of(request: HttpRequest, viewer: Viewer) -> Subtask:
+    """The one that the query string names. By default the first, which is the one a task began with."""
+    slug = request.GET.get("subtask")
+    for subtask in viewer.task.subtask_list:
+        if not slug or subtask.slug == slug:
+            return subtask
+    raise Http404
+
+
+def evaluation_of(request: HttpRequest, viewer: Viewer, phase_slug: str) -> Evaluation:
+    return phase_of(viewer, phase_slug).evaluation_of(subtask_of(request, viewer).pk)
 
 
 def page(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:

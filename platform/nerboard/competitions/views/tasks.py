@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 from django.db.models import Count, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,7 +14,9 @@ def home(request: HttpRequest) -> HttpResponse:
     taking_part = Q(teams__kind=Team.Kind.PARTICIPANT, teams__status=Team.Status.APPROVED)
     tasks = visible_tasks(request.user).annotate(team_count=Count("teams", filter=taking_part))
     return render(
-        request, "home.html", {"tasks": tasks.order_by("synthetic", "-pk").prefetch_related("phases")}
+        request,
+        "home.html",
+        {"tasks": tasks.order_by("synthetic", "-pk").prefetch_related("phases", "subtasks")},
     )
 
 
@@ -22,20 +26,30 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         {"phase": phase, "state": phase.state_for(viewer.team), "deadline": phase.deadline_for(viewer.team)}
         for phase in viewer.task.phases.with_state()
     ]
-    return page(request, viewer, "competitions/overview.html", phases=phases, tracks=viewer.task.tracks.all())
+    scored_alike = defaultdict(list)
+    for subtask in viewer.task.subtask_list:
+        scored_alike[subtask.scheme.metrics, subtask.ranking_metric].append(subtask)
+    return page(
+        request,
+        viewer,
+        "competitions/overview.html",
+        phases=phases,
+        tracks=viewer.task.tracks.all(),
+        scored_alike=list(scored_alike.values()),
+    )
 
 
 @task_view
 def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     upcoming = [phase for phase in viewer.task.phases.all() if not phase.has_opened]
-    baseline = viewer.task.baselines.exclude(model="").first()
+    trained = viewer.task.baselines.exclude(model="").select_related("subtask").order_by("subtask", "pk")
     return page(
         request,
         viewer,
         "competitions/data.html",
         downloads=downloads(viewer),
         upcoming=upcoming,
-        baseline=baseline,
+        baselines=list({each.subtask_id: each for each in trained}.values()),
     )
 
 

@@ -4,10 +4,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 import nerbaselines
+import nerscore
 from nerboard.competitions.creation import PRESETS, add_phase, create_task
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
-from nerboard.competitions.models import Dataset, Phase, Task
+from nerboard.competitions.models import Dataset, Phase, Subtask, Task
 from nerboard.competitions.receipts import summary_of, warnings_on
 from nerboard.competitions.uploads import Incoming
 from nerboard.management.base import SiteCommand
@@ -35,23 +36,22 @@ class Command(SiteCommand):
         parser.add_argument("--language", default="", choices=list(nerbaselines.LANGUAGES), metavar="CODE")
 
     def handle(self, *args: Any, slug: str, scheme: str, blind: bool, **options: Any) -> None:
-        task = Task(
-            slug=slug, title=options["title"] or slug, scheme_name=scheme, language=options["language"]
-        )
+        task = Task(slug=slug, title=options["title"] or slug)
+        subtask = Subtask.under(nerscore.SCHEMES[scheme], language=options["language"])
         files = {
             kind: Incoming.from_path(options[kind], options[f"{kind}_encoding"] or options["encoding"])
             for kind in FILES
             if options[kind]
         }
         for file in files.values():
-            file.read_labelled(task)  # a bad file must leave no half-made task
-        create_task(task, None)
+            file.read_labelled(subtask.scheme)  # a bad file must leave no half-made task
+        create_task(task, None, subtask)
         visibility = Phase.Visibility.BLIND if blind else Phase.Visibility.PUBLIC
         phase = add_phase(
             task, "Test", visibility=visibility, detail=True, hourly_attempts=None, time_zone="UTC"
         )
-        gold = add_gold(phase, files.pop("gold"), None)
-        datasets = [add_dataset(task, kind, file, None) for kind, file in files.items()]
+        gold = add_gold(phase.evaluation_of(subtask.pk), files.pop("gold"), None)
+        datasets = [add_dataset(subtask, kind, file, None) for kind, file in files.items()]
         task.published = True
         task.save(update_fields=["published"])
         for warning in warnings_on([gold, *datasets]):
@@ -60,5 +60,5 @@ class Command(SiteCommand):
         for dataset in datasets:
             self.stdout.write(summary_of(dataset))
         if Dataset.Kind.TRAIN in files:
-            baseline = start_baseline(task, DEFAULT_RECIPE, task.language, None, on_any_data=True)
+            baseline = start_baseline(subtask, DEFAULT_RECIPE, subtask.language, None, on_any_data=True)
             self.stdout.write(f"The {baseline} is queued.")

@@ -5,13 +5,11 @@ from django.core.management.base import CommandError, CommandParser
 
 from nerboard.competitions.access import Viewer
 from nerboard.management.base import SiteCommand, task_named
-from nerboard.results.boards import find_board
+from nerboard.results.boards import BOARD_CHOICES, find_board
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.archive import archive_pieces
 from nerboard.results.exports.participants import participants_file
 from nerboard.results.exports.results import results_file
-
-BOARD_OPTIONS = ("phase", "track", "metric", "revision")
 
 
 class Command(SiteCommand):
@@ -20,7 +18,7 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
         parser.add_argument("--format", default="csv", choices=[*FORMATS, "latex"])
-        for name in BOARD_OPTIONS:
+        for name in BOARD_CHOICES:
             parser.add_argument(f"--{name}", default="", help="default: as on the leaderboard page")
         instead = parser.add_mutually_exclusive_group()
         instead.add_argument(
@@ -40,7 +38,7 @@ class Command(SiteCommand):
             output.write(participants_file(task, options["format"])[1])
         else:
             board = find_board(
-                Viewer(task, organizes=True), **{name: options[name] for name in BOARD_OPTIONS}
+                Viewer(task, organizes=True), **{name: options[name] for name in BOARD_CHOICES}
             )
             output.write(results_file(board, options["format"])[1])
         output.flush()

@@ -11,7 +11,8 @@ LONGEST_QUOTE = 60
 def save_changes(form: forms.ModelForm[Any]) -> str:
     """Save only the form's own fields, which jobs never write, and describe the changes for the audit log."""
     changed = [name for name in form.changed_data if name in (form._meta.fields or [])]
-    form.save(commit=False).save(update_fields=changed)
+    columns = {field.name for field in form.instance._meta.fields}
+    form.save(commit=False).save(update_fields=columns.intersection(changed))
     return "; ".join(_described(name, form.cleaned_data[name]) for name in changed)
 
 

@@ -22,7 +22,7 @@ from nerboard.competitions.creation import (
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.forms import UploadForm
 from nerboard.competitions.golds import add_gold, copy_gold
-from nerboard.competitions.models import Dataset, Gold, Phase, Task
+from nerboard.competitions.models import Dataset, Gold, Phase, Subtask, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.organizing.forms.phases import DETAIL_HELP, VISIBILITY_CHOICES
 from nerboard.organizing.forms.tasks import CLASSES_HELP, checked_classes, metric_choices
@@ -104,7 +104,7 @@ class NewTaskForm(forms.ModelForm[Task]):
 
     class Meta:
         model = Task
-        fields = ["title", "slug", "summary", "scheme_name", "ranking_metric", "classes", "registration"]
+        fields = ["title", "slug", "summary", "registration"]
         error_messages = {"slug": {"unique": ADDRESS_TAKEN}}
         help_texts = {
             "slug": "The last part of the task's web address. Leave empty to take it from the title."
@@ -114,6 +114,7 @@ class NewTaskForm(forms.ModelForm[Task]):
         super().__init__(*args, **kwargs)
         self.fields["slug"].required = False
         self.initial["scheme_name"] = "germeval"
+        self.subtask = Subtask()
         self.files_read: dict[str, Incoming] = {}
         self.uploads: list[Gold | Dataset] = []
 
@@ -146,12 +147,14 @@ class NewTaskForm(forms.ModelForm[Task]):
             self.add_error("first_day", "The test has to start after today, and cannot end before it starts.")
         if not {"scheme_name", "classes"} <= data.keys():
             return data
-        task = Task(scheme_name=data["scheme_name"], classes=data["classes"])
+        preset = nerscore.SCHEMES[data["scheme_name"]]
+        self.subtask.scheme = preset.with_classes(data["classes"]) if data["classes"] else preset
+        self.subtask.ranking_metric = data.get("ranking_metric", "")
         for name in self.FILES:
             if (file := data.get(name)) and f"{name}_encoding" in data:
                 self.files_read[name] = Incoming(file.name, file.read(), data[f"{name}_encoding"])
                 try:
-                    self.files_read[name].read_labelled(task)
+                    self.files_read[name].read_labelled(self.subtask.scheme)
                 except nerscore.Refusal as refusal:
                     self.add_error(name, forms.ValidationError([str(each) for each in refusal.problems]))
         return data
@@ -165,22 +168,22 @@ class NewTaskForm(forms.ModelForm[Task]):
                 raise
             self.add_error("slug", ADDRESS_TAKEN)
             return None
-        files = self.files_read
+        files, subtask = self.files_read, self.subtask
         if "gold" in files:
-            self.uploads.append(gold := add_gold(test, files["gold"], organizer))
+            self.uploads.append(gold := add_gold(test.evaluation_of(subtask.pk), files["gold"], organizer))
             for phase in later:
-                copy_gold(gold, phase, organizer)
+                copy_gold(gold, phase.evaluation_of(subtask.pk), organizer)
         if development and "dev_gold" in files:
-            self.uploads.append(add_gold(development, files["dev_gold"], organizer))
+            self.uploads.append(add_gold(development.evaluation_of(subtask.pk), files["dev_gold"], organizer))
         for kind in Dataset.LABELLED:
             if kind in files:
-                self.uploads.append(add_dataset(test.task, kind, files[kind], organizer))
+                self.uploads.append(add_dataset(subtask, kind, files[kind], organizer))
         return test.task
 
     @transaction.atomic
     def _create_with_phases(self, organizer: User) -> tuple[Phase | None, Phase, list[Phase]]:
         """The new task's development phase if it has one, its test phase, and those after that."""
-        data, task = self.cleaned_data, create_task(self.instance, organizer)
+        data, task = self.cleaned_data, create_task(self.instance, organizer, self.subtask)
         if data["two_tracks"]:
             split_into_closed_and_open(task)
         if data["plan"] == "usual":

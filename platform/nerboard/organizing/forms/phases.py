@@ -6,8 +6,8 @@ from django import forms
 from nerboard.competitions.models import Phase, Team
 from nerboard.competitions.names import checked_name
 from nerboard.organizing.forms.times import Deadline, ZonedTime, use_zone
-from nerboard.pages.editing import SharedForm
 from nerboard.pages.forms import DescribedChoices
+from nerboard.pages.shared_forms import SharedForm
 from nerboard.pages.zones import zone_choices
 
 VISIBILITY_CHOICES = [

@@ -5,7 +5,7 @@ from django import forms
 from django.utils import timezone
 
 from nerboard.competitions.forms import web_link
-from nerboard.competitions.models import Phase
+from nerboard.competitions.models import Evaluation, Phase
 from nerboard.competitions.models.tasks import one_line
 from nerboard.organizing.forms.times import ZonedTime, use_zone
 from nerboard.results.models import Reference
@@ -46,10 +46,11 @@ class ReferenceForm(forms.ModelForm[Reference]):
         model = Reference
         fields = ["name", "url", "track"]
 
-    def __init__(self, *args: Any, phase: Phase, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, evaluation: Evaluation, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.instance.phase = phase
-        self.metrics = phase.task.metrics
+        phase = evaluation.phase
+        self.instance.phase, self.instance.subtask = phase, evaluation.subtask
+        self.metrics = {metric.name: metric for metric in evaluation.scheme.metrics}
         self.fields["track"] = forms.ModelChoiceField(
             phase.task.tracks.all(), required=False, empty_label="All"
         )

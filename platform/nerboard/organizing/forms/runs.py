@@ -9,15 +9,15 @@ from nerboard.runs.forms import RunForm
 
 class OrganizerRunForm(RunForm):
     def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
-        phases = list(task.phases.exclude(gold=None))
-        super().__init__(*args, phases=phases, likely=phases, tracks=list(task.tracks.all()), **kwargs)
+        phases = list(task.phases.all().with_gold())
+        super().__init__(*args, task=task, phases=phases, likely=phases, **kwargs)
         self.fields["team"] = forms.ModelChoiceField(
             task.teams.filter(kind=Team.Kind.PARTICIPANT, status=Team.Status.APPROVED),
             required=False,
             empty_label="No team: a trial that no board shows",
             help_text="It ignores deadline and quota. If the team has chosen a run, that one still counts.",
         )
-        self.order_fields(["file", "team", "phase", "track"])
+        self.order_fields(["file", "team", "phase", "subtask", "track"])
 
 
 class ReasonForm(forms.Form):

@@ -5,8 +5,8 @@ from django import forms
 import nerscore
 from nerboard.competitions.models import Announcement, Dataset, Task, Track
 from nerboard.competitions.names import checked_name
-from nerboard.pages.editing import SharedForm
 from nerboard.pages.forms import LinesField
+from nerboard.pages.shared_forms import SharedForm
 
 CLASSES_HELP = "One per line. Leave empty for the scheme's own classes."
 
@@ -25,6 +25,10 @@ def metric_choices(scheme: nerscore.Scheme) -> list[tuple[str, str]]:
 
 
 class SettingsForm(SharedForm[Task]):
+    """A task with one subtask has that subtask's ranking metric and classes among its own settings."""
+
+    OF_SUBTASK = ("ranking_metric", "classes")
+
     ranking_metric = forms.ChoiceField()
     classes = LinesField(required=False, help_text=CLASSES_HELP)
     methods = LinesField(
@@ -56,16 +60,32 @@ class SettingsForm(SharedForm[Task]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        task = self.instance
-        self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(task.scheme))
-        if (
-            task.phases.exclude(gold=None).exists()
-            or task.datasets.filter(kind__in=Dataset.LABELLED).exists()
+        self.subtask = subtask = self.instance.subtask_list[0]
+        classes = subtask.scheme_definition.get("classes", [])
+        self.initial.update(ranking_metric=subtask.ranking_metric, classes=classes)
+        self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(subtask.scheme))
+        if self.instance.has_subtasks:
+            for name in self.OF_SUBTASK:
+                del self.fields[name]
+        elif (
+            "file" in subtask.scheme_definition
+            or subtask.golds.exists()
+            or subtask.datasets.filter(kind__in=Dataset.LABELLED).exists()
         ):
             del self.fields["classes"]  # the stored data was checked against the list
 
     def clean_classes(self) -> list[str]:
-        return checked_classes(self.instance.scheme_name, self.cleaned_data["classes"])
+        return checked_classes(self.subtask.scheme.name, self.cleaned_data["classes"])
+
+    def save(self, commit: bool = True) -> Task:
+        subtask, data = self.subtask, self.cleaned_data
+        if "classes" in self.changed_data:
+            preset = nerscore.SCHEMES[subtask.scheme.name]
+            subtask.scheme = preset.with_classes(data["classes"]) if data["classes"] else preset
+        if set(self.OF_SUBTASK) & set(self.changed_data):
+            subtask.ranking_metric = data["ranking_metric"]
+            subtask.save(update_fields=["scheme_definition", "ranking_metric"])
+        return super().save(commit)
 
 
 class TrackForm(SharedForm[Track]):

@@ -1,4 +1,5 @@
 from itertools import groupby
+from operator import attrgetter
 
 from django.conf import settings
 from django.core.paginator import Paginator
@@ -38,7 +39,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         all_done=all(step.done for step in steps),
         teams=teams,
         runs=runs,
-        phases=task.phases.select_related("gold").with_state(),
+        phases=task.phases.all().with_state(),
         queues=_queues(task),
         free_bytes=free_bytes,
         is_short_of_space=is_short(free_bytes),
@@ -63,16 +64,25 @@ def _queues(task: Task) -> list[dict[str, object]]:
 def _identical_runs(task: Task) -> list[list[Run]]:
     """Groups of runs from different teams that predict the same spans, whatever their files look like."""
     runs = task.runs.exclude(predictions="").exclude(team__kind=Team.Kind.TRIAL)
-    shared = runs.values("predictions").annotate(teams=Count("team", distinct=True)).filter(teams__gt=1)
+    shared = (
+        runs.values("subtask", "predictions").annotate(teams=Count("team", distinct=True)).filter(teams__gt=1)
+    )
     first_of_each_team = (
         runs.filter(predictions__in=shared.order_by().values("predictions"))
-        .values("predictions", "team")
+        .values("subtask", "predictions", "team")
         .annotate(first=Min("pk"))
         .order_by()
         .values("first")
     )
-    found = task.runs.filter(pk__in=first_of_each_team).select_related("team").order_by("predictions", "pk")
-    return [list(group) for _, group in groupby(found[:SHOWN_AT_MOST], lambda run: run.predictions)]
+    found = (
+        task.runs.filter(pk__in=first_of_each_team)
+        .select_related("team")
+        .order_by("predictions", "subtask", "pk")
+    )
+    groups = [
+        list(group) for _, group in groupby(found[:SHOWN_AT_MOST], attrgetter("predictions", "subtask_id"))
+    ]
+    return [group for group in groups if len(group) > 1]
 
 
 @require_POST

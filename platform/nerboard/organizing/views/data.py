@@ -11,7 +11,7 @@ from nerboard.competitions.downloads import attachment
 from nerboard.competitions.leaks import hidden_leaks
 from nerboard.competitions.models import Dataset, GoldLeak
 from nerboard.competitions.receipts import summary_of
-from nerboard.competitions.views.guards import back, organizer_view, page, user_of
+from nerboard.competitions.views.guards import back, organizer_view, page, subtask_of, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.data import BaselineForm, DatasetForm, problems_on
 from nerboard.pages.forms import bound
@@ -22,27 +22,28 @@ BASELINES_SHOWN = 6
 
 @organizer_view
 def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    task = viewer.task
+    task, subtask = viewer.task, subtask_of(request, viewer)
     form = bound(DatasetForm, request)
     if form.is_valid():
         with problems_on(form):
-            dataset = datasets.add_dataset(task, form.cleaned_data["kind"], form.incoming(), viewer.user)
+            dataset = datasets.add_dataset(subtask, form.cleaned_data["kind"], form.incoming(), viewer.user)
             messages.success(request, summary_of(dataset))  # the page has its warnings
-            return redirect("manage-data", task.slug)
-    leaks: dict[int, dict[int, GoldLeak]] = defaultdict(dict)
-    for leak in hidden_leaks(task).select_related("dataset", "gold__phase").order_by("gold__version"):
-        leaks[leak.dataset_id][leak.gold.phase_id] = leak
+            return redirect(dataset)
+    leaks: dict[int, dict[tuple[int, int], GoldLeak]] = defaultdict(dict)
+    for leak in hidden_leaks(task).filter(dataset__subtask=subtask).for_display().order_by("gold__version"):
+        leaks[leak.dataset_id][leak.gold.phase_id, leak.gold.subtask_id] = leak
     offered = set(datasets.offered_datasets(task))
-    files = [(each, each in offered, list(leaks[each.pk].values())) for each in task.datasets.all()]
-    shown = list(task.baselines.all()[:BASELINES_SHOWN])
+    files = [(each, each in offered, list(leaks[each.pk].values())) for each in subtask.datasets.all()]
+    shown = list(subtask.baselines.all()[:BASELINES_SHOWN])
     return page(
         request,
         viewer,
         "organizing/data.html",
+        subtask=subtask,
         form=form,
         files=files,
         has_training_data=any(dataset.kind == Dataset.Kind.TRAIN for dataset, _, _ in files),
-        baseline_form=BaselineForm(initial={"language": task.language}),
+        baseline_form=BaselineForm(initial={"language": subtask.language}),
         baselines=shown,
         is_training=any(baseline.is_active for baseline in shown),
     )
@@ -66,7 +67,7 @@ def train(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = BaselineForm(request.POST)
     if not form.is_valid():
         raise NotAllowed("Choose one of the recipes and languages on offer.")
-    baselines.start_baseline(viewer.task, actor=viewer.user, **form.cleaned_data)
+    baselines.start_baseline(subtask_of(request, viewer), actor=viewer.user, **form.cleaned_data)
     return back(request, viewer, "The training is queued. Scoring goes on meanwhile.")
 
 

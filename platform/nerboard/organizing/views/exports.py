@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import organizer_view, page
-from nerboard.results.boards import board_of
+from nerboard.results.boards import boards_of
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.archive import send_archive
 from nerboard.results.exports.participants import send_participants
@@ -10,11 +12,19 @@ from nerboard.results.exports.participants import send_participants
 
 @organizer_view
 def exports(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    phases = viewer.task.phases.exclude(gold=None).select_related("gold")
-    tracks = list(viewer.task.tracks.all())
-    listed = [(phase, board_of(viewer.sight(phase), tracks[0]).access) for phase in phases]
+    phases, tracks = list(viewer.task.phases.all()), list(viewer.task.tracks.all())
     return page(
-        request, viewer, "organizing/exports.html", phases=listed, tracks=tracks, formats=FORMATS.values()
+        request,
+        viewer,
+        "organizing/exports.html",
+        boards=[
+            replace(board, track=track)
+            for phase in phases
+            for board in boards_of(viewer.access_to(phase), tracks[0])
+            for track in tracks
+        ],
+        golds=[each.gold for phase in phases for each in phase.evaluations_with_gold],
+        formats=FORMATS.values(),
     )
 
 

@@ -17,7 +17,7 @@ from nerboard.training.baselines import tag_again
 
 @organizer_view
 def phases(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    listed = viewer.task.phases.select_related("gold").with_state()
+    listed = viewer.task.phases.all().with_state()
     return page(request, viewer, "organizing/phases.html", phases=listed)
 
 

@@ -1,18 +1,28 @@
 from django.contrib import messages
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Phase
-from nerboard.competitions.views.guards import back, one_at_a_time, organizer_view, page, phase_of, user_of
+from nerboard.competitions.views.guards import (
+    back,
+    evaluation_of,
+    one_at_a_time,
+    organizer_view,
+    page,
+    phase_of,
+    user_of,
+)
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.results import ReferenceForm, RevisionForm, ScheduleForm
+from nerboard.organizing.views.gold import evaluation_page
 from nerboard.pages.forms import bound
-from nerboard.results import publishing
-from nerboard.results.boards import stored_entries
-from nerboard.results.movement import moves
+from nerboard.results import publication
+from nerboard.results.models import RevisionPart
+from nerboard.results.rank_changes import moves
 from nerboard.runs.models import Run
 from nerboard.runs.rescoring import flagged_runs
 
@@ -29,17 +39,18 @@ def results(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRespon
         viewer.task.log(viewer.user, f"Changed phase {phase}: {save_changes(form)}")
         messages.success(request, "The publication is scheduled.")
         return redirect("manage-results", viewer.task.slug, phase.slug)
+    versions = RevisionPart.objects.select_related("gold", "subtask").defer("rows", "spreads", "splits")
     return page(
         request,
         viewer,
         "organizing/results.html",
         phase=phase,
         form=form,
-        waiting_for=publishing.waiting_for(phase),
-        failed=publishing.failures(phase),
+        waiting_for=publication.waiting_for(phase),
+        failed=publication.failures(phase),
         late=_late_runs(phase),
-        flagged=flagged_runs(phase).count(),
-        revisions=phase.revisions.select_related("gold").defer("entries").reverse(),
+        flagged=flagged_runs(phase.evaluation_list).values_list("pk", flat=True),
+        revisions=phase.revisions.prefetch_related(Prefetch("parts", versions)).reverse(),
         **_preview(viewer, phase),
     )
 
@@ -53,18 +64,24 @@ def _late_runs(phase: Phase) -> list[Run]:
 
 def _preview(viewer: Viewer, phase: Phase) -> dict[str, object]:
     latest = phase.revisions.last()
-    if latest is None or not publishing.has_unpublished_changes(phase):
+    if latest is None:
         return {}
-    draft = publishing.draft_revision(phase)
-    earlier, later = ((stored_entries(each), each.ranking_metric) for each in (latest, draft))
+    draft = publication.draft_revision(phase)
+    if publication.fingerprint(draft) == publication.fingerprint(latest):
+        return {}
+    access, tracks = viewer.access_to(phase), list(viewer.task.tracks.all())
+    changed = []
+    for old, new in publication.changed_parts(latest, draft):
+        earlier = (old.entries, old.ranking_metric) if old else ([], new.ranking_metric)
+        moved = [
+            (track, moves(access, track, earlier, (new.entries, new.ranking_metric))) for track in tracks
+        ]
+        changed.append((new, earlier[1], moved))
     return {
         "draft": draft,
-        "earlier_metric": latest.ranking_metric,
-        "other_changes": publishing.changes_beside_rows(latest, draft),
-        "moves": [
-            (track, moves(viewer.sight(phase), track, earlier, later)) for track in viewer.task.tracks.all()
-        ],
-        "revision_form": RevisionForm(initial={"previewed": publishing.fingerprint(draft)}),
+        "changed": changed,
+        "other_changes": publication.changes_beside_rows(latest, draft),
+        "revision_form": RevisionForm(initial={"previewed": publication.fingerprint(draft)}),
     }
 
 
@@ -73,9 +90,9 @@ def _preview(viewer: Viewer, phase: Phase) -> dict[str, object]:
 def publish(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResponse:
     phase = phase_of(viewer, phase_slug)
     if "cancel" in request.POST:
-        publishing.cancel_publication(phase, user_of(viewer))
+        publication.cancel_publication(phase, user_of(viewer))
         return back(request, viewer, "The publication is called off.")
-    if publishing.publish(phase, user_of(viewer)):
+    if publication.publish(phase, user_of(viewer)):
         return back(request, viewer, "The results are published.")
     return back(request, viewer, "The results will be published as soon as they are complete.")
 
@@ -86,22 +103,23 @@ def revise(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRespons
     form = RevisionForm(request.POST)
     if not form.is_valid():
         raise NotAllowed("Give the revision a reason, in one line.")
-    revision = publishing.revise(phase_of(viewer, phase_slug), organizer=user_of(viewer), **form.cleaned_data)
+    revision = publication.revise(
+        phase_of(viewer, phase_slug), organizer=user_of(viewer), **form.cleaned_data
+    )
     return back(request, viewer, f"Revision {revision.number} is published.")
 
 
 @organizer_view
 @one_at_a_time
 def references(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResponse:
-    phase = phase_of(viewer, phase_slug)
-    form = bound(ReferenceForm, request, phase=phase)
+    evaluation = evaluation_of(request, viewer, phase_slug)
+    typed_in = evaluation.phase.references.filter(subtask=evaluation.subtask)
+    form = bound(ReferenceForm, request, evaluation=evaluation)
     if not form.is_valid():
-        return page(request, viewer, "organizing/references.html", phase=phase, form=form)
-    if not phase.references.filter(
-        **{name: getattr(form.instance, name) for name in REFERENCE_FIELDS}
-    ).exists():
-        viewer.task.log(viewer.user, f"Added reference figures to {phase}: {form.save()}")
-    return redirect("references", viewer.task.slug, phase.slug)
+        return evaluation_page(request, viewer, "references", evaluation, form=form, references=typed_in)
+    if not typed_in.filter(**{name: getattr(form.instance, name) for name in REFERENCE_FIELDS}).exists():
+        viewer.task.log(viewer.user, f"Added reference figures to {evaluation}: {form.save()}")
+    return redirect(request.path + evaluation.subtask.query)
 
 
 @require_POST

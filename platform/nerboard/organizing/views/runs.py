@@ -1,12 +1,13 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Team
 from nerboard.competitions.teams import house_team
-from nerboard.competitions.views.guards import back, organizer_view, page, user_of
+from nerboard.competitions.views.guards import back, organizer_view, page, subtask_of, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.runs import OrganizerRunForm, ReasonForm
 from nerboard.pages.forms import bound
@@ -14,6 +15,7 @@ from nerboard.results.boards import LIVE
 from nerboard.results.reports import reports_on
 from nerboard.runs import standing
 from nerboard.runs.models import Run
+from nerboard.runs.views import show_accepted
 
 RUNS_PER_PAGE = 40
 TRIALS = "Organizers' trials"
@@ -26,10 +28,19 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         listed = listed.filter(status=status)
     if (team := request.GET.get("team", "")).isdecimal() and len(team) < 19:
         listed = listed.filter(team_id=int(team))
+    subtask = subtask_of(request, viewer) if request.GET.get("subtask") else None
+    if subtask:
+        listed = listed.filter(subtask=subtask)
     shown = Paginator(listed, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     reports = reports_on(viewer, list(shown), LIVE)
     return page(
-        request, viewer, "organizing/runs.html", shown=shown, reports=reports, statuses=Run.Status.values
+        request,
+        viewer,
+        "organizing/runs.html",
+        shown=shown,
+        reports=reports,
+        statuses=Run.Status.values,
+        subtask=subtask,
     )
 
 
@@ -39,7 +50,8 @@ def upload_run(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not form.is_valid():
         return page(request, viewer, "organizing/upload_run.html", form=form)
     team = form.cleaned_data["team"] or house_team(viewer.task, Team.Kind.TRIAL, TRIALS)
-    return redirect(form.accept(team, user_of(viewer), by_organizers=True))
+    runs = form.accept(team, user_of(viewer), by_organizers=True)
+    return show_accepted(request, runs, reverse("manage-runs", args=[viewer.task.slug]))
 
 
 @require_POST

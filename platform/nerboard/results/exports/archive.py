@@ -15,9 +15,8 @@ from django.utils.text import slugify
 from nerboard import storage
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Task
-from nerboard.results.boards import stored_entries
 from nerboard.results.exports.sheets import as_csv
-from nerboard.results.models import Revision
+from nerboard.results.models import RevisionPart
 from nerboard.runs.models import Run
 from nerscore.tables import Table
 
@@ -45,7 +44,7 @@ def archive_name(task: Task) -> str:
 
 
 def archive_pieces(task: Task) -> Iterator[bytes]:
-    runs = list(task.runs.select_related("team", "phase", "track").order_by("pk"))
+    runs = list(task.runs.select_related("team", "phase", "subtask", "track").order_by("pk"))
     return _zipped(runs, _revisions_of_runs(task))
 
 
@@ -80,14 +79,23 @@ def _zipped(runs: list[Run], published: dict[int | None, list[str]]) -> Iterator
 def _path(run: Run) -> str:
     ending = re.search(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z", run.file_name)
     team = slugify(run.team.name) or "team"
-    return f"{run.phase.slug}/{run.track.slug}/{run.pk}-{team}{ending[0] if ending else ''}"
+    folders = [run.phase.slug, *_subtask_of(run).values(), run.track.slug]
+    return "/".join([*folders, f"{run.pk}-{team}{ending[0] if ending else ''}"])
+
+
+def _subtask_of(run: Run) -> dict[str, str]:
+    return {"subtask": run.subtask.slug} if run.task.has_subtasks else {}
 
 
 def _revisions_of_runs(task: Task) -> dict[int | None, list[str]]:
     published: dict[int | None, list[str]] = {}
-    for revision in Revision.objects.filter(phase__task=task):
-        for entry in stored_entries(revision):
-            published.setdefault(entry.run_id, []).append(str(revision.number))
+    for part in (
+        RevisionPart.objects.filter(revision__phase__task=task)
+        .select_related("revision")
+        .order_by("revision")
+    ):
+        for entry in part.entries:
+            published.setdefault(entry.run_id, []).append(str(part.revision.number))
     return published
 
 
@@ -99,6 +107,7 @@ def _manifest(runs: list[Run], published: dict[int | None, list[str]], damaged: 
             "team": run.team.name,
             "kind": run.team.kind,
             "phase": run.phase.slug,
+            **_subtask_of(run),
             "track": run.track.slug,
             "run_name": run.name,
             "file_name": run.file_name,
@@ -109,6 +118,7 @@ def _manifest(runs: list[Run], published: dict[int | None, list[str]], damaged: 
             "withdrawn_at": run.withdrawn_at.isoformat() if run.withdrawn_at else "",
             "disqualified_for": run.disqualified_for,
             "counts_in_revisions": " ".join(published.get(run.pk, [])),
+            "column": run.column,
         }
         for run in runs
     ]

@@ -7,10 +7,10 @@ from django.http import FileResponse
 
 from nerboard.competitions.downloads import attachment
 from nerboard.results.boards import Board
-from nerboard.results.documents import board_document
 from nerboard.results.entries import Role
 from nerboard.results.exports import format_named
 from nerboard.results.exports.sheets import as_csv, as_xlsx
+from nerboard.results.serializers import serialize_board
 from nerscore.tables import Cell, Table, latex_text, render
 
 LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}.
@@ -26,14 +26,14 @@ def results_file(board: Board, extension: str) -> tuple[str, bytes]:
     extension = format_named(extension).extension
     name = f"{board.file_stem}{board.access.file_mark()}.{extension}"
     if extension == "json":
-        return name, json.dumps(board_document(board), indent=2, ensure_ascii=False).encode() + b"\n"
+        return name, json.dumps(serialize_board(board), indent=2, ensure_ascii=False).encode() + b"\n"
     if extension == "tex":
         return name, _latex(board).encode()
     return name, (as_csv if extension == "csv" else as_xlsx)(_sheet(board))
 
 
 def send_results(board: Board, extension: str) -> FileResponse:
-    if not board.sight.own_scores:
+    if not board.phase_access.can_view_own_scores:
         raise PermissionDenied("The results of this phase are hidden until they are published.")
     name, content = results_file(board, extension)
     return attachment(content, name, format_named(extension).content_type)
@@ -45,9 +45,11 @@ def _sheet(board: Board) -> Table:
         for metric in board.metrics
         for key in (("precision", "recall", "f1") if not metric.is_accuracy else ("accuracy",))
     ]
-    document = board_document(board)
+    document = serialize_board(board)
     about_run = ["rank", "team", "role", "run_id", "run_name", "received_at"]
     about_board = ["task", "phase", "track", "revision", "gold_version", "scorer_version"]
+    if board.names["subtask"]:
+        about_board.insert(2, "subtask")
     names = [metric if metric == key else f"{metric}_{key}" for metric, key in figures]
     rows = [
         [
@@ -67,7 +69,8 @@ def _percentage(value: float | None) -> float | None:
 
 def _latex(board: Board) -> str:
     state = board.revision.caption if board.revision else "live, not published"
-    title = "{task}, {phase}, {track} track".format(**board.names) + f", ranked by {board.metric}: {state}."
+    task, track = board.names["task"], board.names["track"]
+    title = f"{task}, {board.place}, {track} track, ranked by {board.metric}: {state}."
     rows: list[list[Cell]] = [
         [
             row.rank,

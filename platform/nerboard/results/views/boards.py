@@ -5,15 +5,15 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page, task_view
-from nerboard.results import movement
-from nerboard.results.boards import Board, find_board
+from nerboard.results import rank_changes
+from nerboard.results.boards import BOARD_CHOICES, Board, find_board
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.results import send_results
-from nerboard.runs.rescoring import flagged_runs, is_rescoring
+from nerboard.runs.rescoring import flagged_runs
 
 
 def requested_board(request: HttpRequest, viewer: Viewer) -> Board:
-    names = {name: request.GET.get(name, "") for name in ("phase", "track", "metric", "revision")}
+    names = {name: request.GET.get(name, "") for name in BOARD_CHOICES}
     return find_board(viewer, **names)
 
 
@@ -23,6 +23,11 @@ def switches(board: Board) -> dict[str, Any]:
     return {
         "board": board,
         "phases": list(board.task.phases.all()),
+        "subtasks": [
+            each.subtask
+            for each in board.phase.evaluation_list
+            if each.gold_id or each.subtask == board.subtask
+        ],
         "tracks": list(board.task.tracks.all()),
         "revisions": list(revisions),
     }
@@ -34,8 +39,8 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not viewer.task.phases.all():
         return page(request, viewer, "results/leaderboard.html")
     board = requested_board(request, viewer)
-    changed = movement.what_changed(board)
-    metric = board.task.metrics[board.metric]
+    changed = rank_changes.what_changed(board)
+    metric, evaluation = board.scheme.metric(board.metric), board.phase.evaluation_of(board.subtask.pk)
     parts = ["precision", "recall"] if not metric.is_accuracy else []
     others = [each for each in board.metrics if each != metric]
     columns = [
@@ -54,21 +59,21 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         lines=list(zip(board.rows, *(board.column(*column) for column in columns), strict=True)),
         medians=[board.median(*column) for column in columns],
         formats=FORMATS.values(),
-        flagged=flagged_runs(board.phase).count() if changed and not board.revision else 0,
+        flagged=flagged_runs([evaluation]).count() if changed and not board.revision else 0,
         what_changed=changed,
-        is_rescoring=board.revision is None and is_rescoring(board.phase),
+        is_rescoring=board.revision is None and evaluation.is_rescoring,
         is_pending=board.revision is None
-        and board.sight.can_view_ranking
-        and board.phase.runs.pending().exists(),
+        and board.phase_access.can_view_ranking
+        and evaluation.runs.pending().exists(),
     )
 
 
 @task_view
 def changes(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = requested_board(request, viewer)
-    heading = movement.what_changed(board)
-    moves = movement.latest_moves(board) if heading else []
-    previous = movement.previous_revision(board)
+    heading = rank_changes.what_changed(board)
+    moves = rank_changes.latest_moves(board) if heading else []
+    previous = rank_changes.previous_contents(board)
     return page(
         request,
         viewer,

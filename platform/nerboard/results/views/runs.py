@@ -7,10 +7,12 @@ from django.shortcuts import get_object_or_404
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page, task_view, team_of, team_view
+from nerboard.pages.arrival import arrived_at
 from nerboard.results import charts
 from nerboard.results.boards import Board, board_of
 from nerboard.results.breakdowns import class_rows, slice_rows
 from nerboard.results.reports import Report, report_on, reports_on
+from nerboard.runs.participation import participation_in
 
 RUNS_PER_PAGE = 100
 
@@ -20,10 +22,10 @@ def run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
     found = get_object_or_404(viewer.task.runs.select_related("team", "phase", "track"), pk=run_id)
     revision = request.GET.get("revision", "")
     report = report_on(viewer, found, revision)
-    board = board_of(report.sight, found.track, revision=revision)
+    board = board_of(report.access, found.subtask_id, found.track, revision=revision)
     row = board.row_of(run_id) if report.score else None
     report = replace(report, is_on_board=row is not None)
-    figures = _figures(report, request.GET.get("metric", ""), board.ranking_metric) if report.metrics else {}
+    figures = _figures(report, board, request.GET.get("metric", "")) if report.metrics else {}
     return page(
         request,
         viewer,
@@ -46,21 +48,23 @@ def _system(report: Report, board: Board) -> object:
     return team if team.is_described else None
 
 
-def _figures(report: Report, requested: str, ranking_metric: str) -> dict[str, Any]:
-    task, metrics = report.sight.viewer.task, report.metrics or {}
-    applicable = [(metric, metrics[name]) for name, metric in task.metrics.items() if name in metrics]
+def _figures(report: Report, board: Board, requested: str) -> dict[str, Any]:
+    assert report.score is not None
+    scheme = board.scheme if report.score.gold_id == board.contents.gold_id else report.score.gold.scheme
+    metrics, ranking_metric = report.metrics or {}, board.ranking_metric
+    applicable = [(metric, metrics[metric.name]) for metric in scheme.metrics if metric.name in metrics]
     headline = next((each for each in applicable if each[0].name == ranking_metric), applicable[0])
     context: dict[str, Any] = {"all_metrics": applicable, "headline": headline}
     by_class = [metric for metric, figures in applicable if figures.get("classes") or figures.get("slices")]
     if by_class:
         names = [metric.name for metric in by_class]
         name = next(name for name in (requested, ranking_metric, names[0]) if name in names)
-        classes = class_rows(metrics[name], task.scheme)
+        classes = class_rows(metrics[name], scheme)
         context |= {
             "by_class": by_class,
-            "metric": task.metrics[name],
+            "metric": scheme.metric(name),
             "classes": classes,
-            "slices": slice_rows(metrics[name], task.scheme),
+            "slices": slice_rows(metrics[name], scheme),
             "chart": charts.class_bars(classes) if classes else None,
         }
     return context
@@ -71,13 +75,16 @@ def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     runs = team_of(viewer).runs.select_related("team", "phase", "track")
     shown = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     reports = reports_on(viewer, list(shown))
-    chart = charts.scores_over_time(reports, viewer.task.metrics[viewer.task.ranking_metric].title)
+    chart = charts.scores_over_time(reports)
+    phase = reports[0].access.phase if reports and viewer.task.has_subtasks else None
     is_pending = any(report.run.is_pending for report in reports)
     return page(
         request,
         viewer,
         "results/history.html",
         shown=shown,
+        phase=phase,
+        participation=participation_in(phase, team_of(viewer), arrived_at()) if phase else [],
         reports=reports,
         chart=chart,
         is_pending=is_pending,

@@ -54,7 +54,7 @@ def reread(file: Gold | Dataset) -> None:
 
 def _new_reading(file: Gold | Dataset) -> dict[str, Any]:
     try:
-        corpus = Incoming.from_upload(file).read_labelled(file.task)
+        corpus = Incoming.from_upload(file).read_labelled(file.scheme)
     except (nerscore.Refusal, storage.DamagedFile) as error:
         return {"scorer_version": nerscore.SCORER_VERSION, "problems": str(error).splitlines()}
     fields = {"problems": [], **store_reading(file.task, corpus)}
@@ -66,7 +66,7 @@ def _new_reading(file: Gold | Dataset) -> dict[str, Any]:
 
 def _tell_organizers(file: Gold | Dataset) -> None:
     """Not of a gold that is replaced already. The problems may quote labels, so only its page has them."""
-    if isinstance(file, Gold) and file.shown_since and file != file.phase.gold:
+    if isinstance(file, Gold) and file.shown_since and file != file.evaluation.gold:
         return
     news = f"Scorer {nerscore.SCORER_VERSION} cannot read {file.title}, so its earlier reading stays in use"
     file.task.log(None, news)

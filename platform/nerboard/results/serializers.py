@@ -6,16 +6,17 @@ from nerboard.results.boards import Board
 from nerboard.results.reports import Report
 
 
-def board_document(board: Board) -> dict[str, Any]:
-    is_visible = board.sight.can_view_ranking or bool(board.rows)
+def serialize_board(board: Board) -> dict[str, Any]:
+    is_visible = board.phase_access.can_view_ranking or bool(board.rows)
     latest = board.revision.superseded_by if board.revision else None
     return {
         "task": board.task.slug,
         "synthetic": board.task.synthetic,
         "phase": board.phase.slug,
+        "subtask": board.subtask.slug,
         "track": board.track.slug,
         "metric": board.metric,
-        "hidden": not board.sight.can_view_ranking,
+        "hidden": not board.phase_access.can_view_ranking,
         "revision": board.revision_name,
         "revision_label": board.revision.label if board.revision else None,
         "superseded_by": latest.number if latest else None,
@@ -38,14 +39,15 @@ def board_document(board: Board) -> dict[str, Any]:
     }
 
 
-def run_document(report: Report, headline_only: bool = False) -> dict[str, Any]:
+def serialize_run(report: Report, headline_only: bool = False) -> dict[str, Any]:
     run, score = report.run, report.score
     metrics = score.headline if score and headline_only else report.metrics
     document = {
         "id": run.pk,
         "status": run.status,
-        "task": report.sight.viewer.task.slug,
+        "task": report.access.viewer.task.slug,
         "phase": run.phase.slug,
+        "subtask": run.subtask.slug,
         "track": run.track.slug,
         "team": report.team,
         "name": run.name if report.known else "",
@@ -56,6 +58,7 @@ def run_document(report: Report, headline_only: bool = False) -> dict[str, Any]:
     if report.private:
         document |= {
             "sha256": run.sha256,
+            "layout": run.layout or None,
             "problems": report.problems,
             "warnings": report.warnings,
             "chosen": run.chosen,

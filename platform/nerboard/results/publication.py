@@ -15,9 +15,9 @@ from nerboard.jobs.kinds import chore
 from nerboard.jobs.models import Job
 from nerboard.jobs.work import mail
 from nerboard.pages.zones import written
-from nerboard.results.contents import STORED_CONTENTS, LiveContents, keep_training_data
-from nerboard.results.models import Revision
-from nerboard.runs.rescoring import RESCORE, is_rescoring
+from nerboard.results.contents import PART_CONTENTS, PHASE_CONTENTS, LivePhase, keep_training_data
+from nerboard.results.models import Revision, RevisionPart
+from nerboard.runs.rescoring import RESCORE
 from nerboard.runs.scoring import SCORE
 
 # Time for a web process to store a punctual upload, or to report that it still holds one.
@@ -27,7 +27,7 @@ IN_FLIGHT = timedelta(seconds=10)
 def waiting_for(phase: Phase) -> str:
     """Why the ranking cannot be frozen yet, or nothing if it can."""
     last = phase.last_deadline
-    if phase.gold_id is None:
+    if not phase.evaluations_with_gold:
         return "the gold"
     if not phase.published_at:
         if last is None:
@@ -37,7 +37,7 @@ def waiting_for(phase: Phase) -> str:
             return f"{kind} ({written(last, phase.time_zone)})"
         if has_backlog_from(last):
             return "uploads that arrived in time to be stored"
-    if is_rescoring(phase):
+    if any(each.is_rescoring for each in phase.evaluation_list):
         return "the rescoring to finish"
     if phase.runs.pending().exists():
         return "the last runs to be scored"
@@ -52,30 +52,55 @@ def failures(phase: Phase) -> int:
 
 
 def draft_revision(phase: Phase) -> Revision:
-    """The live board, in the form that publishing would store."""
-    live = LiveContents(phase)
-    return Revision(
-        phase=phase,
-        number=phase.revisions.count() + 1,
-        gold_id=phase.gold_id or 0,
-        scorer_version=live.scorer_version,
-        ranking_metric=live.ranking_metric,
-        entries=[entry._asdict() for entry in live.entries],
-        **{name: getattr(live, name) for name in STORED_CONTENTS},
-    )
+    """The live boards, in the form that publishing would store. Its parts are in `part_list`."""
+    live = LivePhase(phase, phase.evaluations_with_gold)
+    contents = {name: getattr(live, name) for name in PHASE_CONTENTS}
+    revision = Revision(phase=phase, number=phase.revisions.count() + 1, **contents)
+    revision.part_list = [
+        RevisionPart(
+            revision=revision,
+            subtask=part.subtask,
+            gold=part.gold,
+            scorer_version=part.scorer_version,
+            ranking_metric=part.ranking_metric,
+            metric_names=[metric.name for metric in part.scheme.metrics],
+            rows=[entry._asdict() for entry in part.entries],
+            **{name: getattr(part, name) for name in PART_CONTENTS},
+        )
+        for part in live.parts
+    ]
+    return revision
 
 
 def fingerprint(revision: Revision) -> str:
     """Equal for two revisions that say the same."""
-    entries = sorted(json.dumps(entry, sort_keys=True) for entry in revision.entries)
-    content = [revision.gold_id, revision.scorer_version, revision.ranking_metric, entries]
-    content += [getattr(revision, name) for name in STORED_CONTENTS]
+    content = [list(_beside_rows(revision).values()), *map(_ranking, revision.part_list)]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _ranking(part: RevisionPart) -> list[object]:
+    rows = sorted(json.dumps(row, sort_keys=True) for row in part.rows)
+    return [part.gold_id, part.scorer_version, part.ranking_metric, rows]
+
+
+def _beside_rows(revision: Revision) -> dict[str, object]:
+    """What it holds besides its rankings, by the name that a reader knows it by."""
+    return {text: getattr(revision, name) for name, text in PHASE_CONTENTS.items()} | {
+        text: [getattr(part, name) for part in revision.part_list] for name, text in PART_CONTENTS.items()
+    }
+
+
+def changed_parts(earlier: Revision, later: Revision) -> list[tuple[RevisionPart | None, RevisionPart]]:
+    """Each part of the later one whose ranking differs, after that subtask's part in the earlier."""
+    before = {part.subtask_id: part for part in earlier.part_list}
+    pairs = [(before.get(part.subtask_id), part) for part in later.part_list]
+    return [(old, new) for old, new in pairs if old is None or _ranking(old) != _ranking(new)]
 
 
 def changes_beside_rows(earlier: Revision, later: Revision) -> list[str]:
     """What else differs between the two, in words."""
-    return [text for name, text in STORED_CONTENTS.items() if getattr(earlier, name) != getattr(later, name)]
+    before = _beside_rows(earlier)
+    return [text for text, value in _beside_rows(later).items() if value != before[text]]
 
 
 def has_unpublished_changes(phase: Phase) -> bool:
@@ -89,7 +114,7 @@ def publish(phase: Phase, organizer: User) -> Revision | None:
     phase = Phase.objects.locked(phase.pk)
     if phase.published_at:
         raise NotAllowed("The results are already published. A change needs a revision.")
-    if phase.deadline is None or phase.gold_id is None:
+    if phase.deadline is None or not phase.evaluations_with_gold:
         raise NotAllowed("Only a phase with gold and a deadline has final results.")
     if waiting := waiting_for(phase):
         phase.publish_at = timezone.now()
@@ -123,6 +148,7 @@ def _store(revision: Revision, label: str, organizer: User | None) -> Revision:
     phase = revision.phase
     revision.label = label
     revision.save()
+    RevisionPart.objects.bulk_create(revision.part_list)
     keep_training_data(revision)
     phase.published_at = phase.published_at or revision.published_at
     phase.save(update_fields=["published_at"])

@@ -8,7 +8,7 @@ from django.utils import timezone
 from nerboard import storage
 from nerboard.errors import NotAllowed, OverLimit
 from nerboard.organizing.structure import extend_deadline
-from nerboard.runs.quotas import allowance
+from nerboard.runs.quotas import allowances
 from nerboard.runs.standing import choose, withdraw
 from tests.platform.world import DAY, World, client_of, upload, work_off
 from tests.texts import BAD_RUN, GOLD, f1_missing, run_missing
@@ -91,7 +91,7 @@ def test_rejected_and_failed_runs_cost_nothing_but_a_withdrawn_one_does():
     world.submit(team, BAD_RUN)
     team.runs.filter(pk=world.submit(team, GOLD).pk).update(status="failed")
     withdraw(world.submit(team, GOLD), team.user)
-    assert allowance(team, world.phase, timezone.now()).left_in_total == 0
+    assert allowances(team, [world.evaluation], timezone.now())[0].left_in_total == 0
 
 
 def test_a_queued_run_holds_its_slot_and_tracks_share_the_quota():
@@ -160,4 +160,4 @@ def test_an_organizers_upload_costs_no_quota_and_can_be_chosen_for_the_team():
     run = world.submit(team, GOLD, user=world.organizer, by_organizers=True)
     client_of(world.organizer).post(world.url(f"manage/runs/{run.pk}/judge/"), {"choose": ""})
     assert world.board().rows[0].run_id == run.pk
-    assert allowance(team, world.phase, timezone.now()).left_in_total == 1
+    assert allowances(team, [world.evaluation], timezone.now())[0].left_in_total == 1

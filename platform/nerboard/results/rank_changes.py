@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
-
 import nerscore
-from nerboard.competitions.access import Sight
-from nerboard.competitions.models import Gold, Phase, Track
-from nerboard.results.boards import Board, Row, row_for, stored_entries
-from nerboard.results.counting import remembered, standing_scores
+from nerboard.competitions.access import PhaseAccess
+from nerboard.competitions.models import Evaluation, Gold, Track
+from nerboard.results.boards import Board, Contents, Row, contents_of, row_for
 from nerboard.results.entries import Entry, entries_of, ranked
-from nerboard.results.models import Revision
-from nerboard.runs.models import Score
+from nerboard.results.selection import Candidates
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ Ranking = tuple[Sequence[Entry], str]
 """Entries, and the metric that ranks them."""
 
 
-def moves(sight: Sight, track: Track, earlier: Ranking, later: Ranking) -> list[Move]:
+def moves(access: PhaseAccess, track: Track, earlier: Ranking, later: Ranking) -> list[Move]:
     """The ranks are each ranking's own. Both figures are of the later metric, so they are comparable."""
     before, after, metric = _places(earlier, track), _places(later, track), later[1]
     found = []
@@ -54,7 +50,7 @@ def moves(sight: Sight, track: Track, earlier: Ranking, later: Ranking) -> list[
         (earlier_rank, old), (rank, new) = before.get(key, (None, None)), after.get(key, (None, None))
         found.append(
             Move(
-                row_for(sight, rank, new or before[key][1]),
+                row_for(access, rank, new or before[key][1]),
                 rank,
                 nerscore.value_of(new.metrics, metric) if new else None,
                 earlier_rank,
@@ -72,19 +68,22 @@ def _places(ranking: Ranking, track: Track) -> dict[int | str, tuple[int | None,
     return {entry.team_id or entry.name: (rank, entry) for rank, entry in ranked(in_track, metric)}
 
 
-def previous_revision(board: Board) -> Revision | None:
-    return board.phase.revisions.filter(number__lt=board.revision.number).last() if board.revision else None
+def previous_contents(board: Board) -> Contents | None:
+    """The board's subtask in the revision before the board's."""
+    before = board.revision and board.phase.revisions.filter(number__lt=board.revision.number).last()
+    return contents_of(board.phase, before, board.subtask.pk) if before else None
 
 
 def previous_gold(board: Board) -> Gold | None:
     if board.gold is None or board.gold.version == 1:
         return None
-    return board.phase.golds.filter(version__lt=board.gold.version, shown_since__isnull=False).last()
+    shown = board.phase.golds.filter(subtask=board.subtask, shown_since__isnull=False)
+    return shown.filter(version__lt=board.gold.version).last()
 
 
 def what_changed(board: Board) -> str:
     """What the board can be compared with, as a heading; nothing if there is no earlier state."""
-    if not board.sight.can_view_ranking:
+    if not board.phase_access.can_view_ranking:
         return ""
     if board.revision:
         return f"Changes since revision {board.revision.number - 1}" if board.revision.number > 1 else ""
@@ -94,22 +93,18 @@ def what_changed(board: Board) -> str:
 def latest_moves(board: Board) -> list[Move] | None:
     """The moves on a board that `what_changed` names, or None if the earlier ranking is a secret."""
     phase, metric = board.phase, board.ranking_metric
-    if before := previous_revision(board):
+    if before := previous_contents(board):
         return moves(
-            board.sight, board.track, (stored_entries(before), before.ranking_metric), (board.entries, metric)
+            board.phase_access, board.track, (before.entries, before.ranking_metric), (board.entries, metric)
         )
     gold = previous_gold(board)
     assert gold is not None
     # Both rankings use the runs that existed before the fix, so every move is the fix's own doing.
-    later = remembered(phase, _scored_on_both, gold.pk)
-    if not later and not board.sight.can_view_ranking_on(gold):
+    now = Candidates.of(phase.evaluation_of(board.subtask.pk))
+    later = entries_of(phase, [now._replace(also_on=gold.pk)])[now.gold_id]
+    if not later and not board.phase_access.can_view_ranking_on(gold):
         return None
-    versions = gold.scores.order_by("pk").values_list("scorer_version", flat=True)
-    earlier = remembered(phase, standing_scores, gold.pk, versions.last())
-    return moves(
-        board.sight, board.track, (entries_of(phase, earlier), metric), (entries_of(phase, later), metric)
-    )
-
-
-def _scored_on_both(phase: Phase, old_gold_id: int) -> QuerySet[Score]:
-    return standing_scores(phase).filter(run__in=Score.objects.filter(gold=old_gold_id).values("run"))
+    version = gold.scores.order_by("pk").values_list("scorer_version", flat=True).last() or ""
+    then = Evaluation(subtask=board.subtask, gold_id=gold.pk, scorer_version=version)
+    earlier = entries_of(phase, [Candidates.of(then)])[gold.pk]
+    return moves(board.phase_access, board.track, (earlier, then.ranking_metric), (later, metric))

@@ -10,7 +10,7 @@ from nerboard.analysis.models import Watch
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import AuditEntry, Task
 from nerboard.jobs.kinds import chore
-from nerboard.results.boards import board_of
+from nerboard.results.boards import boards_of
 from nerboard.runs.models import Score
 
 # A burst of uploads should cost one analysis, not one for each.
@@ -39,6 +39,7 @@ def refresh_analyses() -> None:
 
 def _refresh(task: Task) -> None:
     organizer, tracks = Viewer(task, organizes=True), list(task.tracks.all())
-    for phase in task.phases.filter(gold__isnull=False):
+    for phase in task.phases.all():
         for track in tracks:
-            current(board_of(organizer.sight(phase), track))
+            for board in boards_of(organizer.access_to(phase), track):
+                current(board)

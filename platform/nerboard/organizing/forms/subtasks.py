@@ -1,0 +1,83 @@
+from typing import Any
+
+from django import forms
+
+import nerbaselines
+import nerscore
+from nerboard.competitions.creation import PRESETS, free_slug
+from nerboard.competitions.models import Subtask, Team
+from nerboard.competitions.names import checked_name
+from nerboard.organizing.forms.tasks import metric_choices
+from nerboard.pages.shared_forms import SharedForm
+from nerboard.runs.batches import subtask_named_in
+
+
+class SubtaskForm(SharedForm[Subtask]):
+    """A new subtask starts with the scheme of another, or with a preset."""
+
+    slug = forms.SlugField(
+        label="Short name",
+        required=False,
+        max_length=50,
+        help_text="Teams name their files after it. Leave empty to take it from the name.",
+    )
+    language = forms.ChoiceField(
+        required=False,
+        choices=[("", "Not stated"), *sorted(nerbaselines.LANGUAGES.items(), key=lambda each: each[1])],
+    )
+
+    class Meta:
+        model = Subtask
+        fields = ["name", "slug", "language", "ranking_metric"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        subtask, language = self.instance, self.fields["language"]
+        self.siblings = subtask.task.subtasks.exclude(pk=subtask.pk or 0)
+        if subtask.language not in ("", *nerbaselines.LANGUAGES) and isinstance(language, forms.ChoiceField):
+            language.choices = [*language.choices, (subtask.language, subtask.language)]  # type: ignore[misc]
+        if subtask.pk:
+            self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(subtask.scheme))
+            if self._is_slug_in_use():
+                del self.fields["slug"]
+            return
+        del self.fields["ranking_metric"]
+        self.initial.update(name="", slug="")
+        self.fields["like"] = forms.ChoiceField(
+            label="Scheme",
+            choices=[
+                *((f"subtask-{each.pk}", f"As in {each} ({each.scheme.title})") for each in self.siblings),
+                *((name, preset.title) for name, preset in PRESETS.items()),
+            ],
+        )
+
+    def _is_slug_in_use(self) -> bool:
+        """Teams' scripts hold it once they have had to choose between subtasks."""
+        subtask = self.instance
+        runs = subtask.runs.filter(team__kind=Team.Kind.PARTICIPANT)
+        return subtask.task.has_subtasks and subtask.slug != Subtask().slug and runs.exists()
+
+    def clean_name(self) -> str:
+        return checked_name(self, self.siblings)
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"].lower() or free_slug(
+            self.cleaned_data.get("name", ""), self.siblings
+        )
+        own = Subtask(pk=0, slug=slug)
+        if not any(map(str.isalnum, slug)):
+            raise forms.ValidationError("A short name needs a letter or a digit.")
+        if any(
+            subtask_named_in(slug, [each]) and subtask_named_in(each.slug, [own]) for each in self.siblings
+        ):
+            raise forms.ValidationError("Another subtask of this task has that short name.")
+        return slug
+
+    def clean_like(self) -> str:
+        choice: str = self.cleaned_data["like"]
+        if choice in PRESETS:
+            self.instance.scheme = nerscore.SCHEMES[choice]
+        else:
+            model = self.siblings.get(pk=choice.removeprefix("subtask-"))
+            self.instance.scheme, self.instance.ranking_metric = model.scheme, model.ranking_metric
+        return choice
