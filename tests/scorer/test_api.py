@@ -6,7 +6,7 @@ import pytest
 
 import nerscore
 from nerscore import Corpus
-from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, problems, ranked, refused, rows, tagged
+from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, problems, ranked, refused, rows, tagged, zipped
 
 GOLDS = pytest.mark.parametrize("data", [CONLL, GERMEVAL, BRACKETS], ids=["conll", "germeval", "cnec"])
 
@@ -105,6 +105,15 @@ def test_what_a_run_is_told_does_not_depend_on_the_golds_labels(scheme, format):
     answers = [{told(run.replace(*change, 1), gold) for gold in golds} for change in changes]
     assert [len(answer) for answer in answers] == [1] * len(changes)
     assert any(answer != {()} for answer in answers)
+
+
+def test_what_a_brat_run_is_told_does_not_depend_on_the_golds_labels():
+    text = Corpus.from_documents({"a": "Tovi rows to Elsby"}, "nested")
+    golds = [text, text.with_spans([(0, 4, "X", 0)]), text.with_spans([(0, 9, "y", 0), (13, 18, "Z", 0)])]
+    lines = ["T1\tY 0 4\tTovi", "T1\tX 0 3\tTovi", "T1\tX 0 40\tTovi", ""]
+    answers = [{told(zipped({"a.ann": line}), gold) for gold in golds} for line in lines]
+    assert [len(answer) for answer in answers] == [1] * len(lines)
+    assert len(set.union(*answers)) == len(lines)
 
 
 def test_a_warning_about_the_golds_labels_belongs_to_the_score():

@@ -1,4 +1,4 @@
-"""Parsing a file, lists of tags, or a corpus that was read before."""
+"""Parsing a file, or a corpus that was read before."""
 
 import os
 import re
@@ -19,6 +19,9 @@ from nerscore.limits import most_run_lines
 from nerscore.problems import Refusal, counted, quoted, refusal
 from nerscore.spans import iob2_names
 from nerscore.text import Text
+
+_MARKUP = ("brackets", "cnec-xml", "nametag-xml")
+_JSON = ("jsonl", "label-studio")
 
 
 def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -57,20 +60,23 @@ def _parse_bytes(
     if options.against is not None:
         _check_line_count([data], name, options.against)
     format = options.format or format or _format_by_opening(data) or recognised_format(data, options)
-    # JSON may hold markup in its text, so it is asked only once its reader has failed.
-    is_json = format in ("jsonl", "label-studio")
-    if not is_json and not options.format and (b"</" in data or data.startswith(b"[")):
+    # The readers of markup could take a language model's tags for their own. The others refuse them.
+    if format in _MARKUP and _may_be_model_output(data, options):
         _refuse_model_output(data, options)
     try:
         parsed: ParsedFile = load(TABLE[format].reader)(data, options)
     except Refusal:
-        if is_json:
+        if format in _JSON or _may_be_model_output(data, options):
             _refuse_model_output(data, options)
         raise
     if not parsed.text.format:
         parsed.text = replace(parsed.text, format=format)
     parsed.layout = parsed.layout or TABLE[format].title
     return parsed
+
+
+def _may_be_model_output(data: bytes, options: ReadOptions) -> bool:
+    return not options.format and (b"</" in data or data.startswith(b"["))
 
 
 def _refuse_model_output(data: bytes, options: ReadOptions) -> None:

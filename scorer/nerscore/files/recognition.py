@@ -61,6 +61,8 @@ def _is_json(lines: list[str]) -> bool:
 
 
 def _is_vertical(lines: list[str], options: ReadOptions) -> bool:
+    if not most(lambda line: line.rstrip(" \t").count("\t") == 2, lines):
+        return False
     rows = [fields_of(line, on_spaces=False) for line in lines]
     if is_quoted(rows):
         rows = [[field.removeprefix('"').removesuffix('"') for field in row] for row in rows]

@@ -96,7 +96,7 @@ def measure(metrics: Iterable[Metric], gold: Side, run: Side) -> dict[str, Score
         outcomes, total = matched[key]
         slices: dict[str, Counts] = {}
         for name in metric.slices:
-            slices |= SLICERS[name].count(outcomes, gold.text, metric.by_class)
+            slices |= SLICERS[name].split(outcomes, gold.text, metric.by_class)
         scores[metric.name] = AVERAGES[metric.average](outcomes, total, gold.text, slices)
     return scores
 

@@ -141,5 +141,6 @@ def _maximum_matching(choices: dict[int, list[int]]) -> dict[int, int]:
         # Along the path, each gold span takes the new run span and frees its old one.
         while free is not None:
             seeker = owner[free] = reached_from[free]
-            free, partner[seeker] = partner.get(seeker), free
+            released = partner.get(seeker)
+            partner[seeker], free = free, released
     return owner

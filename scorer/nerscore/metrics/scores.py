@@ -64,7 +64,8 @@ class SpanScore(Score):
             np.bincount(starts.searchsorted(spans.start, "right") - 1, amounts, len(starts))
             for spans, amounts in ((gold, gold_credit), (run, 1.0 - run_credit), (gold, 1.0 - gold_credit))
         ]
-        return np.stack(columns, axis=1).astype(np.int64 if gold_credit.dtype == bool else np.float64)
+        counts = np.stack(columns, axis=1)
+        return counts.astype(np.int64) if gold_credit.dtype == bool else counts.astype(np.float64)
 
     def _f1_ratios(self, size: int, ratio_of_class: Ints) -> Ratios:
         """An entry for each span of either side, except those whose class has the ratio -1."""
@@ -92,7 +93,8 @@ class _MeanScore(SpanScore):
         """A row of precision, recall and F1 for each part, from 0 to 1."""
         tp, fp, fn = self._parts.T
         wholes = np.stack([tp + fp, tp + fn, tp + (fp + fn) / 2], axis=1)
-        return np.divide(tp[:, None], wholes, out=np.zeros(wholes.shape), where=wholes > 0)
+        figures: Floats = np.divide(tp[:, None], wholes, out=np.zeros(wholes.shape), where=wholes > 0)
+        return figures
 
     def _mean(self, column: int) -> float:
         return percentage(fsum(self._figures[:, column].tolist()), len(self._figures))

@@ -14,7 +14,7 @@ from nerscore.text import Text
 
 class Slicer(NamedTuple):
     # Its last argument says whether the metric has figures for each class.
-    count: Callable[[Outcomes, Text, bool], dict[str, Counts]]
+    split: Callable[[Outcomes, Text, bool], dict[str, Counts]]
     # The values of a scheme's `entities` that it is for.
     structures: tuple[str, ...]
 

@@ -22,6 +22,7 @@ Row = list[str]
 
 # In fewer rows than this, every token may be a number.
 _FEWEST_NUMBERS = 10
+_LONGEST_INDEX = 12
 # GermEval's gold and run side by side.
 _MOST_TAG_COLUMNS = 4
 
@@ -83,7 +84,8 @@ def is_docstart(field: str) -> bool:
 
 def is_index(field: str) -> bool:
     """pandas writes '1.0' in a column that has gaps."""
-    return bool(re.fullmatch(r"[0-9]{1,12}(\.0)?", field))
+    digits = field.removesuffix(".0")
+    return digits.isascii() and digits.isdecimal() and len(digits) <= _LONGEST_INDEX
 
 
 def counts_up(fields: Sequence[str]) -> bool:

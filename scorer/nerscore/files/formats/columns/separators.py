@@ -47,6 +47,8 @@ def without_quoting(data: bytes, sample: list[str], separator: Separator) -> byt
         character = CSV_SEPARATORS[separator].encode()
         data = data.removeprefix(b"sep=" + character)  # a first line for Excel
         return b"".join(_csv_as_tabs(data[start:end], character) for start, end in line_blocks(data))
+    if not most(lambda line: '"' in line, token_lines(sample)):
+        return data
     on_spaces = separator == "spaces"
     rows = [fields_of(line, on_spaces) for line in sample]
     return unquoted(data, on_spaces=on_spaces) if is_quoted(rows) else data

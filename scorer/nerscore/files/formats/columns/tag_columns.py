@@ -30,6 +30,7 @@ _LAST_COLUMN_FORMATS = ("conll", "nametag-conll")
 # The phrases of CoNLL-2000 and CoNLL-2003, in English and German.
 _CHUNKS = ("NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC")
 _SAMPLE = 64
+_CHUNK_SAMPLE = 500
 _MOST_KEYS = 8
 
 
@@ -42,15 +43,23 @@ class TagColumn:
     number: int
     # In CoNLL-U's MISC, the key before the tag.
     heading: str
-    fields: Callable[[], Strings]
+    cut_fields: Callable[[], Strings]
+
+    @cached_property
+    def fields(self) -> Strings:
+        return self.cut_fields()
 
     @cached_property
     def tags(self) -> Tags:
-        return Tags.from_strings(self.fields())
+        return Tags.from_strings(self.fields)
 
     @cached_property
     def classes(self) -> dict[str, int]:
         return self.tags.class_counts()
+
+    def holds_chunks(self) -> bool:
+        """Nearly every token is in a chunk, so the first rows tell."""
+        return mostly(Tags.from_strings(self.fields.take(slice(_CHUNK_SAMPLE))).class_counts(), _CHUNKS)
 
     def __str__(self) -> str:
         return column_name(self.number, self.heading)
@@ -65,7 +74,7 @@ class Choice(NamedTuple):
 
 def choose_tags(grid: Grid, layout: Layout, options: ReadOptions) -> Choice:
     columns, scheme = _tag_columns(grid, layout, options), options.scheme
-    rest = [column for column in columns[:-1] if not mostly(column.classes, _CHUNKS)] + columns[-1:]
+    rest = [column for column in columns[:-1] if not column.holds_chunks()] + columns[-1:]
     rest = _by_headings(rest, options)
     warning = ""
     if options.column:
