@@ -20,9 +20,6 @@ from nerscore.problems import Refusal, counted, quoted, refusal
 from nerscore.spans import iob2_names
 from nerscore.text import Text
 
-_MARKUP = ("brackets", "cnec-xml", "nametag-xml")
-_JSON = ("jsonl", "label-studio")
-
 
 def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> ParsedFile:
     name = options.name
@@ -60,13 +57,19 @@ def _parse_bytes(
     if options.against is not None:
         _check_line_count([data], name, options.against)
     format = options.format or format or _format_by_opening(data) or recognised_format(data, options)
-    # The readers of markup could take a language model's tags for their own. The others refuse them.
-    if format in _MARKUP and _may_be_model_output(data, options):
+    # JSON may hold markup in its text, so it is asked only once its reader has failed.
+    is_json = format in ("jsonl", "label-studio")
+    if (
+        options.role == "run"
+        and not is_json
+        and not options.format
+        and (b"</" in data or data.startswith(b"["))
+    ):
         _refuse_model_output(data, options)
     try:
         parsed: ParsedFile = load(TABLE[format].reader)(data, options)
     except Refusal:
-        if format in _JSON or _may_be_model_output(data, options):
+        if options.role == "run" and is_json:
             _refuse_model_output(data, options)
         raise
     if not parsed.text.format:
@@ -75,15 +78,10 @@ def _parse_bytes(
     return parsed
 
 
-def _may_be_model_output(data: bytes, options: ReadOptions) -> bool:
-    return not options.format and (b"</" in data or data.startswith(b"["))
-
-
 def _refuse_model_output(data: bytes, options: ReadOptions) -> None:
-    if options.role == "run":
-        from nerscore.files.formats.model_output import refuse_model_output
+    from nerscore.files.formats.model_output import refuse_model_output
 
-        refuse_model_output(data, options.name, None if options.column is None else str(options.column))
+    refuse_model_output(data, options.name, None if options.column is None else str(options.column))
 
 
 def _format_by_opening(data: bytes) -> str | None:
