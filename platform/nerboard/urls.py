@@ -4,6 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from nerboard.api.site import api
+from nerboard.bundles.views import export_task, import_task
 from nerboard.competitions.views.tasks import home
 from nerboard.organizing.views.tasks import new_task
 from nerboard.serving.health import healthz
@@ -16,6 +17,7 @@ task_patterns = [
     path("", include("nerboard.runs.urls")),
     path("", include("nerboard.results.urls")),
     path("analysis/", include("nerboard.analysis.urls")),
+    path("manage/exports/bundle.zip", export_task, name="export-task"),
     path("manage/", include("nerboard.organizing.urls")),
 ]
 
@@ -23,6 +25,7 @@ urlpatterns = [
     path("", home, name="home"),
     path("", include("nerboard.accounts.urls")),
     path("tasks/new/", new_task, name="new-task"),
+    path("tasks/new/import/", import_task, name="import-task"),
     path("tasks/<slug:slug>/", include(task_patterns)),
     path("api/v1/", api.urls),
     path("admin/", admin.site.urls),

@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     from nerscore.findings.ranking import rank_by_points as rank_by_points
     from nerscore.findings.ranking import value_of as value_of
     from nerscore.findings.units import why_no_intervals as why_no_intervals
+    from nerscore.limits import MOST_BYTES as MOST_BYTES
     from nerscore.metrics.counts import Counts as Counts
     from nerscore.metrics.matchers import MATCHERS as MATCHERS
     from nerscore.metrics.matchers import Matcher as Matcher
@@ -88,6 +89,8 @@ if TYPE_CHECKING:
     from nerscore.scoring import Result as Result
     from nerscore.scoring import score as score
     from nerscore.scoring import signature as signature
+    from nerscore.settings_file import Section as Section
+    from nerscore.settings_file import toml_text as toml_text
     from nerscore.spans import Spans as Spans
     from nerscore.summary import Statistics as Statistics
     from nerscore.summary import statistics as statistics
@@ -121,6 +124,7 @@ _MODULES = {
     "findings.inputs": "ComparisonInput error_metric on_text_of",
     "findings.ranking": "OverallRow best_run deciding_metrics rank_by rank_by_mean rank_by_points value_of",
     "findings.units": "why_no_intervals",
+    "limits": "MOST_BYTES",
     "metrics.counts": "Counts",
     "metrics.matchers": "MATCHERS Matcher Outcomes",
     "metrics.metric": "Metric",
@@ -130,6 +134,7 @@ _MODULES = {
     "schemes.definition": "scheme_from_values scheme_values write_scheme",
     "schemes.scheme": "Scheme",
     "scoring": "Result score signature",
+    "settings_file": "Section toml_text",
     "spans": "Spans",
     "summary": "Statistics statistics",
     "text": "Text",

@@ -10,6 +10,7 @@ BOARD_ROUTES = """
 """
 OTHER_ROUTES = """
     home healthz favicon privacy legal account revoke-token forgotten-password new-task
+    import-task export-task
     task data download team system accept-terms invitation mail-invitation remove-member join
     run-file choose-run withdraw-run history
     manage retry-job audit-log publish-task manage-settings manage-organizers remove-organizer
