@@ -7,6 +7,7 @@ from nerboard.analysis.current import Current, current
 from nerboard.results.boards import Board, Row
 from nerboard.results.contents import DESCRIPTION_FIELDS
 from nerboard.results.entries import Role
+from nerboard.results.overall_boards import Standing
 from nerboard.runs.models import Score
 from nerscore import Attempts, Comparison, Description, System, distinct_names
 from nerscore.comparison.sections import findings_for
@@ -53,7 +54,7 @@ def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, 
     return comparison, state
 
 
-def name_of(row: Row) -> str:
+def name_of(row: Row | Standing) -> str:
     says_so = row.role == Role.BASELINE and Role.BASELINE in row.team
     return row.team if row.role == Role.PARTICIPANT or says_so else f"{row.team} ({row.role})"
 

@@ -1,6 +1,6 @@
 """The jobs that fill an analysis: first all that is quick, then the significance tests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from time import monotonic
 
 from nerboard.analysis.models import Analysis
@@ -9,11 +9,9 @@ from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.results.contents import training_corpus
 from nerboard.runs.models import Score
-from nerscore import FINDINGS, ComparisonInput, find_significance, on_text_of
+from nerscore import FINDINGS, ComparisonInput, Corpus, find_significance, on_text_of
 
-# The tests' time grows with the fourth power of the systems, to over a minute for 200. So a large live
-# board gets them only when someone asks, and they never hold up mail or rescoring for long.
-MOST_TESTED_UNASKED = 60
+# The tests of a large board take several seconds, and must not hold up mail or rescoring for long.
 GIVE_WAY_SECONDS = 3.0
 
 
@@ -21,11 +19,16 @@ class GiveWay(Exception):
     """Other work waits in the queue."""
 
 
+def load_runs(score_ids: Sequence[int]) -> tuple[Corpus, list[Corpus]]:
+    """The gold and the runs of these scores of one board, which are all of one reading."""
+    scores = Score.objects.only("arrays").in_bulk(score_ids)
+    gold = scores[score_ids[0]].gold_corpus()
+    return gold, [on_text_of(gold, scores[pk].corpus()) for pk in score_ids]
+
+
 def _comparison_input(analysis: Analysis) -> ComparisonInput:
     inputs = analysis.inputs
-    scores = Score.objects.only("arrays").in_bulk(inputs["scores"])
-    gold = scores[inputs["scores"][0]].gold_corpus()  # a board's scores are all of one reading
-    runs = [on_text_of(gold, scores[pk].corpus()) for pk in inputs["scores"]]
+    gold, runs = load_runs(inputs["scores"])
     training = [training_corpus(name) for name in inputs["training"]]
     return ComparisonInput(gold, runs, inputs["metric"], inputs["ranked"], training)
 
@@ -39,15 +42,9 @@ def _find_the_quick(attempt: Attempt) -> None:
         for name, find in FINDINGS.items()
         if find is not find_significance
     }
-    is_small = all(len(each.runs) <= MOST_TESTED_UNASKED for each in all_inputs)
     with attempt.finishing():
-        if found and rows.update(**found) and (is_small or rows.filter(published=True).exists()):
+        if found and rows.update(**found):
             TEST.enqueue([attempt.subject], attempt.job.task_id)
-
-
-def ask_for_tests(analysis_id: int, task_id: int) -> None:
-    if not Job.objects.filter(kind__in=[ANALYSE.name, TEST.name], subject=analysis_id).exists():
-        TEST.enqueue([analysis_id], task_id)
 
 
 def _test_the_pairs(attempt: Attempt) -> None:

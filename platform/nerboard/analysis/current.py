@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import transaction
 
-from nerboard.analysis.computation import ANALYSE, TEST, ask_for_tests
+from nerboard.analysis.computation import ANALYSE, TEST
 from nerboard.analysis.models import Analysis
 from nerboard.results.boards import Board
 from nerboard.results.entries import Role, ranked
@@ -60,8 +60,6 @@ def current(board: Board, findings: Iterable[str] = (), *, queue: bool = True) -
         return Current(inputs["scores"], {}, names, _queue(board, inputs, fingerprint) if queue else None)
     if board.revision and not row["published"]:
         rows.update(published=True)
-    if "significance" in names and row["significance"] is None:
-        ask_for_tests(row["pk"], board.task.pk)
     ready = {name: row[name] for name in names if row[name] is not None}
     return Current(
         inputs["scores"], ready, [name for name in names if name not in ready], row["pk"], row["failed"]

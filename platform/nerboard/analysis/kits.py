@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from nerboard.analysis.comparisons import comparison_of
 from nerboard.analysis.current import Current, digest
 from nerboard.analysis.models import Kit
+from nerboard.analysis.overall import OverallChapter, overall_chapter
 from nerboard.competitions.access import Viewer
 from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind
@@ -20,7 +21,7 @@ from nerscore.comparison.sections import USUAL_SECTIONS
 def current_kit(board: Board) -> QuerySet[Kit]:
     """At most one: the kit that shows the board as it is now."""
     comparison, state = comparison_of(board, USUAL_SECTIONS)
-    return _kits(board, state).filter(fingerprint=_fingerprint(comparison))
+    return _kits(board, state).filter(fingerprint=_fingerprint(comparison, overall_chapter(board)))
 
 
 def kit_state(board: Board, state: Current) -> str:
@@ -40,9 +41,10 @@ def kit_state(board: Board, state: Current) -> str:
 def order_kit(board: Board) -> None:
     """Does nothing while the analysis is incomplete, or a current kit is there or on its way."""
     comparison, state = comparison_of(board, USUAL_SECTIONS)
-    if not state.is_complete:
+    overall = overall_chapter(board)
+    if not state.is_complete or not overall.is_complete:
         return
-    fingerprint = _fingerprint(comparison)
+    fingerprint = _fingerprint(comparison, overall)
     place = {"analysis_id": state.analysis_id, "revision": board.revision_name}
     with transaction.atomic():
         _kits(board, state).exclude(fingerprint=fingerprint, failed=False).delete()
@@ -55,13 +57,13 @@ def _kits(board: Board, state: Current) -> QuerySet[Kit]:
     return Kit.objects.filter(analysis=state.analysis_id or 0, revision=board.revision_name)
 
 
-def _fingerprint(comparison: Comparison) -> str:
+def _fingerprint(comparison: Comparison, overall: OverallChapter) -> str:
     # The analysis stands for the findings and the scores.
     systems = [
         (s.name, s.attempts, s.description and asdict(s.description), s.metrics if s.run is None else s.run)
         for s in comparison.systems
     ]
-    return digest([comparison.title, comparison.sources, comparison.splits, systems])
+    return digest([comparison.title, comparison.sources, comparison.splits, systems, overall.content])
 
 
 def _make(attempt: Attempt) -> None:
@@ -72,8 +74,12 @@ def _make(attempt: Attempt) -> None:
         access = Viewer(analysis.phase.task, organizes=True).access_to(analysis.phase)
         board = board_of(access, analysis.gold.subtask_id, analysis.track, revision=kit.revision)
         comparison, state = comparison_of(board, USUAL_SECTIONS)
-        if state.analysis_id == kit.analysis_id and not state.missing:
-            fields = {"content": paper_kit(comparison), "fingerprint": _fingerprint(comparison)}
+        overall = overall_chapter(board)
+        if state.analysis_id == kit.analysis_id and not state.missing and overall.is_complete:
+            fields = {
+                "content": paper_kit(overall.before(comparison)),
+                "fingerprint": _fingerprint(comparison, overall),
+            }
     with attempt.finishing():
         if fields:
             rows.update(**fields)

@@ -32,6 +32,29 @@ class Analysis(models.Model):
         return f"analysis {self.pk}"
 
 
+class MeanIntervals(models.Model):
+    """The intervals of an overall board by mean. It holds no names, and can always be made again."""
+
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="+")
+    track = models.ForeignKey(Track, models.CASCADE, related_name="+")
+    overall = models.SlugField(db_index=False, help_text="Its slug, since a revision outlives an `Overall`.")
+    inputs = models.JSONField(help_text="Each subtask's metric, and each team's scores.")
+    fingerprint = models.CharField(max_length=64)
+    published = models.BooleanField(default=False, help_text="A revision shows it, so it is kept.")
+    failed = models.BooleanField(default=False)
+    finding = models.JSONField(null=True, help_text="From `nerscore.find_mean_intervals`. Null until found.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["phase", "track", "overall", "fingerprint"], name="mean_intervals_once_per_inputs"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"intervals of {self.overall}"
+
+
 class Kit(models.Model):
     """A paper kit. It shows names and descriptions, so it can be outdated while its analysis is current."""
 

@@ -5,6 +5,7 @@ from nerboard.analysis.views import browser, downloads, runs, sections, suspects
 # Below /tasks/<slug>/analysis/
 urlpatterns = [
     path("", sections.section, name="analysis"),
+    path("overall/", sections.overall, name="analysis-overall"),
     path("browser/", browser.browser, name="error-browser"),
     path("runs/<int:run_id>/", runs.run_analysis, name="run-analysis"),
     path("suspects/", suspects.suspects, name="suspect-gold"),

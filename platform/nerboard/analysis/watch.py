@@ -6,11 +6,13 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from nerboard.analysis.current import current
+from nerboard.analysis.mean_intervals import current_intervals
 from nerboard.analysis.models import Watch
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import AuditEntry, Task
 from nerboard.jobs.kinds import chore
-from nerboard.results.boards import boards_of
+from nerboard.results.boards import Board
+from nerboard.results.overall_boards import OverallBoard, all_boards_of
 from nerboard.runs.models import Score
 
 # A burst of uploads should cost one analysis, not one for each.
@@ -41,5 +43,10 @@ def _refresh(task: Task) -> None:
     organizer, tracks = Viewer(task, organizes=True), list(task.tracks.all())
     for phase in task.phases.all():
         for track in tracks:
-            for board in boards_of(organizer.access_to(phase), track):
-                current(board)
+            boards = all_boards_of(organizer.access_to(phase), track)
+            for board in boards:
+                if isinstance(board, Board):
+                    current(board)
+            current_intervals(
+                [each for each in boards if isinstance(each, OverallBoard) and not each.rescoring]
+            )

@@ -53,22 +53,51 @@ class Row(Schema):
     metrics: Figures
 
 
-class Leaderboard(Schema):
+class Place(Schema):
     task: str
     synthetic: bool
     phase: str
-    subtask: str
     track: str
-    metric: str
     hidden: bool = Field(
         description="True if the caller may not see the ranking. A team may still see its own row."
     )
     revision: str = Field(description='A published revision\'s number, or "live".')
     revision_label: str | None
     superseded_by: int | None = Field(None, description="The latest revision, if this is an earlier one.")
+
+
+class Leaderboard(Place):
+    subtask: str
+    metric: str
     gold_version: int | None
     scorer_version: str | None
     rows: list[Row]
+
+
+class OverallColumn(Schema):
+    slug: str
+    name: str
+    metric: str
+    gold_version: int | None
+    scorer_version: str
+
+
+class OverallRow(Schema):
+    rank: int | None
+    team: str
+    role: Literal["participant", "organizers", "baseline", "reference"]
+    value: int | float | None = Field(description="The mean, or the sum of the points.")
+    subtasks: Figures = Field(description="By slug, the `figure`, `points` and `run_id` in each that it has.")
+
+
+class OverallLeaderboard(Place):
+    overall: str
+    name: str
+    method: Literal["mean", "points"]
+    points: list[int | float] = Field(description="What each rank earns.")
+    subtasks: list[OverallColumn] = Field(description="Those of its subtasks that the phase uses.")
+    rescoring: list[str] = Field(description="The subtasks whose figures are about to be replaced.")
+    rows: list[OverallRow]
 
 
 class TaskSummary(Schema):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nerboard.runs.models import Run
 
 # The sections of an analysis that have something to show without detail.
-HEADLINE_SECTIONS = ("results", "data")
+HEADLINE_SECTIONS = ("overall", "results", "data")
 
 
 def visible_tasks(user: User | AnonymousUser) -> QuerySet[Task]:

@@ -10,9 +10,9 @@ from nerboard.competitions.access import Viewer
 from nerboard.competitions.creation import delete_task
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.models import Task
-from nerboard.results.boards import boards_of
 from nerboard.results.exports import FORMATS, Format
 from nerboard.results.exports.results import results_file
+from nerboard.results.overall_boards import all_boards_of
 
 
 def _export_action(file_format: Format) -> Any:
@@ -23,7 +23,7 @@ def _export_action(file_format: Format) -> Any:
             for viewer in viewers
             for phase in viewer.task.phases.all()
             for track in viewer.task.tracks.all()
-            for board in boards_of(viewer.access_to(phase), track)
+            for board in all_boards_of(viewer.access_to(phase), track)
         ]
         if len(files) == 1:
             return attachment(files[0][1], files[0][0], file_format.content_type)

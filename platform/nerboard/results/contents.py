@@ -11,6 +11,7 @@ from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Evaluation, Gold, Phase, Subtask
 from nerboard.results.entries import Entry, Role, live_entries
 from nerboard.results.models import Revision, TrainingCopy
+from nerboard.results.overall_rankings import empty_rankings, fill_ranking
 from nerboard.results.selection import figure_column, standing_scores
 
 # The fields of `Revision` and `RevisionPart` that copy a property below, with their names for readers.
@@ -62,6 +63,11 @@ class LivePhase:
             for team in self.phase.task.teams.filter(pk__in=team_ids)
             if team.is_described
         }
+
+    @property
+    def overall(self) -> list[dict[str, Any]]:
+        """The overall boards, each an `OverallRanking` as JSON. It needs all subtasks that the phase uses."""
+        return [fill_ranking(each, self.entries).dump() for each in empty_rankings(self.phase)]
 
     @cached_property
     def figures(self) -> dict[tuple[int | None, int, int | None], list[float]]:

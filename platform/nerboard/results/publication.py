@@ -17,6 +17,7 @@ from nerboard.jobs.work import mail
 from nerboard.pages.zones import written
 from nerboard.results.contents import PART_CONTENTS, PHASE_CONTENTS, LivePhase, keep_training_data
 from nerboard.results.models import Revision, RevisionPart
+from nerboard.results.overall_rankings import OverallRanking
 from nerboard.runs.rescoring import RESCORE
 from nerboard.runs.scoring import SCORE
 
@@ -55,7 +56,7 @@ def draft_revision(phase: Phase) -> Revision:
     """The live boards, in the form that publishing would store. Its parts are in `part_list`."""
     live = LivePhase(phase, phase.evaluations_with_gold)
     contents = {name: getattr(live, name) for name in PHASE_CONTENTS}
-    revision = Revision(phase=phase, number=phase.revisions.count() + 1, **contents)
+    revision = Revision(phase=phase, number=phase.revisions.count() + 1, overall=live.overall, **contents)
     revision.part_list = [
         RevisionPart(
             revision=revision,
@@ -74,7 +75,7 @@ def draft_revision(phase: Phase) -> Revision:
 
 def fingerprint(revision: Revision) -> str:
     """Equal for two revisions that say the same."""
-    content = [list(_beside_rows(revision).values()), *map(_ranking, revision.part_list)]
+    content = [list(_beside_rows(revision).values()), *map(_ranking, revision.part_list), *revision.overall]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
@@ -95,6 +96,19 @@ def changed_parts(earlier: Revision, later: Revision) -> list[tuple[RevisionPart
     before = {part.subtask_id: part for part in earlier.part_list}
     pairs = [(before.get(part.subtask_id), part) for part in later.part_list]
     return [(old, new) for old, new in pairs if old is None or _ranking(old) != _ranking(new)]
+
+
+def changed_overalls(
+    earlier: Revision, later: Revision
+) -> list[tuple[OverallRanking | None, OverallRanking | None]]:
+    """Each overall board that differs, as the earlier and the later one have it, if they do."""
+    before, after = (
+        {each["slug"]: OverallRanking.load(each) for each in revision.overall}
+        for revision in (earlier, later)
+    )
+    return [
+        (before.get(slug), after.get(slug)) for slug in after | before if before.get(slug) != after.get(slug)
+    ]
 
 
 def changes_beside_rows(earlier: Revision, later: Revision) -> list[str]:

@@ -8,6 +8,7 @@ from nerboard.competitions.access import PhaseAccess
 from nerboard.competitions.models import Evaluation, Gold, Track
 from nerboard.results.boards import Board, Contents, Row, contents_of, row_for
 from nerboard.results.entries import Entry, entries_of, ranked
+from nerboard.results.overall_rankings import OverallRanking
 from nerboard.results.selection import Candidates
 
 
@@ -60,6 +61,13 @@ def moves(access: PhaseAccess, track: Track, earlier: Ranking, later: Ranking) -
             )
         )
     return found
+
+
+def overall_moves(
+    access: PhaseAccess, track: Track, earlier: OverallRanking | None, later: OverallRanking
+) -> list[Move]:
+    """Means and points cannot be compared, so a change of method leaves the earlier values out."""
+    return moves(access, track, earlier.as_entries if earlier else ([], later.method), later.as_entries)
 
 
 def _places(ranking: Ranking, track: Track) -> dict[int | str, tuple[int | None, Entry]]:

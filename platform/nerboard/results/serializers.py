@@ -3,23 +3,31 @@
 from typing import Any
 
 from nerboard.results.boards import Board
+from nerboard.results.overall_boards import OverallBoard
 from nerboard.results.reports import Report
 
 
-def serialize_board(board: Board) -> dict[str, Any]:
-    is_visible = board.phase_access.can_view_ranking or bool(board.rows)
+def serialize_place(board: Board | OverallBoard) -> dict[str, Any]:
+    """What the boards of a phase, track and revision have in common."""
     latest = board.revision.superseded_by if board.revision else None
     return {
         "task": board.task.slug,
         "synthetic": board.task.synthetic,
         "phase": board.phase.slug,
-        "subtask": board.subtask.slug,
         "track": board.track.slug,
-        "metric": board.metric,
         "hidden": not board.phase_access.can_view_ranking,
         "revision": board.revision_name,
         "revision_label": board.revision.label if board.revision else None,
         "superseded_by": latest.number if latest else None,
+    }
+
+
+def serialize_board(board: Board) -> dict[str, Any]:
+    is_visible = board.phase_access.can_view_ranking or bool(board.rows)
+    return {
+        **serialize_place(board),
+        "subtask": board.subtask.slug,
+        "metric": board.metric,
         "gold_version": board.gold.version if is_visible and board.gold else None,
         "scorer_version": board.scorer_version or None,
         "rows": [

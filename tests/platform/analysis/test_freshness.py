@@ -132,14 +132,3 @@ def test_long_tests_give_way_to_other_work_and_finish_later(contest, monkeypatch
     assert Analysis.objects.get().significance is None
     work_off()
     assert Analysis.objects.get().significance["p_values"]
-
-
-def test_a_large_live_board_is_tested_only_when_someone_asks(contest, monkeypatch):
-    monkeypatch.setattr(computation, "MOST_TESTED_UNASKED", 2)
-    contest.analyse()
-    assert Analysis.objects.get().significance is None
-    for _ in range(2):
-        assert "The significance tests are being computed" in contest.text("significance/")
-    assert Job.objects.count() == 1
-    work_off()
-    assert "Pairwise significance" in contest.text("significance/")

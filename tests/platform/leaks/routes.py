@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver
 BOARD_ROUTES = """
     leaderboard board-changes export run submit api:get_leaderboard api:export_results
     analysis analysis-section analysis-table analysis-downloads report paper-kit
-    run-analysis error-browser suspect-gold
+    analysis-overall run-analysis error-browser suspect-gold
 """
 OTHER_ROUTES = """
     home healthz favicon privacy legal account revoke-token forgotten-password new-task
@@ -15,7 +15,7 @@ OTHER_ROUTES = """
     run-file choose-run withdraw-run history
     manage retry-job audit-log publish-task manage-settings manage-organizers remove-organizer
     manage-announcements delete-announcement manage-phases new-phase new-track edit-track delete-track
-    manage-subtasks new-subtask edit-subtask delete-subtask
+    manage-subtasks new-subtask edit-subtask delete-subtask new-overall edit-overall delete-overall
     manage-phase gold-version gold-file copy-gold release-gold test-file edit-phase delete-phase
     extensions end-extension references delete-reference manage-results publish-results revise-results
     manage-data manage-dataset train-baseline cancel-baseline manage-teams manage-team decide-team

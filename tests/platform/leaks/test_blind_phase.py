@@ -67,6 +67,7 @@ class Scene:
             "run_id": [runs[0], runs[1], runs[2], runs[4], runs[5], runs.last()],
             "team_id": [own.pk],
             "subtask_id": [self.world.subtask.pk],
+            "overall_id": [1],
             "track_id": [self.world.track.pk],
             "dataset_id": [task.datasets.get().pk],
             "key": ["text-test", "gold-test", "gold-twin", f"file-{task.datasets.get().pk}"],

@@ -11,6 +11,7 @@ from django.urls import reverse
 from nerboard.analysis.comparisons import comparison_of, file_name
 from nerboard.analysis.current import current
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
+from nerboard.analysis.overall import overall_chapter
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -34,9 +35,10 @@ def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         order_kit(board)
         return _to_downloads(board)
     kit = kit_state(board, state) if viewer.organizes else ""
-    progress = "kit" if kit == "making" else state.progress
+    overall = overall_chapter(board)
+    progress = "kit" if kit == "making" else state.progress or ("" if overall.is_complete else "overall")
     return nothing_new(request, progress) or analysis_page(
-        request, board, "downloads", TITLE, state=state, progress=progress, kit=kit
+        request, board, "downloads", TITLE, state=state, overall=overall, progress=progress, kit=kit
     )
 
 
@@ -49,10 +51,13 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     is_public = board.access.public.can_view_analysis
     shown = replace(board, phase_access=board.phase_access.public) if is_public else board
     comparison, state = comparison_of(shown, USUAL_SECTIONS)
-    if not state.is_complete:
+    overall = overall_chapter(shown)
+    if not state.is_complete or not overall.is_complete:
         return _to_downloads(board)
     return attachment(
-        html_report(comparison).encode(), file_name(shown, "report.html"), "text/html; charset=utf-8"
+        html_report(overall.before(comparison)).encode(),
+        file_name(shown, "report.html"),
+        "text/html; charset=utf-8",
     )
 
 

@@ -5,10 +5,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from nerboard.analysis import overall
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page
 from nerboard.results.boards import Board, find_board
-from nerboard.results.views.boards import switches
+from nerboard.results.views.switches import switches
 from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS
 
 CHOICES = ("phase", "subtask", "track", "revision")
@@ -30,16 +31,14 @@ def analysis_page(
 ) -> HttpResponse:
     slug, query = board.task.slug, query_of(board)
     links = [(SECTIONS[key].title, reverse("analysis-section", args=[slug, key])) for key in USUAL_SECTIONS]
+    choices = switches(board)
+    if choices["overalls"]:
+        links.insert(0, (overall.TITLE, reverse("analysis-overall", args=[slug])))
     if board.access.can_view_labels:
         links += [("Error browser", reverse("error-browser", args=[slug]))]
         links += [("Suspect gold", reverse("suspect-gold", args=[slug]))]
     links += [("Report and paper kit", reverse("analysis-downloads", args=[slug]))]
-    context |= {
-        "here": here,
-        "links": links,
-        "query": query,
-        **switches(board),
-    }
+    context = choices | context | {"here": here, "links": links, "query": query}
     return page(request, board.phase_access.viewer, f"analysis/{template}.html", **context)
 
 

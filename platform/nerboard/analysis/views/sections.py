@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from nerboard.analysis.comparisons import comparison_of, file_name
 from nerboard.analysis.current import Current, digest, inputs_of
+from nerboard.analysis.overall import KEY, TITLE, overall_chapter
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
@@ -44,11 +45,31 @@ def section(request: HttpRequest, viewer: Viewer, section: str = "results") -> H
 
 
 @task_view
+def overall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """All overall boards of a phase and track, whichever subtask the other pages show."""
+    board = chosen_board(request, viewer)
+    if not board.access.can_view_section(KEY):
+        return analysis_page(request, board, "withheld", TITLE, subtasks=[])
+    chapter = overall_chapter(board)
+    progress = "" if chapter.is_complete else KEY
+    if response := nothing_new(request, progress):
+        return response
+    shown = caches["drawings"].get_or_set(
+        digest([board.task.slug, query_of(board), chapter.content]),
+        lambda: [_html(board, KEY, each) for each in chapter.exhibits],
+    )
+    return analysis_page(request, board, "overall", TITLE, exhibits=shown, progress=progress, subtasks=[])
+
+
+@task_view
 def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: str) -> HttpResponseBase:
     board = chosen_board(request, viewer)
-    if part not in (*USUAL_SECTIONS, "suspects") or not board.access.can_view_section(part):
+    if part not in (*USUAL_SECTIONS, "suspects", KEY) or not board.access.can_view_section(part):
         raise Http404
-    exhibits = chapters(comparison_of(board, [part])[0], [part]).get(SECTIONS[part], [])
+    if part == KEY:
+        exhibits = overall_chapter(board).exhibits
+    else:
+        exhibits = chapters(comparison_of(board, [part])[0], [part]).get(SECTIONS[part], [])
     found = next((each for each in exhibits if each.key == exhibit), None)
     if style == "html":
         return HttpResponse(table_html(found) if found else "<p>The board has changed. Reload the page.</p>")

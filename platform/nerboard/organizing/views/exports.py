@@ -4,10 +4,10 @@ from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpRe
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import organizer_view, page
-from nerboard.results.boards import boards_of
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.archive import send_archive
 from nerboard.results.exports.participants import send_participants
+from nerboard.results.overall_boards import all_boards_of
 
 
 @organizer_view
@@ -20,7 +20,7 @@ def exports(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         boards=[
             replace(board, track=track)
             for phase in phases
-            for board in boards_of(viewer.access_to(phase), tracks[0])
+            for board in all_boards_of(viewer.access_to(phase), tracks[0])
             for track in tracks
         ],
         golds=[each.gold for phase in phases for each in phase.evaluations_with_gold],

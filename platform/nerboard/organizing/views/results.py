@@ -22,7 +22,7 @@ from nerboard.organizing.views.gold import evaluation_page
 from nerboard.pages.forms import bound
 from nerboard.results import publication
 from nerboard.results.models import RevisionPart
-from nerboard.results.rank_changes import moves
+from nerboard.results.rank_changes import moves, overall_moves
 from nerboard.runs.models import Run
 from nerboard.runs.rescoring import flagged_runs
 
@@ -77,7 +77,12 @@ def _preview(viewer: Viewer, phase: Phase) -> dict[str, object]:
             (track, moves(access, track, earlier, (new.entries, new.ranking_metric))) for track in tracks
         ]
         changed.append((new, earlier[1], moved))
+    overalls = [
+        (old, new, [(track, overall_moves(access, track, old, new)) for track in tracks if new])
+        for old, new in publication.changed_overalls(latest, draft)
+    ]
     return {
+        "overalls": overalls,
         "draft": draft,
         "changed": changed,
         "other_changes": publication.changes_beside_rows(latest, draft),

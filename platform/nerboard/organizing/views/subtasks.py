@@ -28,7 +28,8 @@ def subtasks(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         )
         for subtask in task.subtask_list
     ]
-    return page(request, viewer, "organizing/subtasks.html", phases=phases, rows=rows)
+    overalls = task.overalls.prefetch_related("subtasks")
+    return page(request, viewer, "organizing/subtasks.html", phases=phases, rows=rows, overalls=overalls)
 
 
 @organizer_view

@@ -9,7 +9,9 @@ from nerboard.competitions.downloads import attachment
 from nerboard.results.boards import Board
 from nerboard.results.entries import Role
 from nerboard.results.exports import format_named
+from nerboard.results.exports.overall import overall_sheet, overall_table, serialize_overall
 from nerboard.results.exports.sheets import as_csv, as_xlsx
+from nerboard.results.overall_boards import OverallBoard
 from nerboard.results.serializers import serialize_board
 from nerscore.tables import Cell, Table, latex_text, render
 
@@ -21,18 +23,23 @@ LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}
 """
 
 
-def results_file(board: Board, extension: str) -> tuple[str, bytes]:
+def results_file(board: Board | OverallBoard, extension: str) -> tuple[str, bytes]:
     """The file's name, which gives the revision, and its content."""
     extension = format_named(extension).extension
     name = f"{board.file_stem}{board.access.file_mark()}.{extension}"
     if extension == "json":
-        return name, json.dumps(serialize_board(board), indent=2, ensure_ascii=False).encode() + b"\n"
+        document = serialize_board(board) if isinstance(board, Board) else serialize_overall(board)
+        return name, json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n"
     if extension == "tex":
-        return name, _latex(board).encode()
-    return name, (as_csv if extension == "csv" else as_xlsx)(_sheet(board))
+        table = _paper_table(board) if isinstance(board, Board) else overall_table(board)
+        return name, LATEX_TABLE.format(
+            tabular=render(table, "latex"), caption=latex_text(table.title)
+        ).encode()
+    sheet = _sheet(board) if isinstance(board, Board) else overall_sheet(board)
+    return name, (as_csv if extension == "csv" else as_xlsx)(sheet)
 
 
-def send_results(board: Board, extension: str) -> FileResponse:
+def send_results(board: Board | OverallBoard, extension: str) -> FileResponse:
     if not board.phase_access.can_view_own_scores:
         raise PermissionDenied("The results of this phase are hidden until they are published.")
     name, content = results_file(board, extension)
@@ -67,7 +74,7 @@ def _percentage(value: float | None) -> float | None:
     return None if value is None else float(value)
 
 
-def _latex(board: Board) -> str:
+def _paper_table(board: Board) -> Table:
     state = board.revision.caption if board.revision else "live, not published"
     task, track = board.names["task"], board.names["track"]
     title = f"{task}, {board.place}, {track} track, ranked by {board.metric}: {state}."
@@ -81,7 +88,4 @@ def _latex(board: Board) -> str:
     ]
     if board.median(board.metric) is not None:
         rows.append([None, "Median", *(board.median(metric.name) for metric in board.metrics)])
-    tabular = render(
-        Table(title, ["Rank", "Team", *(metric.title for metric in board.metrics)], rows), "latex"
-    )
-    return LATEX_TABLE.format(tabular=tabular, caption=latex_text(title))
+    return Table(title, ["Rank", "Team", *(metric.title for metric in board.metrics)], rows)

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from nerboard.pages.tags import figure
 from nerboard.results.boards import Row
 from nerboard.results.entries import Role
+from nerboard.results.overall_boards import Standing
 
 register = template.Library()
 
@@ -23,13 +24,10 @@ def board_rows(
     rows = []
     for row, main, *others in lines:
         link = f"{runs_url}{row.run_id}/{revision}" if row.run_id else row.url
-        style = "own" if row.own else "" if row.role == Role.PARTICIPANT else "unranked"
         interval = f'<td class="num muted tight">{intervals.get(row.score_id, "–")}</td>' if intervals else ""
         figures = "".join([f'<td class="num">{figure(value)}</td>' for value in others])
         rows.append(
-            f'<tr class="{style}">'
-            f'<td class="num"><span class="rank rank-{row.rank}">{row.rank or "–"}</span></td>'
-            f'<th scope="row">{_team(row, link)}</th>'
+            f"{rank_cells(row, link, row.run_name)}"
             f'<td class="num main" data-value="{"" if main is None else main}">'
             f'<span class="meter"><span style="width: {main or 0:.1f}%"></span></span>{figure(main)}</td>'
             f"{interval}{figures}</tr>"
@@ -37,8 +35,15 @@ def board_rows(
     return mark_safe("\n".join(rows))
 
 
-def _team(row: Row, link: str) -> str:
-    """The only cell that holds users' text."""
-    name = f'<a href="{escape(link)}">{escape(row.team)}</a>' if link else escape(row.team)
-    role = "" if row.role == Role.PARTICIPANT else f' <span class="badge">{row.role}</span>'
-    return name + role + (f" <small>{escape(row.run_name)}</small>" if row.run_name else "")
+def rank_cells(row: Row | Standing, link: str, run_name: str = "") -> str:
+    """A row's opening tag, its rank and its team, which is the only cell that holds users' text."""
+    style = "own" if row.own else "" if row.role == Role.PARTICIPANT else "unranked"
+    team = f'<a href="{escape(link)}">{escape(row.team)}</a>' if link else escape(row.team)
+    if row.role != Role.PARTICIPANT:
+        team += f' <span class="badge">{row.role}</span>'
+    if run_name:
+        team += f" <small>{escape(run_name)}</small>"
+    return (
+        f'<tr class="{style}"><td class="num"><span class="rank rank-{row.rank}">{row.rank or "–"}</span>'
+        f'</td><th scope="row">{team}</th>'
+    )

@@ -1,36 +1,38 @@
-from typing import Any
-
 from django.db.models import prefetch_related_objects
 from django.http import FileResponse, HttpRequest, HttpResponse
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import page, task_view
 from nerboard.results import rank_changes
-from nerboard.results.boards import BOARD_CHOICES, Board, find_board
+from nerboard.results.boards import Board
 from nerboard.results.exports import FORMATS
 from nerboard.results.exports.results import send_results
+from nerboard.results.overall_boards import (
+    ANY_BOARD_CHOICES,
+    OverallBoard,
+    find_any_board,
+    overall_names,
+    rankings_of,
+)
+from nerboard.results.views.overall import overall_changes, overall_leaderboard
+from nerboard.results.views.switches import switches
 from nerboard.runs.rescoring import flagged_runs
+from nerscore import score_name
 
 
-def requested_board(request: HttpRequest, viewer: Viewer) -> Board:
-    names = {name: request.GET.get(name, "") for name in BOARD_CHOICES}
-    return find_board(viewer, **names)
+def _requested_board(request: HttpRequest, viewer: Viewer) -> Board | OverallBoard:
+    return find_any_board(viewer, **{name: request.GET.get(name, "") for name in ANY_BOARD_CHOICES})
 
 
-def switches(board: Board) -> dict[str, Any]:
-    """The context of `results/_switches.html` and `results/_hidden.html`."""
-    revisions = board.phase.revisions.only("phase", "number", "label") if board.phase.published_at else []
-    return {
-        "board": board,
-        "phases": list(board.task.phases.all()),
-        "subtasks": [
-            each.subtask
-            for each in board.phase.evaluation_list
-            if each.gold_id or each.subtask == board.subtask
-        ],
-        "tracks": list(board.task.tracks.all()),
-        "revisions": list(revisions),
-    }
+def _opening_board(request: HttpRequest, viewer: Viewer) -> Board | OverallBoard:
+    """Unless the address chooses, the first overall board: a task that has one is won there."""
+    board = _requested_board(request, viewer)
+    if any(request.GET.get(name) for name in ("overall", "subtask", "metric")):
+        return board
+    if first := next(iter(overall_names(board.phase, board.revision)), ""):
+        for ranking in rankings_of(board.phase, board.revision, first):
+            return OverallBoard(board.phase_access, ranking, board.track, board.revision)
+    return board
 
 
 @task_view
@@ -38,7 +40,9 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     prefetch_related_objects([viewer.task], "phases")
     if not viewer.task.phases.all():
         return page(request, viewer, "results/leaderboard.html")
-    board = requested_board(request, viewer)
+    board = _opening_board(request, viewer)
+    if isinstance(board, OverallBoard):
+        return overall_leaderboard(request, board)
     changed = rank_changes.what_changed(board)
     metric, evaluation = board.scheme.metric(board.metric), board.phase.evaluation_of(board.subtask.pk)
     parts = ["precision", "recall"] if not metric.is_accuracy else []
@@ -54,8 +58,9 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "results/leaderboard.html",
         **switches(board),
         metric=metric,
+        score_name=score_name(metric),
         heads=[(part.title(), metric.title) for part in parts]
-        + [(each.title, each.description) for each in others],
+        + [(score_name(each), each.description) for each in others],
         lines=list(zip(board.rows, *(board.column(*column) for column in columns), strict=True)),
         medians=[board.median(*column) for column in columns],
         formats=FORMATS.values(),
@@ -70,7 +75,9 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @task_view
 def changes(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    board = requested_board(request, viewer)
+    board = _opening_board(request, viewer)
+    if isinstance(board, OverallBoard):
+        return overall_changes(request, board)
     heading = rank_changes.what_changed(board)
     moves = rank_changes.latest_moves(board) if heading else []
     previous = rank_changes.previous_contents(board)
@@ -87,4 +94,4 @@ def changes(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @task_view
 def export(request: HttpRequest, viewer: Viewer, extension: str) -> FileResponse:
-    return send_results(requested_board(request, viewer), extension)
+    return send_results(_requested_board(request, viewer), extension)
