@@ -32,6 +32,6 @@ def blend(sources: list[nerscore.Corpus], count: int, seed: int = 1) -> Iterator
 def with_33_classes(corpus: nerscore.Corpus) -> nerscore.Corpus:
     """The outer level as a flat corpus. An entity's class and its sentence decide its new class."""
     outer = corpus.spans.take(corpus.spans.level == 0)
-    label = (4 * outer.label + corpus.text.sentences_of(outer.start) % 4) % 33
+    label = (5 * outer.label + corpus.text.sentences_of(outer.start) % 5) % 33
     spans = nerscore.Spans.of([f"C{number}" for number in range(33)], outer.start, outer.end, label)
     return nerscore.Corpus.unlabelled(corpus.text, nerscore.SCHEMES["conll"]).with_spans(spans)

@@ -24,7 +24,7 @@ _ROUNDING = 1e-12
 _BLOCK_CELLS = 1 << 21
 _BLOCK_ROWS = 2048
 # So many values at a time stay in the processor's cache.
-_CACHED_CELLS = 1 << 15
+_CACHED_CELLS = 1 << 16
 # BLAS threads wait for each other by spinning, which on a busy machine is many times slower than one thread.
 _one_thread = partial(threadpool_limits, 1, "blas")
 

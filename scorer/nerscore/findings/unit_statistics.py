@@ -14,7 +14,7 @@ from nerscore.metrics.ratios import Ratios
 _DENSE_SHARE = 1 / 20
 # Single precision is twice as fast. It holds whole numbers up to 2²⁴, which leaves a resample room.
 _SINGLE_PRECISION_SUM = 1 << 22
-_MOST_SUMS = 1 << 20
+_MOST_SUMS = 1 << 21
 
 
 class Sums(NamedTuple):
