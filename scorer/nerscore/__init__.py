@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from nerscore.comparison.passage_markup import passage_html as passage_html
     from nerscore.comparison.passages import error_windows as error_windows
     from nerscore.comparison.passages import run_passage as run_passage
+    from nerscore.comparison.passages import sample_passages as sample_passages
     from nerscore.comparison.passages import suspect_passage as suspect_passage
     from nerscore.comparison.places import locate as locate
     from nerscore.comparison.plot_text import escape_for_plotly as escape_for_plotly
@@ -110,7 +111,7 @@ _MODULES = {
     "comparison.overall": "OverallBoard overall_exhibits",
     "comparison.paper_kit": "paper_kit",
     "comparison.passage_markup": "passage_html",
-    "comparison.passages": "error_windows run_passage suspect_passage",
+    "comparison.passages": "error_windows run_passage sample_passages suspect_passage",
     "comparison.places": "locate",
     "comparison.plot_text": "escape_for_plotly named_axis",
     "corpus.corpus": "Corpus",

@@ -171,3 +171,4 @@ class Download(Schema):
 
 class Downloads(Schema):
     files: list[Download]
+    schemes: list[Download]

@@ -7,7 +7,13 @@ from ninja import Router
 from nerboard.api import schemas
 from nerboard.api.callers import caller, signed_in_user, task_viewer
 from nerboard.competitions.access import Viewer, visible_tasks
-from nerboard.competitions.downloads import downloads, require_may_download, send_download
+from nerboard.competitions.downloads import (
+    Download,
+    downloads,
+    require_may_download,
+    scheme_files,
+    send_download,
+)
 from nerboard.competitions.models import Phase, Subtask, Task, Team
 from nerboard.pages.arrival import arrived_at
 from nerboard.runs.participation import participation_in
@@ -90,15 +96,15 @@ def list_data(request: HttpRequest, slug: str) -> dict[str, Any]:
     signed_in_user(request)
     viewer = task_viewer(request, slug)
     require_may_download(viewer)
-    files = [
-        vars(each)
-        | {
-            "subtask": each.subtask and each.subtask.slug,
-            "url": request.build_absolute_uri(reverse("api:get_data", args=[slug, each.key])),
-        }
-        for each in downloads(viewer)
-    ]
-    return {"files": files}
+
+    def described(each: Download) -> dict[str, Any]:
+        url = request.build_absolute_uri(reverse("api:get_data", args=[slug, each.key]))
+        return vars(each) | {"subtask": each.subtask and each.subtask.slug, "url": url}
+
+    return {
+        "files": list(map(described, downloads(viewer))),
+        "schemes": list(map(described, scheme_files(viewer))),
+    }
 
 
 @router.get("/tasks/{slug}/data/{key}")

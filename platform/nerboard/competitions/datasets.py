@@ -1,5 +1,8 @@
 """The files that teams download."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -8,7 +11,7 @@ from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions import leaks
 from nerboard.competitions.models import Dataset, Gold, Subtask, Task
-from nerboard.competitions.uploads import Incoming, store_upload
+from nerboard.competitions.uploads import Incoming, require_scheme, store_upload
 from nerboard.errors import NotAllowed
 
 
@@ -21,8 +24,9 @@ def add_dataset(subtask: Subtask, kind: str, incoming: Incoming, actor: User | N
         store_upload(task, incoming, corpus) as fields,
         leaks.comparing(task, lambda: leaks.compare_download(task, contents)) as shares,
     ):
+        require_scheme(subtask, scheme)
         replaced = list(subtask.datasets.filter(kind=kind)) if kind in Dataset.LABELLED else []
-        unchecked = corpus is None and kind == Dataset.Kind.OTHER
+        unchecked = kind == Dataset.Kind.OTHER and (corpus is None or _has_several_files(incoming))
         fields |= {"subtask": subtask, "scheme": scheme}
         dataset = task.datasets.create(kind=kind, unchecked=unchecked, **fields)
         for gold, shared in shares.items():
@@ -45,6 +49,14 @@ def _labelled_text(scheme: nerscore.Scheme, kind: str, incoming: Incoming) -> ne
         if kind in Dataset.LABELLED:
             raise
         return None
+
+
+def _has_several_files(incoming: Incoming) -> bool:
+    """A zip that reads as one corpus may still have files that the reader skips, and so the leak guard."""
+    try:
+        return len(nerscore.read_members(incoming.content)) > 1
+    except nerscore.Refusal:
+        return False
 
 
 @transaction.atomic
@@ -82,3 +94,18 @@ def public_classes(subtask: Subtask, gold: Gold | None = None) -> list[str]:
     ]
     counted = [statistics for each in files for statistics in each.values_list("statistics", flat=True)]
     return sorted({name for statistics in counted for name in statistics["classes"]})
+
+
+def scheme_for_teams(subtask: Subtask) -> nerscore.Scheme:
+    """The scheme that scores at home as the site does: with the public classes and the metric that ranks."""
+    scheme = replace(subtask.scheme, ranking_metric=subtask.ranking_metric)
+    if scheme.classes or not (classes := public_classes(subtask)):
+        return scheme
+    # A file that lists classes has to list those that its metrics name, though the data may lack them.
+    for metric in scheme.metrics:
+        renamed = dict(metric.rename)
+        classes += [*renamed, *sorted({*metric.only, *metric.without} - {*renamed.values()})]
+    with suppress(ValueError, nerscore.Refusal):  # data may have classes that no list can hold
+        listed = scheme.with_classes(dict.fromkeys(classes), scheme.other_classes)
+        return nerscore.read_scheme(nerscore.write_scheme(listed))
+    return scheme

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -10,7 +11,7 @@ from django.http import FileResponse, Http404
 
 import nerscore
 from nerboard.competitions.access import PhaseAccess, Viewer
-from nerboard.competitions.datasets import offered_datasets
+from nerboard.competitions.datasets import offered_datasets, scheme_for_teams
 from nerboard.competitions.models import Evaluation, Gold, Phase, Subtask
 
 
@@ -65,13 +66,32 @@ def _all_texts(phase: Phase) -> Download:
         title=f"{phase}: all texts to label",
         file_name=f"{phase.task.slug}-{phase.slug}-unlabelled.zip",
         content=lambda: nerscore.pack_members(
-            {gold.subtask.slug + _text_ending(gold): gold.text_file() for gold in golds}
+            {gold.subtask.slug + gold.text_format.ending: gold.text_file() for gold in golds}
         ),
     )
 
 
-def _text_ending(gold: Gold) -> str:
-    return ".tsv" if gold.scheme.name == "germeval" else ".txt"
+def scheme_files(viewer: Viewer) -> list[Download]:
+    """Each subtask's scheme, to check and score runs with at home."""
+    return [
+        Download(
+            subtask,
+            key=scheme_key(subtask),
+            kind="scheme",
+            title="Scheme",
+            file_name=f"{subtask.stem('scheme')}.toml",
+            content=partial(_scheme_file, subtask),
+        )
+        for subtask in (viewer.task.subtask_list if viewer.may_download else [])
+    ]
+
+
+def _scheme_file(subtask: Subtask) -> bytes:
+    return nerscore.write_scheme(scheme_for_teams(subtask))
+
+
+def scheme_key(subtask: Subtask) -> str:
+    return f"scheme--{subtask.slug}" if subtask.task.has_subtasks else "scheme"
 
 
 def download_key(kind: str, evaluation: Evaluation) -> str:
@@ -88,9 +108,9 @@ def _of_evaluation(access: PhaseAccess, evaluation: Evaluation, released: Gold |
                 key=download_key("text", evaluation),
                 kind="text",
                 title=f"{phase}: text to label",
-                file_name=f"{subtask.stem(phase.slug)}-unlabelled{_text_ending(gold)}",
+                file_name=f"{subtask.stem(phase.slug)}-unlabelled{gold.text_format.ending}",
                 content=gold.text_file,
-                statistics={name: gold.statistics[name] for name in ("sentences", "tokens")},
+                statistics={name: gold.statistics[name] for name in ("documents", "sentences", "tokens")},
             )
         )
     if released and access.can_view_labels(released):
@@ -116,7 +136,7 @@ def require_may_download(viewer: Viewer) -> None:
 
 def send_download(viewer: Viewer, key: str) -> FileResponse:
     require_may_download(viewer)
-    for download in downloads(viewer):
+    for download in [*scheme_files(viewer), *downloads(viewer)]:
         if download.key == key:
             return attachment(download.content(), download.file_name)
     raise Http404

@@ -12,23 +12,31 @@ from nerboard.accounts.models import User
 from nerboard.competitions import leaks
 from nerboard.competitions.access import other_phases_on
 from nerboard.competitions.models import Evaluation, Gold
-from nerboard.competitions.uploads import Incoming, store_upload
+from nerboard.competitions.uploads import Incoming, require_scheme, store_upload
 from nerboard.errors import NotAllowed
 
 
-def add_gold(evaluation: Evaluation, incoming: Incoming, actor: User | None, note: str = "") -> Gold:
-    """The new version, read under the subtask's scheme. Raises `nerscore.Refusal`.
+def add_gold(
+    evaluation: Evaluation,
+    incoming: Incoming,
+    actor: User | None,
+    note: str = "",
+    under_next_scheme: nerscore.Corpus | None = None,
+) -> Gold:
+    """The new version, read under the subtask's scheme or its next. Raises `nerscore.Refusal`.
 
     The first takes effect at once; a later one is a preview.
     """
-    phase, scheme = evaluation.phase, evaluation.subtask.scheme
-    corpus = incoming.read_labelled(scheme)
+    phase, subtask = evaluation.phase, evaluation.subtask
+    corpus = under_next_scheme or incoming.read_gold(subtask.scheme, subtask.ranking_metric)
+    scheme = corpus.scheme
     current = evaluation.golds.filter(shown_since__isnull=False).last()
     text_columns = same_columns(current, corpus) if current else []
     with (
         store_upload(phase.task, incoming, corpus) as fields,
         leaks.comparing(phase.task, partial(leaks.compare_gold, phase, corpus)) as comparison,
     ):
+        require_scheme(subtask, subtask.scheme)
         evaluation = evaluation.locked()
         version = (evaluation.golds.aggregate(last=Max("version"))["last"] or 0) + 1
         fields |= {"subtask": evaluation.subtask, "scheme": scheme, "text_columns": text_columns}

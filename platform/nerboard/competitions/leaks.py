@@ -10,11 +10,14 @@ from django.db.models import Q
 
 import nerscore
 from nerboard.competitions.models import Dataset, Gold, GoldLeak, Phase, Task
+from nerboard.competitions.models.caches import SizedCache
 from nerboard.competitions.models.data import GoldLeakQuerySet
-from nerboard.competitions.shared_text import Contents, Fingerprint, Shared
+from nerboard.competitions.shared_text import LEAST_REPORTED, Contents, Fingerprint, Shared, Sketch
 
-# Any two texts in one language share a few stock phrases.
-LEAST_REPORTED = 0.01
+# Of eight bytes each. That is enough for 60 MB of text, so a task's files are each read once.
+MOST_HASHES_KEPT = 4_000_000
+
+_sketches = SizedCache[Sketch](lambda sketch: sketch.size, MOST_HASHES_KEPT)
 
 Found = TypeVar("Found")
 
@@ -47,30 +50,46 @@ def _files_of(task: Task) -> set[tuple[str, str]]:
 
 
 def download_contents(kind: str, content: Callable[[], bytes], corpus: nerscore.Corpus | None) -> Contents:
-    texts = Contents.of_corpus(corpus).texts if corpus else []
+    contents = Contents.of_corpus(corpus) if corpus else Contents([])
     if kind != Dataset.Kind.GAZETTEER:
-        return Contents(texts)
+        return contents
     listed = Contents.of_list(content().decode())
-    return Contents(texts + listed.texts, listed.entries)
+    return Contents(contents.texts + listed.texts, listed.entries, contents.sentences)
+
+
+def _contents_of(dataset: Dataset) -> Contents:
+    return download_contents(dataset.kind, dataset.content, dataset.corpus() if dataset.arrays else None)
+
+
+def _sketch_of(file: Gold | Dataset) -> Sketch:
+    return _sketches.get(file.arrays, lambda: Sketch(Contents.of_corpus(file.corpus())))
 
 
 def compare_download(task: Task, contents: Contents) -> dict[Gold, Shared]:
-    golds = Gold.objects.filter(phase__task=task)
-    return {gold: Fingerprint(gold.corpus()).shared_with(contents) for gold in golds}
+    """By gold, leaving out those with which the download plainly shares nothing."""
+    sketch = Sketch(contents)
+    return {
+        gold: Fingerprint(gold.corpus()).shared_with(contents)
+        for gold in Gold.objects.filter(phase__task=task)
+        if contents.entries or _sketch_of(gold).may_be_in(sketch)
+    }
 
 
 def compare_gold(phase: Phase, corpus: nerscore.Corpus) -> GoldComparison:
     own = Fingerprint(corpus)
+    sketch = Sketch(own.contents)
     downloads = {
-        each: own.shared_with(
-            download_contents(each.kind, each.content, each.corpus() if each.arrays else None)
-        )
+        each: own.shared_with(_contents_of(each))
         for each in phase.task.datasets.all()
+        if each.kind == Dataset.Kind.GAZETTEER or (each.arrays and sketch.may_be_in(_sketch_of(each)))
     }
-    others = Gold.objects.filter(phase__task=phase.task).exclude(phase=phase)
-    return GoldComparison(
-        downloads, [each for each in others if own.is_same_text_as(Fingerprint(each.corpus()))]
-    )
+    same_text = [
+        each
+        for each in Gold.objects.filter(phase__task=phase.task).exclude(phase=phase)
+        if (sketch.may_be_in(_sketch_of(each)) or _sketch_of(each).may_be_in(sketch))
+        and own.is_same_text_as(Fingerprint(each.corpus()))
+    ]
+    return GoldComparison(downloads, same_text)
 
 
 def record_leak(dataset: Dataset, gold: Gold, shared: Shared) -> None:

@@ -11,7 +11,9 @@ def summary_of(file: Gold | Dataset) -> str:
     if not file.arrays:
         return f"{file.file_name} is uploaded."
     summary = f"{file.file_name} was read as {file.counts}."
-    tokens = file.corpus().tokens() if file.encoding else []
+    corpus = file.corpus()
+    summary += f" {corpus.layout}." if corpus.layout else ""
+    tokens = corpus.tokens() if file.encoding else []
     if words := list(dict.fromkeys(token for token in tokens if not token.isascii()))[:WORDS_SHOWN]:
         summary += f" In {file.encoding} it has words such as {', '.join(map(repr, words))}."
     return summary

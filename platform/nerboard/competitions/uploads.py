@@ -12,7 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 
 import nerscore
 from nerboard import storage
-from nerboard.competitions.models import Task
+from nerboard.competitions.models import Subtask, Task
 from nerboard.competitions.models.data import Upload
 from nerboard.errors import NotAllowed
 
@@ -27,6 +27,11 @@ class Incoming:
 
     @classmethod
     def from_path(cls, path: Path, encoding: str = "") -> "Incoming":
+        """A folder arrives as a zip. Raises `nerscore.Refusal` or `OSError`."""
+        if path.is_dir():
+            return cls(
+                f"{path.resolve().name}.zip", nerscore.pack_members(nerscore.read_members(path)), encoding
+            )
         return cls(path.name, path.read_bytes(), encoding)
 
     @classmethod
@@ -47,6 +52,15 @@ class Incoming:
         self.refuse_garbling(corpus.tokens, lambda: read().tokens())
         return corpus
 
+    def read_gold(self, scheme: nerscore.Scheme, ranking_metric: str = "") -> nerscore.Corpus:
+        """A gold on which runs can be ranked and their errors found. Raises `nerscore.Refusal`."""
+        corpus, ranking = self.read_labelled(scheme), scheme.metric(ranking_metric or scheme.ranking_metric)
+        if reason := ranking.why_not_for(corpus):
+            raise self.refusal(f"{ranking.title} cannot rank runs, since {reason}. Let another metric rank.")
+        if all(metric.is_accuracy for metric in scheme.metrics):
+            raise self.refusal("the scheme only compares tags. Add a metric that matches entities.")
+        return corpus
+
     def refuse_garbling(self, as_named: Callable[[], object], as_utf8: Callable[[], object]) -> None:
         """Latin-1 and its like take any bytes, but text in them is next to never valid UTF-8 by chance."""
         try:
@@ -57,6 +71,12 @@ class Incoming:
             raise self.refusal(
                 f"the file is UTF-8, which {self.encoding} would garble. Name utf-8, or no encoding."
             )
+
+
+def require_scheme(subtask: Subtask, scheme: nerscore.Scheme) -> None:
+    """Under the task's lock: that a file was read under the scheme that its subtask has now."""
+    if Subtask.objects.get(pk=subtask.pk).scheme != scheme:
+        raise NotAllowed("The scoring has changed since this file was read. Upload it again.")
 
 
 def store_reading(task: Task, corpus: nerscore.Corpus) -> dict[str, Any]:

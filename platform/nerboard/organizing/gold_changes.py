@@ -2,30 +2,45 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import zip_longest
+from functools import cached_property, lru_cache
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
-
-import numpy as np
 
 import nerscore
 from nerscore import visible
 
+# Of a longer sentence, so many tokens are shown on each side of its first change.
+CONTEXT = 40
+# Raw text is measured in characters, about so many to a token.
+TOKEN_CHARACTERS = 5
+
 
 class Entity(NamedTuple):
+    """Its positions count from its sentence's start, and those of its gaps from its own."""
+
     start: int
     end: int
     label: str
     level: int
+    gaps: tuple[tuple[int, int], ...]
     text: str
 
 
 class Sentence(NamedTuple):
-    number: int
-    tokens: tuple[str, ...]
+    """In raw text, a line, whose tokens are its characters."""
+
+    position: int
+    tokens: tuple[str, ...] | str
     entities: set[Entity]
+
+    def excerpt(self, around: int) -> str:
+        is_raw = isinstance(self.tokens, str)
+        context = CONTEXT * (TOKEN_CHARACTERS if is_raw else 1)
+        start = max(0, min(around - context, len(self.tokens) - 2 * context))
+        shown = ("" if is_raw else " ").join(self.tokens[start : start + 2 * context]).rstrip("\r\n")
+        return ("… " if start else "") + shown + (" …" if start + 2 * context < len(self.tokens) else "")
 
 
 Pair = tuple[Sentence | None, Sentence | None]
@@ -55,24 +70,61 @@ class Change:
         pairs = zip(self.before.tokens, self.after.tokens, strict=True)
         return [(visible(old), visible(new)) for old, new in pairs if old != new]
 
-    @property
+    @cached_property
     def removed(self) -> list[Entity]:
         return _only_in(self.before, self.after)
 
-    @property
+    @cached_property
     def added(self) -> list[Entity]:
         return _only_in(self.after, self.before)
 
+    @cached_property
+    def first_difference(self) -> int:
+        """Its position in the sentence."""
+        if self.before is None or self.after is None:
+            return 0
+        if self.text_differs:
+            return _count_equal(self.before.tokens, self.after.tokens)
+        return min(entity.start for entity in [*self.removed, *self.added])
+
+    @property
+    def excerpts(self) -> list[str]:
+        """The old and the new text around the first difference."""
+        return [each.excerpt(self.first_difference) if each else "" for each in (self.before, self.after)]
+
+    def place(self, old: nerscore.Corpus, new: nerscore.Corpus) -> str:
+        corpus, sentence = (new, self.after) if self.after else (old, self.before)
+        assert sentence is not None
+        return nerscore.locate(
+            corpus, sentence.position + min(self.first_difference, len(sentence.tokens) - 1)
+        )
+
 
 def _only_in(sentence: Sentence | None, other: Sentence | None) -> list[Entity]:
-    others = {entity[:4] for entity in other.entities} if other else set()
-    return sorted(entity for entity in sentence.entities if entity[:4] not in others) if sentence else []
+    """An entity that only moved, with the text that was added or removed before it, is in both."""
+    if sentence is None or other is None:
+        return sorted(sentence.entities) if sentence else []
+    shift, in_place = len(other.tokens) - len(sentence.tokens), {entity[:-1] for entity in other.entities}
+    return sorted(
+        entity
+        for entity in sentence.entities
+        if entity[:-1] not in in_place
+        and entity._replace(start=entity.start + shift, end=entity.end + shift) not in other.entities
+    )
 
 
 @lru_cache(maxsize=2)
 def changes(old: nerscore.Corpus, new: nerscore.Corpus) -> list[Change]:
-    pairs = _pair_up(_sentences(old), _sentences(new), [_unique_matches, _unique_matches, _matches_in_turn])
-    return [Change(one, other) for one, other in pairs if not one or not other or one[1:] != other[1:]]
+    """Documents that have ids are matched by them, in any order, as a run's are."""
+    by_id = all(each.text.is_raw or each.text.format == "folder" for each in (old, new))
+    before, after = _documents(old, by_id), _documents(new, by_id)
+    matchers: list[Matcher] = [_unique_matches, _unique_matches, _matches_in_turn]
+    found = (
+        Change(*pair)
+        for name in after | before
+        for pair in _pair_up(before.get(name, []), after.get(name, []), matchers)
+    )
+    return [each for each in found if each.text_differs or each.removed or each.added]
 
 
 def _pair_up(before: list[Sentence], after: list[Sentence], matchers: list[Matcher]) -> list[Pair]:
@@ -81,8 +133,9 @@ def _pair_up(before: list[Sentence], after: list[Sentence], matchers: list[Match
     The first matcher's anchors cut both lists into gaps, which the next one pairs up. There are only so many
     rounds, so no gold takes quadratic time.
     """
-    head = _count_equal(before, after)
-    tail = _count_equal(before[head:][::-1], after[head:][::-1])
+    old_texts, new_texts = ([each.tokens for each in side] for side in (before, after))
+    head = _count_equal(old_texts, new_texts)
+    tail = _count_equal(old_texts[head:][::-1], new_texts[head:][::-1])
     old, new = before[head : len(before) - tail], after[head : len(after) - tail]
     pairs: list[Pair] = list(zip(before[:head], after[:head], strict=True))
     if matchers and old and new:
@@ -97,17 +150,15 @@ def _pair_up(before: list[Sentence], after: list[Sentence], matchers: list[Match
     return [*pairs, *zip(before[len(before) - tail :], after[len(after) - tail :], strict=True)]
 
 
-def _count_equal(before: list[Sentence], after: list[Sentence]) -> int:
-    """How many sentences at the start have the same tokens."""
-    unequal = (
-        i for i, (one, other) in enumerate(zip(before, after, strict=False)) if one.tokens != other.tokens
-    )
+def _count_equal(before: Sequence[object], after: Sequence[object]) -> int:
+    """How many items at the start are the same."""
+    unequal = (i for i, (one, other) in enumerate(zip(before, after, strict=False)) if one != other)
     return next(unequal, min(len(before), len(after)))
 
 
 def _matches_in_turn(before: list[Sentence], after: list[Sentence]) -> Matches:
     """A sentence that repeats matches its first with the first, its second with the second, and so on."""
-    places: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+    places: dict[Sequence[str], deque[int]] = defaultdict(deque)
     for new_index, sentence in enumerate(after):
         places[sentence.tokens].append(new_index)
     return {places[each.tokens].popleft(): i for i, each in enumerate(before) if places[each.tokens]}
@@ -133,16 +184,27 @@ def _longest_in_order(old_index_of: Matches) -> list[tuple[int, int]]:
     return chain[::-1]
 
 
+def _documents(corpus: nerscore.Corpus, by_id: bool) -> dict[str, list[Sentence]]:
+    sentences, text = _sentences(corpus), corpus.text
+    if not (by_id and text.document_ids):
+        return {"": sentences}
+    documents = defaultdict(list)
+    for sentence, number in zip(
+        sentences, text.documents_of(text.sentence_starts[:-1]).tolist(), strict=True
+    ):
+        documents[text.document_ids[number]].append(sentence)
+    return dict(documents)
+
+
 def _sentences(corpus: nerscore.Corpus) -> list[Sentence]:
-    sentences = [
-        Sentence(number, tuple(tokens), set()) for number, tokens in enumerate(corpus.sentences(), 1)
-    ]
-    spans = corpus.spans
-    owners = np.searchsorted(corpus.sentence_starts, spans.start, side="right") - 1
-    offsets = corpus.sentence_starts[owners]
-    columns = np.array([owners, spans.start - offsets, spans.end - offsets, spans.label, spans.level])
-    for owner, start, end, label, level in columns.T.tolist():
-        sentence = sentences[owner]
-        text = " ".join(sentence.tokens[start:end])
-        sentence.entities.add(Entity(start, end, corpus.classes[label], level, text))
+    text, spans = corpus.text, corpus.spans
+    positions = text.characters or tuple(corpus.tokens())
+    bounds = pairwise(text.sentence_starts.tolist())
+    sentences = [Sentence(start, positions[start:end], set()) for start, end in bounds]
+    owners = text.sentences_of(spans.start).tolist()
+    for (start, end, label, level), gaps, quote, owner in zip(
+        spans, spans.all_gaps(), spans.quotes(text), owners, strict=True
+    ):
+        offset, own_gaps = sentences[owner].position, tuple((a - start, b - start) for a, b in gaps)
+        sentences[owner].entities.add(Entity(start - offset, end - offset, label, level, own_gaps, quote))
     return sentences

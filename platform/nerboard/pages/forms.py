@@ -7,6 +7,8 @@ from django.conf import settings
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 
+import nerscore
+
 Form = TypeVar("Form", bound=forms.BaseForm)
 
 
@@ -15,6 +17,10 @@ def bound(form_class: type[Form], request: HttpRequest, **arguments: Any) -> For
     if request.method == "POST":
         return form_class(request.POST, request.FILES, **arguments)
     return form_class(**arguments)
+
+
+def refusal_as_error(refusal: nerscore.Refusal) -> forms.ValidationError:
+    return forms.ValidationError([str(problem) for problem in refusal.problems])
 
 
 class Renderer(TemplatesSetting):
@@ -38,6 +44,10 @@ class DescribedChoices(forms.RadioSelect):
         option = super().create_option(*args, **kwargs)
         option["label"], _, option["description"] = str(option["label"]).partition("\n")
         return option
+
+
+class DescribedTicks(DescribedChoices, forms.CheckboxSelectMultiple):
+    """The same as checkboxes."""
 
 
 class LinesField(forms.CharField):

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+import nerscore
 from nerboard.pages.zones import written
 
 register = template.Library()
@@ -27,7 +28,13 @@ def figure(value: Any) -> str:
 
 @register.filter
 def count(value: Any) -> str:
-    return f"{value:,}" if isinstance(value, int) else "–"
+    """Partial matches count in halves."""
+    return f"{value:,}".removesuffix(".0") if isinstance(value, (int, float)) else "–"
+
+
+@register.filter
+def score_name(metric: nerscore.Metric) -> str:
+    return nerscore.score_name(metric)
 
 
 @register.filter

@@ -14,7 +14,7 @@ class Part:
 
     @property
     def in_gold(self) -> int:
-        return int(self.figures["tp"] + self.figures["fn"])
+        return round(float(self.figures["tp"] + self.figures["fn"]))
 
 
 def class_rows(figures: dict[str, Any], scheme: nerscore.Scheme, nested: bool = False) -> list[Part]:

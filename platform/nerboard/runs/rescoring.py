@@ -1,6 +1,7 @@
 """Moves a board to a new gold or scorer version: rescore every run, then switch at once."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -11,6 +12,7 @@ from nerboard.accounts.models import User
 from nerboard.competitions.golds import copy_gold, show_gold
 from nerboard.competitions.models import Evaluation, Gold, Phase
 from nerboard.competitions.readings import outdated_files, reread
+from nerboard.competitions.uploads import require_scheme
 from nerboard.errors import NotAllowed
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind, chore
@@ -20,6 +22,7 @@ from nerboard.runs.models import Run, Score
 from nerboard.runs.scoring import measure, score_of
 
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
+SHIFTED = "the text of document {!r} was corrected, so the offsets of this run no longer mark the same words"
 
 
 def evaluations_to_fix_too(fix: Gold) -> list[Evaluation]:
@@ -33,19 +36,25 @@ def evaluations_to_fix_too(fix: Gold) -> list[Evaluation]:
 def apply_gold(gold: Gold, actor: User | None, also: list[Evaluation]) -> None:
     _require_preview(gold, gold.evaluation)
     for version in [gold, *(copy_gold(gold, each, actor) for each in also)]:
-        with transaction.atomic():
-            evaluation = version.evaluation.locked()
-            _require_preview(version, evaluation)
-            evaluation.next_gold = version
-            evaluation.save(update_fields=["next_gold"])
-            gold.task.log(actor, f"Applied {version.title}")
-            _catch_up(evaluation)
+        move_to(version, actor)
+
+
+@transaction.atomic
+def move_to(preview: Gold, actor: User | None) -> None:
+    """Rescore the runs on this version. Its board switches when that is done."""
+    evaluation = preview.evaluation.locked()
+    _require_preview(preview, evaluation)
+    evaluation.next_gold = preview
+    evaluation.save(update_fields=["next_gold"])
+    preview.task.log(actor, f"Applied {preview.title}")
+    _catch_up(evaluation)
 
 
 def _require_preview(gold: Gold, evaluation: Evaluation) -> None:
     newest = evaluation.newest_gold
     if newest and gold.version <= newest.version:
         raise NotAllowed(f"{evaluation} already uses {newest}. To go back, upload the earlier file again.")
+    require_scheme(evaluation.subtask, gold.scheme)
 
 
 def runs_to_rescore(evaluation: Evaluation) -> QuerySet[Run]:
@@ -99,37 +108,81 @@ def _rescore(attempt: Attempt) -> None:
     reread(gold)
     readings = list(run.scores.exclude(arrays="").select_related("gold").defer("metrics").order_by("-pk"))
     if earlier := next((each for each in readings if _is_read_alike(each, gold)), None):
-        score = score_of(run, gold, earlier.corpus(), earlier.arrays)
+        score = _score_reading(earlier, gold)
     else:
-        score, _ = measure(run, gold)
+        score, corpus = measure(run, gold)
         if score.problems and (earlier := next((each for each in readings if _fits(each, gold)), None)):
             score = _score_as_accepted(earlier, gold, score.problems[0]["message"])
-    with storage.discarding_on(Superseded, "" if earlier else score.arrays), attempt.finishing():
+        elif corpus and readings and (document := _shifted_document(readings[-1], corpus)):
+            storage.discard(score.arrays)
+            problems = [{"line": None, "message": SHIFTED.format(document)}]
+            score = Score(run=run, gold=gold, scorer_version=nerscore.SCORER_VERSION, problems=problems)
+    is_shared = score.arrays in [each.arrays for each in readings]
+    with storage.discarding_on(Superseded, "" if is_shared else score.arrays), attempt.finishing():
         Phase.objects.locked(run.phase_id)
         Score.objects.bulk_create([score], ignore_conflicts=True)
 
 
+def _reading_rules(scheme: nerscore.Scheme) -> tuple[object, ...]:
+    """What reading a run depends on. Metrics are no part of it."""
+    return scheme.structure, scheme.column, scheme.classes, scheme.other_classes
+
+
 def _is_read_alike(earlier: Score, gold: Gold) -> bool:
-    """Whether reading the run again would change nothing, as after a fix of labels alone."""
+    """Whether reading the run again would change nothing, as after a change of labels or metrics alone."""
     old = earlier.gold
     return (
         earlier.scorer_version == nerscore.SCORER_VERSION
-        and old.scheme == gold.scheme
+        and _reading_rules(old.scheme) == _reading_rules(gold.scheme)
         and old.corpus().classes == gold.corpus().classes
         and old.text_file() == gold.text_file()
     )
 
 
 def _fits(earlier: Score, gold: Gold) -> bool:
-    """Whether the run was accepted for this very text, under the same scheme."""
+    """Whether the run was accepted for this very text, under the same rules."""
+    old, new = earlier.gold_corpus(), gold.corpus()
     return (
-        earlier.gold.scheme == gold.scheme and earlier.gold_corpus().sentences() == gold.corpus().sentences()
+        _reading_rules(earlier.gold.scheme) == _reading_rules(gold.scheme)
+        and old.text.characters == new.text.characters
+        and (old.text.document_ids == new.text.document_ids or not new.text.is_raw)
+        and old.sentences() == new.sentences()
+    )
+
+
+def _shifted_document(first: Score, run: nerscore.Corpus) -> str | None:
+    """The id of a raw document that has another length by now, so that the run's offsets mark other words.
+
+    Reading cannot tell, if the run has neither its text nor quotes.
+    """
+    old_text = first.gold_corpus().text
+    if not (old_text.is_raw and run.text.is_raw):
+        return None
+    old, new = old_text.documents(), run.text.documents()
+    old_starts = dict(zip(old, old_text.document_marks.tolist(), strict=True))
+    as_sent = {span[:2] for span in first.corpus().spans}  # a run of tokens is placed anew, and moves along
+    for start, end, *_ in run.spans:
+        document = run.text.document_of(start)
+        name, offset = run.text.document_ids[document], int(run.text.document_marks[document])
+        marked = slice(start - offset, end - offset)
+        if name in old and len(old[name]) != len(new[name]) and old[name][marked] != new[name][marked]:
+            shift = old_starts[name] - offset
+            if (start + shift, end + shift) in as_sent:
+                return name
+    return None
+
+
+def _score_reading(earlier: Score, gold: Gold) -> Score:
+    """The run as it was read before. Stored arrays hold their scheme, so only the same one shares them."""
+    run, scheme = earlier.corpus(), gold.corpus().scheme
+    return score_of(
+        earlier.run, gold, replace(run, scheme=scheme), earlier.arrays if run.scheme == scheme else ""
     )
 
 
 def _score_as_accepted(earlier: Score, gold: Gold, problem: str) -> Score:
     """A stricter scorer or another class list must not cost a team a run that it can no longer send again."""
-    score = score_of(earlier.run, gold, earlier.corpus(), earlier.arrays)
+    score = _score_reading(earlier, gold)
     score.warnings.append(
         f"the run is scored as it was first read, though it would now be refused: {problem}"
     )

@@ -87,6 +87,17 @@ def suspect_passage(gold: Corpus, spans: Spans, place: Mapping[str, Any]) -> Pas
     return _passage(gold.text, window, above, below, [fault_at(gold, place)])
 
 
+def sample_passages(gold: Corpus, count: int) -> list[Passage]:
+    """Up to so many passages with the gold's entities, spread evenly over its text."""
+    spans = gold.spans
+    chosen = spans.start.argsort(kind="stable")[:: max(1, -(-len(spans) // count))]
+    extents = np.stack([spans.start[chosen], spans.start[chosen], spans.end[chosen]], axis=1)
+    return [
+        _passage(gold.text, window, list(map(Mark, _within(spans, window).values())), [], [])
+        for window in _windows(gold.text, extents)
+    ]
+
+
 def _extents(errors: Errors) -> Ints:
     """A row for each error: its position, and the start and the end of its one or two spans together."""
     start, end = errors.start.copy(), errors.start.copy()

@@ -11,6 +11,7 @@ from nerboard.competitions.models import Gold, GoldLeak
 from nerboard.competitions.shared_text import Contents, Fingerprint
 from nerboard.competitions.uploads import Incoming
 from tests.platform.competitions.test_data import add_file
+from tests.platform.documents import NOTES, TRAINING, as_brat, as_json
 from tests.platform.world import World, body, client_of, work_off
 from tests.texts import GOLD, OTHER_GOLD, SENTENCES, germeval
 
@@ -115,14 +116,20 @@ def test_the_share_of_passages_is_that_of_a_plain_count(monkeypatch):
     [
         "germeval2014/NER-de-{train,dev,test}.tsv",
         "conll2002/ned.{train,testa,testb}",
-        "conll2002/esp.{train,testa,testb}",
+        "conll2002/esp.{train,testb}",  # train does repeat a tenth of testa's sentences
         "cnec2.0/named_ent_{train,dtest,etest}.txt",
+        "meddocan/{train,dev,test}.zip",
+        "hipe2022/ajmc-en/{train,dev,test}.tsv.gz",
         "wnut17/{train,dev,test}.conll",
     ],
 )
 def test_the_splits_of_real_corpora_do_not_pass_for_one_text(corpora, splits):
     start, names, end = splits.replace("}", "{").split("{")
-    prints = [Fingerprint(nerscore.read_gold(corpora / f"{start}{name}{end}")) for name in names.split(",")]
+    column = "NE-COARSE-LIT" if "hipe" in splits else None
+    prints = [
+        Fingerprint(nerscore.read_gold(corpora / f"{start}{name}{end}", column=column))
+        for name in names.split(",")
+    ]
     assert not any(one.is_same_text_as(other) for one, other in itertools.combinations(prints, 2))
 
 
@@ -133,3 +140,51 @@ def test_a_part_of_a_real_gold_is_found(corpora, share, shuffled):
     part = random.Random(1).sample(sentences, count) if shuffled else sentences[:count]
     contents = Contents.of_corpus(nerscore.Corpus.from_sentences([list(itertools.chain(*part))], "conll"))
     assert Fingerprint(gold).shared_with(contents).is_substantial
+
+
+def test_an_eighth_of_a_real_golds_sentences_is_found_in_any_order(corpora):
+    gold = nerscore.read_gold(corpora / "germeval2014/NER-de-test.tsv")
+    part = random.Random(1).sample(gold.sentences(), gold.sentence_count // 8)
+    contents = Contents.of_corpus(nerscore.Corpus.from_sentences(part, "conll"))
+    assert Fingerprint(gold).shared_with(contents).is_substantial
+
+
+def test_short_sentences_in_another_order_are_held_back():
+    sentences = [f"Haus{number}/B-LOC steht" for number in range(1500)]
+    world = World(gold=germeval(sentences))
+    add_file(world, germeval(random.Random(1).sample(sentences, 200)))
+    assert offered(world) == []
+
+
+@pytest.mark.parametrize("write", [as_brat, as_json])
+@pytest.mark.parametrize("gold_first", [True, False])
+def test_raw_documents_of_the_gold_are_held_back_in_any_format(write, gold_first):
+    world = World(gold=as_brat(NOTES) if gold_first else None, scheme="nested")
+    add_file(world, write({"renamed": NOTES["first"], **TRAINING}), "dev")
+    add_file(world, b"Mira Tolvane\nLake Enne\nDavo\nPort Elsby\n" + "ليلى\nتونس\n".encode(), "gazetteer")
+    add_file(world, write(TRAINING))
+    if not gold_first:
+        add_gold(world.evaluation, Incoming("gold.zip", as_brat(NOTES)), world.organizer)
+    assert offered(world) == ["train"]
+
+
+def test_another_zip_of_several_files_is_held_back_though_it_reads_as_a_corpus():
+    world = World(gold=as_brat(NOTES), scheme="nested")
+    files = nerscore.read_members(as_brat(TRAINING)) | {"notes.conf": as_json(NOTES)}
+    add_file(world, nerscore.pack_members(files), "other")
+    assert (bool(world.task.datasets.get().arrays), offered(world)) == (True, [])
+
+
+def test_unrelated_files_are_not_compared_in_full(monkeypatch):
+    def text(seed):
+        letters = random.Random(seed)
+        words = ["".join(letters.choices("abcdefgh", k=9)) for _ in range(2000)]
+        return [f"{one}/B-PER {other}" for one, other in zip(words[::2], words[1::2], strict=True)]
+
+    world, compared, compare = World(gold=germeval(text(0))), [], Fingerprint.shared_with
+    monkeypatch.setattr(Fingerprint, "shared_with", lambda *both: compared.append(1) or compare(*both))
+    add_file(world, germeval(text(1)))
+    world.add_subtask("second", germeval(text(2)))
+    assert compared == []
+    add_file(world, germeval(text(3) + text(2)[:30]), "dev")
+    assert (len(compared), round(GoldLeak.objects.get().share, 2)) == (1, 0.03)

@@ -26,9 +26,9 @@ def test_an_organizer_adds_fills_renames_and_deletes_a_subtask(
 ):
     client, before = client_of(world.organizer), set(tmp_path.glob("files/*/*"))
     new = world.url("manage/subtasks/new/")
-    assert "Old English is saved" in told(client, new, name="Old English", like="conll")
-    assert "has that name" in told(client, new, name="old  english", like="conll")
-    assert "has that short name" in told(client, new, name="Other", slug="Old_English", like="conll")
+    assert "Old English is saved" in told(client, new, name="Old English", scheme_name="conll")
+    assert "has that name" in told(client, new, name="old  english", scheme_name="conll")
+    assert "has that short name" in told(client, new, name="Other", slug="Old_English", scheme_name="conll")
     added = world.task.subtasks.get(slug="old-english")
     told(client, world.url("manage/phases/test/?subtask=old-english"), file=upload(FLAT))
     told(client, world.url("manage/data/?subtask=old-english"), file=upload(b"Ansa B-PER\n"), kind="train")

@@ -32,7 +32,7 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return analysis_page(request, board, "browser", TITLE, choices=choices, lacks_run=bool(asked))
     gold = board.gold.reading_by(board.scorer_version).corpus()
     metric, errors = errors_in(gold, [each.score for each in reports if each.score], board.ranking_metric)
-    kinds = error_kinds(gold.scheme)
+    kinds = error_kinds(gold.scheme, metric)
     classes = sorted(
         {name for each in errors for side in each.outcomes[:2] for name in side.class_counts() if name}
     )

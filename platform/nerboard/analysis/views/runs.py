@@ -38,7 +38,10 @@ def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpRespo
     gold = report.score.gold_corpus()
     runs = [on_text_of(gold, report.score.corpus())]
     training = [training_corpus(name) for name in board.contents.training]
-    found = find_errors(ComparisonInput(gold, runs, board.ranking_metric, (), training))
+    # The score may be on a gold under another scheme than the board's.
+    has_metric = any(metric.name == board.ranking_metric for metric in gold.scheme.metrics)
+    metric = board.ranking_metric if has_metric else gold.scheme.ranking_metric
+    found = find_errors(ComparisonInput(gold, runs, metric, (), training))
     exhibits = run_exhibits(found["runs"][0], gold.scheme, gold.scheme.metric(found["metric"]))
     return analysis_page(
         request,

@@ -1,7 +1,8 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import models
 from django.urls import reverse
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 # Tokens or, of raw text, characters.
 MOST_POSITIONS_KEPT = 4_000_000
 MOST_BYTES_KEPT = 40_000_000
+MOST_FORMATS_KEPT = 1000
 
 corpora = SizedCache[nerscore.Corpus](lambda corpus: corpus.text.size, MOST_POSITIONS_KEPT)
 _texts = SizedCache[nerscore.Corpus](lambda corpus: corpus.text.size, MOST_POSITIONS_KEPT)
@@ -58,16 +60,32 @@ def load_or_rebuild(
     return load(name)
 
 
+class TextFormat(NamedTuple):
+    """What kind of file the text to label is."""
+
+    name: str
+    ending: str
+    is_raw: bool
+
+
+_text_formats = SizedCache[TextFormat](lambda _: 1, MOST_FORMATS_KEPT)
+
+
+def _text_format(gold: nerscore.Corpus, columns: tuple[int, ...]) -> TextFormat:
+    ending = nerscore.text_file_ending(gold, columns)
+    # Teams' scripts know a text of plain columns as .txt.
+    return TextFormat(gold.text.format, ".txt" if ending == ".conll" else ending, gold.text.is_raw)
+
+
 def _text(gold: nerscore.Corpus, text_file: Callable[[], bytes]) -> nerscore.Corpus:
     if gold.text.tokens is None:  # raw text, or the tags alone that release 0.1.0 took
         return gold.without_labels()
-    sentences = gold.sentences()
     with suppress(nerscore.Refusal):
         text = nerscore.read_text(text_file(), scheme=gold.scheme)
-        if text.sentences() == sentences:
+        if text.sentences() == gold.sentences():
             return text
     # The file cannot hold some token as it is. Runs must align with the gold's own tokens, so no lines here.
-    return nerscore.Corpus.from_sentences(sentences, gold.scheme)
+    return nerscore.Corpus.unlabelled(replace(gold.text, lines=None, columns=()).compact(), gold.scheme)
 
 
 class Upload(models.Model):
@@ -190,6 +208,11 @@ class Gold(TaskFile):
         """The file that teams download and label."""
         columns = tuple(self.text_columns)
         return _text_files.get((self.arrays, *columns), lambda: nerscore.write_text(self.corpus(), columns))
+
+    @property
+    def text_format(self) -> TextFormat:
+        columns = tuple(self.text_columns)
+        return _text_formats.get((self.arrays, *columns), lambda: _text_format(self.corpus(), columns))
 
     def text(self) -> nerscore.Corpus:
         """`text_file` as a corpus: its lines and columns are the teams', and it has no labels."""

@@ -51,7 +51,9 @@ class Evaluation(models.Model):
 
     @property
     def ranking_metric(self) -> str:
-        chosen, scheme = self.subtask.ranking_metric, self.scheme
+        """A gold that another scheme replaces keeps the metric that it was ranked by."""
+        kept = self.gold.scheme_definition.get("ranked_by") if self.gold else None
+        chosen, scheme = kept or self.subtask.ranking_metric, self.scheme
         return chosen if any(each.name == chosen for each in scheme.metrics) else scheme.ranking_metric
 
     @property

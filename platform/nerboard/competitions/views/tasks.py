@@ -5,7 +5,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from nerboard.competitions.access import Viewer, visible_tasks
-from nerboard.competitions.downloads import downloads, send_download
+from nerboard.competitions.downloads import downloads, scheme_files, send_download
 from nerboard.competitions.models import Team
 from nerboard.competitions.views.guards import page, task_view, user_view
 
@@ -41,13 +41,16 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @task_view
 def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    files = downloads(viewer)
     upcoming = [phase for phase in viewer.task.phases.all() if not phase.has_opened]
     trained = viewer.task.baselines.exclude(model="").select_related("subtask").order_by("subtask", "pk")
     return page(
         request,
         viewer,
         "competitions/data.html",
-        downloads=downloads(viewer),
+        downloads=files,
+        has_documents=any(each.statistics and each.statistics.get("documents") for each in files),
+        schemes=scheme_files(viewer),
         upcoming=upcoming,
         baselines=list({each.subtask_id: each for each in trained}.values()),
     )

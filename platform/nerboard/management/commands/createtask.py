@@ -1,11 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 import nerbaselines
 import nerscore
-from nerboard.competitions.creation import PRESETS, add_phase, create_task
+from nerboard.competitions.creation import add_phase, create_task
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Dataset, Phase, Subtask, Task
@@ -22,8 +22,8 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("--scheme", required=True, choices=list(PRESETS))
-        parser.add_argument("--gold", required=True, type=Path)
+        parser.add_argument("--scheme", required=True, help=f"{', '.join(nerscore.SCHEMES)}, or a .toml file")
+        parser.add_argument("--gold", required=True, type=Path, help="a file, a folder or a zip")
         parser.add_argument("--train", type=Path, help="training data; a baseline is trained on it")
         parser.add_argument("--dev", type=Path, help="development data")
         parser.add_argument(
@@ -36,15 +36,19 @@ class Command(SiteCommand):
         parser.add_argument("--language", default="", choices=list(nerbaselines.LANGUAGES), metavar="CODE")
 
     def handle(self, *args: Any, slug: str, scheme: str, blind: bool, **options: Any) -> None:
+        try:
+            found = nerscore.find_scheme(scheme)
+        except ValueError as error:
+            raise CommandError(str(error)) from None
         task = Task(slug=slug, title=options["title"] or slug)
-        subtask = Subtask.under(nerscore.SCHEMES[scheme], language=options["language"])
+        subtask = Subtask.under(found, language=options["language"])
         files = {
             kind: Incoming.from_path(options[kind], options[f"{kind}_encoding"] or options["encoding"])
             for kind in FILES
             if options[kind]
         }
-        for file in files.values():
-            file.read_labelled(subtask.scheme)  # a bad file must leave no half-made task
+        for kind, file in files.items():  # a bad file must leave no half-made task
+            (file.read_gold if kind == "gold" else file.read_labelled)(subtask.scheme)
         create_task(task, None, subtask)
         visibility = Phase.Visibility.BLIND if blind else Phase.Visibility.PUBLIC
         phase = add_phase(
@@ -57,6 +61,7 @@ class Command(SiteCommand):
         for warning in warnings_on([gold, *datasets]):
             self.stderr.write(f"Warning: {warning}")
         self.stdout.write(f"Created {task.get_absolute_url()} ({gold.counts}).")
+        self.stdout.write(f"The gold was read as {gold.corpus().layout}.")
         for dataset in datasets:
             self.stdout.write(summary_of(dataset))
         if Dataset.Kind.TRAIN in files:

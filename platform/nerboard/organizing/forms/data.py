@@ -10,7 +10,7 @@ from nerboard.competitions.forms import UploadForm
 from nerboard.competitions.models import Dataset
 from nerboard.competitions.models.tasks import one_line
 from nerboard.competitions.uploads import Incoming
-from nerboard.pages.forms import DescribedChoices
+from nerboard.pages.forms import DescribedChoices, refusal_as_error
 from nerboard.training.baselines import DEFAULT_RECIPE, checked_gazetteer
 
 
@@ -20,7 +20,7 @@ def problems_on(form: UploadForm) -> Iterator[None]:
     try:
         yield
     except nerscore.Refusal as refusal:
-        form.add_error("file", forms.ValidationError([str(problem) for problem in refusal.problems]))
+        form.add_error("file", refusal_as_error(refusal))
 
 
 class GoldForm(UploadForm):

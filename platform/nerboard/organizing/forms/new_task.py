@@ -13,7 +13,6 @@ import nerscore
 from nerboard.accounts.models import User
 from nerboard.competitions.creation import (
     OPEN_RULES,
-    PRESETS,
     add_phase,
     add_usual_phases,
     create_task,
@@ -25,8 +24,8 @@ from nerboard.competitions.golds import add_gold, copy_gold
 from nerboard.competitions.models import Dataset, Gold, Phase, Subtask, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.organizing.forms.phases import DETAIL_HELP, VISIBILITY_CHOICES
-from nerboard.organizing.forms.tasks import CLASSES_HELP, checked_classes, metric_choices
-from nerboard.pages.forms import DescribedChoices, DropZone, LinesField
+from nerboard.organizing.forms.schemes import SchemeFields
+from nerboard.pages.forms import DescribedChoices, DropZone, refusal_as_error
 
 TEN_YEARS = timedelta(days=3653)
 ADDRESS_TAKEN = "Another task has this address. Choose another."
@@ -52,7 +51,7 @@ def _day(label: str, weeks_ahead: int) -> forms.DateField:
     )
 
 
-class NewTaskForm(forms.ModelForm[Task]):
+class NewTaskForm(SchemeFields, forms.ModelForm[Task]):
     FILES = ("gold", "dev_gold", "train", "dev")
     # The page hides these blocks, so nothing in them may count.
     HIDDEN_BY_PLAN = (
@@ -60,19 +59,6 @@ class NewTaskForm(forms.ModelForm[Task]):
         ("usual", ("visibility", "detail")),
     )
 
-    scheme_name = forms.ChoiceField(
-        label="Preset",
-        choices=[(name, f"{preset.title}\n{preset.description}") for name, preset in PRESETS.items()],
-        widget=DescribedChoices,
-    )
-    ranking_metric = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "The preset's own"),
-            *((PRESETS[name].title, metric_choices(nerscore.SCHEMES[name])) for name in PRESETS),
-        ],
-    )
-    classes = LinesField(required=False, help_text=CLASSES_HELP)
     plan = forms.ChoiceField(
         label="Phases",
         initial="single",
@@ -113,7 +99,6 @@ class NewTaskForm(forms.ModelForm[Task]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["slug"].required = False
-        self.initial["scheme_name"] = "germeval"
         self.subtask = Subtask()
         self.files_read: dict[str, Incoming] = {}
         self.uploads: list[Gold | Dataset] = []
@@ -123,17 +108,6 @@ class NewTaskForm(forms.ModelForm[Task]):
         if not slug:
             raise forms.ValidationError("Give the task an address of Latin letters, digits and hyphens.")
         return str(slug).lower()
-
-    def clean_ranking_metric(self) -> str:
-        scheme = nerscore.SCHEMES.get(self.cleaned_data.get("scheme_name", ""))
-        name: str = self.cleaned_data["ranking_metric"]
-        if scheme and name and name not in dict(metric_choices(scheme)):
-            raise forms.ValidationError("The preset has no such metric.")
-        return name or (scheme.ranking_metric if scheme else "")
-
-    def clean_classes(self) -> list[str]:
-        scheme_name = self.cleaned_data.get("scheme_name")
-        return checked_classes(scheme_name, self.cleaned_data["classes"]) if scheme_name else []
 
     def clean(self) -> dict[str, Any]:
         """Every file is read before anything is created, so a bad one leaves no half-made task."""
@@ -145,18 +119,19 @@ class NewTaskForm(forms.ModelForm[Task]):
         first, last, today = data.get("first_day"), data.get("last_day"), timezone.now().date()
         if data.get("plan") == "usual" and not (first and last and today < first <= last < today + TEN_YEARS):
             self.add_error("first_day", "The test has to start after today, and cannot end before it starts.")
-        if not {"scheme_name", "classes"} <= data.keys():
+        if self.chosen is None:
             return data
-        preset = nerscore.SCHEMES[data["scheme_name"]]
-        self.subtask.scheme = preset.with_classes(data["classes"]) if data["classes"] else preset
-        self.subtask.ranking_metric = data.get("ranking_metric", "")
+        self.subtask = subtask = self.chosen
         for name in self.FILES:
             if (file := data.get(name)) and f"{name}_encoding" in data:
                 self.files_read[name] = Incoming(file.name, file.read(), data[f"{name}_encoding"])
                 try:
-                    self.files_read[name].read_labelled(self.subtask.scheme)
+                    if name in Dataset.LABELLED:
+                        self.files_read[name].read_labelled(subtask.scheme)
+                    else:
+                        self.files_read[name].read_gold(subtask.scheme, subtask.ranking_metric)
                 except nerscore.Refusal as refusal:
-                    self.add_error(name, forms.ValidationError([str(each) for each in refusal.problems]))
+                    self.add_error(name, refusal_as_error(refusal))
         return data
 
     def create(self, organizer: User) -> Task | None:

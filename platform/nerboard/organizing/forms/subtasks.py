@@ -3,18 +3,16 @@ from typing import Any
 from django import forms
 
 import nerbaselines
-import nerscore
-from nerboard.competitions.creation import PRESETS, free_slug
+from nerboard.competitions.creation import free_slug
 from nerboard.competitions.models import Subtask, Team
 from nerboard.competitions.names import checked_name
+from nerboard.organizing.forms.schemes import SchemeFields
 from nerboard.organizing.forms.tasks import metric_choices
 from nerboard.pages.shared_forms import SharedForm
 from nerboard.runs.batches import subtask_named_in
 
 
 class SubtaskForm(SharedForm[Subtask]):
-    """A new subtask starts with the scheme of another, or with a preset."""
-
     slug = forms.SlugField(
         label="Short name",
         required=False,
@@ -40,16 +38,6 @@ class SubtaskForm(SharedForm[Subtask]):
             self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(subtask.scheme))
             if self._is_slug_in_use():
                 del self.fields["slug"]
-            return
-        del self.fields["ranking_metric"]
-        self.initial.update(name="", slug="")
-        self.fields["like"] = forms.ChoiceField(
-            label="Scheme",
-            choices=[
-                *((f"subtask-{each.pk}", f"As in {each} ({each.scheme.title})") for each in self.siblings),
-                *((name, preset.title) for name, preset in PRESETS.items()),
-            ],
-        )
 
     def _is_slug_in_use(self) -> bool:
         """Teams' scripts hold it once they have had to choose between subtasks."""
@@ -73,11 +61,20 @@ class SubtaskForm(SharedForm[Subtask]):
             raise forms.ValidationError("Another subtask of this task has that short name.")
         return slug
 
-    def clean_like(self) -> str:
-        choice: str = self.cleaned_data["like"]
-        if choice in PRESETS:
-            self.instance.scheme = nerscore.SCHEMES[choice]
-        else:
-            model = self.siblings.get(pk=choice.removeprefix("subtask-"))
-            self.instance.scheme, self.instance.ranking_metric = model.scheme, model.ranking_metric
-        return choice
+
+class NewSubtaskForm(SchemeFields, SubtaskForm):
+    class Meta(SubtaskForm.Meta):
+        fields = ["name", "slug", "language"]
+
+    def __init__(self, *args: Any, instance: Subtask, **kwargs: Any) -> None:
+        super().__init__(*args, instance=instance, others=instance.task.subtask_list, **kwargs)
+        self.initial.update(name="", slug="")
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if self.chosen:
+            self.instance.scheme, self.instance.ranking_metric = (
+                self.chosen.scheme,
+                self.chosen.ranking_metric,
+            )
+        return data

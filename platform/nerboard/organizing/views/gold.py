@@ -4,8 +4,10 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
+import nerscore
 from nerboard.competitions import golds
 from nerboard.competitions.access import Viewer, embargoed_by, phases_on_same_text
 from nerboard.competitions.downloads import attachment, download_key
@@ -16,13 +18,14 @@ from nerboard.competitions.views.guards import back, evaluation_of, organizer_vi
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.data import GoldForm, problems_on
 from nerboard.organizing.gold_changes import changes
+from nerboard.organizing.samples import ReadingSample
 from nerboard.pages.forms import bound
 from nerboard.runs import rescoring
 from nerboard.runs.models import Run
 from nerboard.training.baselines import tag_again
 
 CHANGES_SHOWN = 200
-PREVIEW_LINES = 14
+PREVIEW_LINES, PREVIEW_WIDTH = 14, 300
 
 
 def evaluation_page(
@@ -51,6 +54,7 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         "phase_gold",
         evaluation,
         gold=gold,
+        sample=gold and ReadingSample.of(gold.corpus()),
         form=form,
         versions=evaluation.golds.reverse(),
         others=[each.phase for each in others.order_by("phase")],
@@ -101,7 +105,8 @@ def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version:
             messages.success(request, "The board switches to the new gold once every run is rescored.")
         return redirect(evaluation)
     earlier = evaluation.golds.filter(version__lt=version, shown_since__isnull=False).last()
-    found = changes(earlier.corpus(), gold.corpus()) if earlier else []
+    old, new = earlier and earlier.corpus(), gold.corpus()
+    found = changes(old, new) if old else []
     return evaluation_page(
         request,
         viewer,
@@ -109,11 +114,12 @@ def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version:
         evaluation,
         gold=gold,
         earlier=earlier,
+        sample=ReadingSample.of(new),
         is_preview=gold.shown_since is None and gold != evaluation.next_gold,
         twins=twins,
         leaks=gold.leaks.holding_back().for_display(),
         rejected=evaluation.runs.filter(status=Run.Status.REJECTED).count(),
-        changes=found[:CHANGES_SHOWN],
+        changes=[(each.place(old, new), each) for each in found[:CHANGES_SHOWN] if old],
         changed=len(found),
         added=sum(len(change.added) for change in found),
         removed=sum(len(change.removed) for change in found),
@@ -147,7 +153,8 @@ def test_file(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResp
     if (gold := evaluation.gold) is None:
         return evaluation_page(request, viewer, "test_file", evaluation)
     corpus = gold.corpus()
-    available = range(len(corpus.columns))
+    # HIPE's text always has its one further column, without the flags that stand on entities.
+    available = range(0 if gold.text_format.name == "hipe" else len(corpus.columns))
     saved = gold.text_columns
     if request.method == "POST" or "preview" in request.GET:
         ticked = (request.POST or request.GET).getlist("column")
@@ -160,7 +167,6 @@ def test_file(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResp
             tag_again(viewer.task, evaluation.subtask)
         messages.success(request, "The test file is saved.")
         return redirect(request.path + evaluation.subtask.query)
-    lines = gold.text_file().split(b"\n", PREVIEW_LINES)[:PREVIEW_LINES]
     return evaluation_page(
         request,
         viewer,
@@ -168,6 +174,18 @@ def test_file(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResp
         evaluation,
         download_key=download_key("text", evaluation),
         columns=[(index, index in gold.text_columns, corpus.column(index)[:5]) for index in available],
-        preview=b"\n".join(lines).decode(),
+        preview=_preview(gold),
+        text_format=gold.text_format,
         unsaved=saved != gold.text_columns,
     )
+
+
+def _preview(gold: Gold) -> str:
+    """The start of the text to label or, if that is a zip, of its first file."""
+    content, lines = gold.text_file(), []
+    if gold.text_format.ending == ".zip":
+        files = nerscore.read_members(content)
+        name = max(list(files)[:2], key=lambda name: bool(files[name]))  # a lone document has an empty .ann
+        content, lines = files[name], [f"{name}, one of {len(files):,} files in the zip:", ""]
+    lines += [line.decode() for line in content.split(b"\n", PREVIEW_LINES)[:PREVIEW_LINES]]
+    return "\n".join(Truncator(line).chars(PREVIEW_WIDTH) for line in lines)

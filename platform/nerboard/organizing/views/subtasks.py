@@ -9,7 +9,7 @@ from nerboard.competitions.models import Dataset, Subtask
 from nerboard.competitions.views.guards import one_at_a_time, organizer_view, page, user_of
 from nerboard.organizing import structure
 from nerboard.organizing.forms.changes import save_changes
-from nerboard.organizing.forms.subtasks import SubtaskForm
+from nerboard.organizing.forms.subtasks import NewSubtaskForm, SubtaskForm
 from nerboard.pages.forms import bound
 
 
@@ -38,7 +38,7 @@ def edit_subtask(request: HttpRequest, viewer: Viewer, subtask_id: int | None = 
     task = viewer.task
     subtask = get_object_or_404(task.subtasks, pk=subtask_id) if subtask_id else Subtask(task=task)
     earlier_name = subtask.name
-    form = bound(SubtaskForm, request, instance=subtask)
+    form = bound(SubtaskForm if subtask_id else NewSubtaskForm, request, instance=subtask)
     if not form.is_valid():
         return page(request, viewer, "organizing/subtask_form.html", form=form)
     if not subtask_id:

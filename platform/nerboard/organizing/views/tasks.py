@@ -30,6 +30,8 @@ def new_task(request: HttpRequest) -> HttpResponse:
         messages.success(request, summary_of(file))
     for warning in warnings_on(form.uploads):
         messages.warning(request, warning)
+    if form.uploads and not form.is_preset:  # nothing opens on a scheme that nobody has seen at work
+        return redirect("manage-scheme", task.slug)
     try:
         if "publish" in request.POST:
             publish_task(task, user)

@@ -49,10 +49,18 @@
   }
 
   function offerMetricsOfPreset(form) {
-    const presets = all("[name=scheme_name]", form);
+    const presets = all("[name=scheme_name]:not([value^=subtask-])", form);
     all("[name=ranking_metric] optgroup", form).forEach((group, index) => {
       group.hidden = group.disabled = !presets[index].checked;
       if (group.hidden && group.querySelector(":checked")) group.parentElement.value = "";
+    });
+  }
+
+  function offerTickedMetrics(form) {
+    const ticked = ["", ...all("[name=metrics]:checked", form).map((box) => box.value)];
+    all("[name=rank_by] option", form).forEach((option) => {
+      option.hidden = option.disabled = !ticked.includes(option.value);
+      if (option.hidden && option.selected) option.parentElement.value = "";
     });
   }
 
@@ -108,6 +116,7 @@
   on("dragenter", ".drop-zone", (zone) => zone.classList.add("dragging"));
   on("dragleave", ".drop-zone", (zone) => zone.classList.remove("dragging"));
   on("change", "[name=scheme_name]", (input) => offerMetricsOfPreset(input.form));
+  on("change", "[name=metrics]", (input) => offerTickedMetrics(input.form));
   on("htmx:xhr:progress", "form", (form, event) =>
     showUploadState(event, event.detail.total ? (100 * event.detail.loaded) / event.detail.total : 100, ""),
   );
@@ -133,6 +142,7 @@
     all("time[datetime]").forEach(showReadersTime);
     all(".drop-zone").forEach(showChosenFile);
     all("form:has([name=scheme_name])").forEach(offerMetricsOfPreset);
+    all("form:has([name=metrics])").forEach(offerTickedMetrics);
     // On a phone the current tab may lie beyond the edge.
     all(":is(.tabs, .side-nav) [aria-current]").forEach((tab) => {
       tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
