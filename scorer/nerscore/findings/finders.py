@@ -132,7 +132,7 @@ def find_combinations(inputs: ComparisonInput) -> Finding:
     if pooling := next(filter(ensembles.pools_levels, (metric, *gold.scheme.metrics)), None):
 
         def by_level(outcomes: Outcomes) -> list[Counts]:
-            return list(SLICERS["level"].count(outcomes, gold.text, False).values())
+            return list(SLICERS["level"].split(outcomes, gold.text, False).values())
 
         levels = {i: by_level(each.outcomes) for i, each in inputs.span_scores(pooling, members)}
         found["levels"] = {"metric": pooling.name, "pairs": ensembles.level_pairs(levels)}
