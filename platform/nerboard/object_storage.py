@@ -1,6 +1,8 @@
 """Stored files in an S3-compatible store, for machines that share no folder."""
 
 import errno
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,8 +11,10 @@ from boto3.exceptions import Boto3Error
 from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
-from django.core.files.base import ContentFile
+from django.core.files import File
 from storages.backends.s3 import S3Storage
+
+IN_MEMORY_BYTES = 1 << 20
 
 
 @contextmanager
@@ -43,16 +47,20 @@ class ObjectStorage(S3Storage):  # type: ignore[misc]
         super().__init__(client_config=config, transfer_config=transfer, **unset, **options)
 
     @_as_os_errors()
-    def _open(self, name: str, mode: str = "rb") -> "ContentFile[bytes]":
+    def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
         # One GET, whose error tells a missing file from a missing bucket. That of the parent's HEAD does not.
-        return ContentFile(self.bucket.Object(self._normalize_name(name)).get()["Body"].read(), name)
+        body = self.bucket.Object(self._normalize_name(name)).get()["Body"]
+        copy = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 (the caller closes it)
+        shutil.copyfileobj(body, copy)
+        copy.seek(0)
+        return File(copy, name)
 
     _save = _as_os_errors()(S3Storage._save)
     delete = _as_os_errors()(S3Storage.delete)
     exists = _as_os_errors()(S3Storage.exists)
     listdir = _as_os_errors()(S3Storage.listdir)
 
-    def replace(self, name: str, content: "ContentFile[bytes]") -> None:
+    def replace(self, name: str, content: "File[bytes]") -> None:
         self.save(name, content)
 
     def url(self, name: str | None, *arguments: Any, **options: Any) -> str:

@@ -69,13 +69,18 @@ def store(task_id: int, content: bytes) -> str:
     return default_storage.save(f"{task_id}/{uuid.uuid4().hex}", ContentFile(content))
 
 
-def load(name: str, sha256: str = "") -> bytes:
-    """The file's content, checked against its hash if one is given. Raises `DamagedFile`."""
+def open_file(name: str) -> "File[bytes]":
+    """The file, to stream one that is too large to hold. Raises `DamagedFile`."""
     try:
-        with default_storage.open(name) as file:
-            content: bytes = file.read()
+        return default_storage.open(name)
     except FileNotFoundError:
         raise DamagedFile(name) from None
+
+
+def load(name: str, sha256: str = "") -> bytes:
+    """The file's content, checked against its hash if one is given. Raises `DamagedFile`."""
+    with open_file(name) as file:
+        content: bytes = file.read()
     if sha256 and hashlib.sha256(content).hexdigest() != sha256:
         raise DamagedFile(name)
     return content

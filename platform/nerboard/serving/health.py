@@ -3,6 +3,7 @@
 import logging
 import shutil
 import tempfile
+from pathlib import Path
 
 from django.conf import settings
 from django.db import Error as DatabaseFailure
@@ -39,7 +40,7 @@ def takes_uploads() -> bool:
 
 def free_space() -> dict[str, int]:
     """The free bytes of each folder that this process writes to."""
-    folders = {"data": settings.DATA, "temporary": tempfile.gettempdir()}
+    folders = {"data": settings.DATA, "temporary": Path(tempfile.gettempdir())}
     # The stored files' folder may be a mount of its own.
     if (files := settings.DATA / "files").is_dir():
         folders["files"] = files

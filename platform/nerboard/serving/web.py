@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 import uuid
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from django.conf import settings
@@ -138,7 +139,8 @@ def serve(listener: socket.socket, processes: int) -> None:
     connections.close_all()  # a connection must not cross the fork
     for number in STOP_SIGNALS:
         signal.signal(number, signal.default_int_handler)
-    fork, running = multiprocessing.get_context("fork"), {}
+    fork = multiprocessing.get_context("fork")
+    running: dict[object, BaseProcess] = {}  # by their sentinels
     try:
         with contextlib.suppress(KeyboardInterrupt):
             while True:
@@ -146,8 +148,8 @@ def serve(listener: socket.socket, processes: int) -> None:
                     process = fork.Process(target=lambda: Server(application, listener).run())
                     process.start()
                     running[process.sentinel] = process
-                for sentinel in multiprocessing.connection.wait(list(running)):
-                    ended = running.pop(sentinel)  # type: ignore[call-overload]
+                for sentinel in multiprocessing.connection.wait([each.sentinel for each in running.values()]):
+                    ended = running.pop(sentinel)
                     ended.join()
                     log.warning("a web process exited with %s; starting another", ended.exitcode)
                 time.sleep(0.1)
