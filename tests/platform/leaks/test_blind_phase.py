@@ -11,8 +11,10 @@ from django.core.cache import cache
 from django.db import transaction
 from django.urls import reverse
 
+import nerscore
 from nerboard.accounts.models import ApiToken
 from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Gold, Team
 from nerboard.competitions.uploads import Incoming
 from nerboard.runs.models import Score
@@ -25,23 +27,32 @@ NOW = datetime(2030, 5, 5, 12, tzinfo=UTC)
 OUTSIDERS = ["visitor", "own team", "rival team", "other organizer"]
 # Under the second gold the teams swap places, and so do each team's runs.
 GOLDS = [germeval(classes={"Bero": "OTHpart"}), run_missing(7)]
+TWO_RUNS = nerscore.pack_members({"main.tsv": run_missing(3), "second.tsv": run_missing(2)})
 
 
 class Scene:
-    """A blind test, a public phase on the same gold, and an anonymous phase on another."""
+    """A blind test of two subtasks, a public phase with its gold in a third, and an anonymous phase."""
 
     def __init__(self, gold):
         self.world = world = World(gold=gold, visibility="blind", detail=True, deadline=NOW + DAY)
         world.task.tracks.create(slug="open", name="Open")
-        phases = [world.phase, world.add_phase("Twin", gold, detail=True)]
+        second, third = world.add_subtask("second", gold), world.add_subtask("third", gold=None)
+        twin = world.add_phase("Twin", gold=None, detail=True)
+        add_gold(twin.evaluation_of(third.pk), Incoming("gold.tsv", gold), world.organizer)
+        twin.refresh_from_db()
+        places = [(world.phase, world.subtask), (twin, third)]
         development = world.add_phase("Development", OTHER_GOLD, anonymous=True, detail=True)
         self.teams = {"own team": world.team("Kestrelworks"), "rival team": world.team("Ravenhold")}
         for team, missing in zip(self.teams.values(), [(1, 2), (5, 4)], strict=True):
             marker = f"#\t{team.name}-file\n".encode()
             Team.objects.filter(pk=team.pk).update(alias_seed=team.name, system_name=f"{team.name}-system")
-            for phase, count in itertools.product(phases, missing):
-                world.submit(team, marker + run_missing(count), phase, name=f"{team.name}-run")
+            for (phase, subtask), count in itertools.product(places, missing):
+                world.submit(
+                    team, marker + run_missing(count), phase, subtask=subtask, name=f"{team.name}-run"
+                )
             world.submit(team, marker + OTHER_GOLD, development, name=f"{team.name}-run")
+        for team, count in zip(self.teams.values(), (3, 6), strict=True):
+            world.submit(team, run_missing(count), subtask=second, name=f"{team.name}-run")
         world.submit(self.teams["own team"], BAD_RUN)
         world.phase.references.create(
             subtask=world.subtask, name="A paper", headline={"strict": {"f1": 77.77}}
@@ -55,6 +66,7 @@ class Scene:
         ApiToken.objects.update(ending="0000")
         for phase in world.task.phases.all():  # an organizer's visit queues each analysis
             self.clients["organizer"].get(world.url(f"analysis/?phase={phase.slug}"))
+        self.clients["organizer"].get(world.url("analysis/?phase=test&subtask=second"))
 
     def values(self):
         task, own = self.world.task, self.teams["own team"]
@@ -64,13 +76,19 @@ class Scene:
             "phase_slug": ["test"],
             "source_slug": ["twin"],
             "version": [1, 2],
-            "run_id": [runs[0], runs[1], runs[2], runs[4], runs[5], runs.last()],
+            "run_id": [runs[0], runs[1], runs[2], runs[4], runs[5], runs[11], runs.last()],
             "team_id": [own.pk],
             "subtask_id": [self.world.subtask.pk],
             "overall_id": [1],
             "track_id": [self.world.track.pk],
             "dataset_id": [task.datasets.get().pk],
-            "key": ["text-test", "gold-test", "gold-twin", f"file-{task.datasets.get().pk}"],
+            "key": [
+                "texts-test",
+                "text-test--second",
+                "gold-test--main",
+                "gold-twin--third",
+                f"file-{task.datasets.get().pk}",
+            ],
             "extension": ["csv", "json", "xlsx", "tex"],
             "membership_id": [own.memberships.get().pk],
             "user_id": [self.world.organizer.pk],
@@ -91,7 +109,7 @@ class Scene:
             "?phase=test",
             "?phase=twin",
             "?phase=development",
-            "?phase=test&revision=live&metric=loose",
+            "?phase=test&subtask=second&revision=live&metric=loose",
         ]
         for name, parameters in all_routes():
             for chosen in itertools.product(*(values[parameter] for parameter in parameters)):
@@ -107,7 +125,7 @@ class Scene:
             if viewer == "organizer" and method == "POST":
                 continue
             with transaction.atomic():
-                data = {"file": upload(run_missing(3)), "phase": "test", "track": "main"}
+                data = {"file": upload(TWO_RUNS), "phase": "test", "track": "main"}
                 response = client.get(path) if method == "GET" else client.post(path, data)
                 assert response.status_code < 500 or path == "/healthz", path
                 found[method, path] = (
