@@ -1,6 +1,8 @@
 """What a task still lacks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from django.db import transaction
 from django.urls import reverse
@@ -38,6 +40,7 @@ def checklist(task: Task) -> list[Step]:
     return [
         Step("Add a phase", bool(phases), url("manage-phases"), required=True),
         *map(_gold_step, phases),
+        *_forgotten_golds(phases),
         *(
             Step(f"Upload a gold for {each}, which no phase uses", False, url("manage-subtasks"))
             for each in subtasks.values()
@@ -67,6 +70,16 @@ def _gold_step(phase: Phase) -> Step:
     """A phase need not use every subtask."""
     url = phase.evaluation_list[0].get_absolute_url()
     return Step(f"Upload the gold for {phase}", bool(phase.evaluations_with_gold), url, phase.has_opened)
+
+
+def _forgotten_golds(phases: list[Phase]) -> Iterator[Step]:
+    """A subtask may join in a later phase, but one that drops out has likely been overlooked."""
+    for earlier, phase in pairwise(phases):
+        used = {each.subtask_id for each in earlier.evaluations_with_gold}
+        lacking = [each for each in phase.evaluation_list if each.subtask_id in used and not each.gold_id]
+        if lacking and phase.evaluations_with_gold and not phase.is_over:
+            names = ", ".join(each.subtask.name for each in lacking)
+            yield Step(f"Upload the gold of {names} for {phase}", False, lacking[0].get_absolute_url())
 
 
 def _baseline_step(task: Task, untrained: list[Subtask], done: bool) -> Step:

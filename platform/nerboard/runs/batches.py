@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 import nerscore
 from nerboard.competitions.models import Subtask
+from nerboard.competitions.models.subtasks import MOST_SUBTASKS
 from nerboard.competitions.uploads import Incoming
 
 ZIP_START = b"PK\x03\x04"
@@ -31,6 +33,7 @@ def subtask_named_in(name: str, subtasks: Sequence[Subtask]) -> Subtask | None:
     return longest[0] if len(longest) == 1 else None
 
 
+@lru_cache(maxsize=4 * MOST_SUBTASKS)
 def _words(name: str) -> str:
     return " " + " ".join(re.findall(r"[^\W_]+", name.casefold())) + " "
 
@@ -69,6 +72,7 @@ def _places(paths: list[Path], subtasks: Sequence[Subtask]) -> dict[Path, Place]
     """For each path that has one, the outermost name of a subtask in it.
 
     A folder around everything, such as "team-de/", is passed over if all that is in it has a name of its own.
+    One that is just a slug is not: "de/bert-en.tsv" is for "de".
     """
     named = {name: subtask_named_in(name, subtasks) for name in {name for path in paths for name in path}}
 
@@ -80,7 +84,9 @@ def _places(paths: list[Path], subtasks: Sequence[Subtask]) -> dict[Path, Place]
             if (subtask := named[path[depth]])
         }
 
-    inside = from_depth(1) if len({path[0] for path in paths}) == 1 else {}
+    outermost = {_words(path[0]) for path in paths}
+    is_wrapped = len(outermost) == 1 and outermost.isdisjoint(_words(each.slug) for each in subtasks)
+    inside = from_depth(1) if is_wrapped else {}
     return inside if len(inside) == len(paths) else from_depth(0)
 
 

@@ -1,9 +1,13 @@
+import json
 import random
+
+from django.core.management import call_command
+from django.utils import timezone
 
 import nerscore
 from nerboard.demo.german import GERMAN
 from tests.platform.subtasks.languages import FLAT, Languages
-from tests.platform.world import client_of, upload, work_off
+from tests.platform.world import DAY, client_of, upload, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD
 
 
@@ -102,3 +106,18 @@ def test_a_baseline_trains_on_its_subtask_and_stands_only_there(languages):
     assert languages.statuses() == [("big", "scored")]
     assert "./big-train.tsv" in languages.task.baselines.get().command
     assert "big-train.tsv" in client.get(languages.api("/data")).text
+
+
+def test_a_later_phase_takes_all_golds_at_once_and_the_checklist_asks_for_those_it_lacks(languages):
+    later, client = languages.add_phase("Later", opens_at=timezone.now() + DAY), client_of(languages.organizer)
+    assert "Upload the gold of News, English for Later" in client.get(languages.url("manage/")).text
+    client.post(languages.url("manage/phases/later/gold/copy/test/?subtask=en"), {"all": ""})
+    assert sorted(later.golds.values_list("subtask", "sha256")) == sorted(languages.phase.golds.values_list("subtask", "sha256"))
+    assert "Upload the gold of" not in client.get(languages.url("manage/")).text
+
+
+def test_the_command_exports_the_subtask_that_it_is_given(languages, capsysbinary):
+    languages.post(FLAT, subtask="en")
+    call_command("exportresults", "task", "--subtask", "en", "--format", "json")
+    board = json.loads(capsysbinary.readouterr().out)
+    assert (board["subtask"], [row["team"] for row in board["rows"]]) == ("en", ["Kestrel"])

@@ -71,6 +71,7 @@ def test_one_file_goes_to_the_subtask_of_the_field_or_else_of_its_name(languages
     assert languages.post({"run.tsv": GOLD}, "de.zip").json()["subtask"] == "de"
     assert languages.post(GOLD, subtask="fr").status_code == 422
     assert languages.statuses() == ALL_SCORED
+    assert languages.post({"de/bert-en.tsv": GOLD}).json()["runs"][0]["subtask"] == "de"
 
 
 def test_a_brat_run_is_one_zip_or_one_folder_among_others(languages):
