@@ -7,6 +7,7 @@ from ninja.errors import ValidationError
 
 from nerboard.api import results, runs, tasks
 from nerboard.api.callers import Token, visitor
+from nerboard.competitions.models import Evaluation
 from nerboard.errors import NotAllowed, OverLimit
 
 api = NinjaAPI(
@@ -34,6 +35,7 @@ def _name_the_fields(request: HttpRequest, error: ValidationError) -> HttpRespon
 
 
 _answer_with(Http404, 404, "Not found.")
+_answer_with(Evaluation.DoesNotExist, 404, "Not found.")  # deleted while the request waited for a lock
 _answer_with(PermissionDenied, 403)
 _answer_with(NotAllowed, 403)
 _answer_with(OverLimit, 429)

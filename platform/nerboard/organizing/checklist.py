@@ -11,6 +11,7 @@ from nerboard.accounts.models import User
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Gold, Phase, Subtask, Task
 from nerboard.errors import NotAllowed
+from nerboard.organizing.structure import lacking_golds
 from nerboard.training.baselines import current_baselines
 
 
@@ -75,11 +76,14 @@ def _gold_step(phase: Phase) -> Step:
 def _forgotten_golds(phases: list[Phase]) -> Iterator[Step]:
     """A subtask may join in a later phase, but one that drops out has likely been overlooked."""
     for earlier, phase in pairwise(phases):
-        used = {each.subtask_id for each in earlier.evaluations_with_gold}
-        lacking = [each for each in phase.evaluation_list if each.subtask_id in used and not each.gold_id]
+        lacking = [gold.subtask for gold in lacking_golds(earlier, phase)]
         if lacking and phase.evaluations_with_gold and not phase.is_over:
-            names = ", ".join(each.subtask.name for each in lacking)
-            yield Step(f"Upload the gold of {names} for {phase}", False, lacking[0].get_absolute_url())
+            names = ", ".join(each.name for each in lacking)
+            yield Step(
+                f"Upload the gold of {names} for {phase}",
+                False,
+                phase.evaluation_of(lacking[0].pk).get_absolute_url(),
+            )
 
 
 def _baseline_step(task: Task, untrained: list[Subtask], done: bool) -> Step:

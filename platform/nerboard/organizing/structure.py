@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from nerboard import storage
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Phase, Subtask, Task, Team, Track
+from nerboard.competitions.models import Gold, Phase, Subtask, Task, Team, Track
 from nerboard.errors import NotAllowed
 from nerboard.jobs.models import Job
 from nerboard.pages.zones import written
@@ -67,6 +67,12 @@ def delete_subtask(subtask: Subtask, organizer: User) -> None:
     task.log(organizer, f"Deleted subtask {subtask}")
     task.subtasks.filter(pk=subtask.pk).delete()
     transaction.on_commit(lambda: storage.discard(*files))
+
+
+def lacking_golds(earlier: Phase, later: Phase) -> list[Gold]:
+    """The earlier phase's golds of the subtasks that have none in the later one."""
+    used = {each.subtask_id for each in later.evaluations_with_gold}
+    return [each.gold for each in earlier.evaluation_list if each.gold and each.subtask_id not in used]
 
 
 def _cancel_scoring(runs: QuerySet[Run]) -> None:

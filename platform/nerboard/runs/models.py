@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any, Protocol
 
@@ -88,9 +88,9 @@ class Run(Upload):
         values = {"status": cls.Status.SCORED, "withdrawn_at": None, "disqualified_for": ""}
         return models.Q(**{path + name: value for name, value in values.items()})
 
-    @property
+    @cached_property
     def evaluation(self) -> Evaluation:
-        return self.phase.evaluation_of(self.subtask_id)
+        return self.phase.fetch_evaluation(self.subtask_id)
 
     @property
     def is_pending(self) -> bool:

@@ -109,10 +109,16 @@ def test_a_baseline_trains_on_its_subtask_and_stands_only_there(languages):
 
 
 def test_a_later_phase_takes_all_golds_at_once_and_the_checklist_asks_for_those_it_lacks(languages):
-    later, client = languages.add_phase("Later", opens_at=timezone.now() + DAY), client_of(languages.organizer)
+    later, client = (
+        languages.add_phase("Later", opens_at=timezone.now() + DAY),
+        client_of(languages.organizer),
+    )
     assert "Upload the gold of News, English for Later" in client.get(languages.url("manage/")).text
-    client.post(languages.url("manage/phases/later/gold/copy/test/?subtask=en"), {"all": ""})
-    assert sorted(later.golds.values_list("subtask", "sha256")) == sorted(languages.phase.golds.values_list("subtask", "sha256"))
+    for _ in range(2):
+        client.post(languages.url("manage/subtasks/"), {"source": "test", "target": "later"})
+    assert sorted(later.golds.values_list("subtask", "sha256")) == sorted(
+        languages.phase.golds.values_list("subtask", "sha256")
+    )
     assert "Upload the gold of" not in client.get(languages.url("manage/")).text
 
 

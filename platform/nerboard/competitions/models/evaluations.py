@@ -70,7 +70,7 @@ class Evaluation(models.Model):
 
     def locked(self) -> "Evaluation":
         """The same, read afresh under its phase's lock."""
-        return Phase.objects.locked(self.phase_id).evaluation_of(self.subtask_id)
+        return Phase.objects.locked(self.phase_id).fetch_evaluation(self.subtask_id)
 
 
 @receiver(post_save, sender=Phase)

@@ -90,7 +90,16 @@ class Phase(models.Model):
     @cached_property
     def evaluation_list(self) -> "list[Evaluation]":
         """One for each subtask, with its golds, in one query."""
-        evaluations = list(self.evaluations.select_related("subtask", "gold", "next_gold"))
+        return self._with_golds(self.evaluations.all())
+
+    def fetch_evaluation(self, subtask_id: int) -> "Evaluation":
+        """One as it is now, without loading the others: a job's time must not grow with the subtasks."""
+        for each in self._with_golds(self.evaluations.filter(subtask=subtask_id)):
+            return each
+        raise self.evaluations.model.DoesNotExist
+
+    def _with_golds(self, rows: "models.QuerySet[Evaluation]") -> "list[Evaluation]":
+        evaluations = list(rows.select_related("subtask", "gold", "next_gold"))
         for each in evaluations:
             each.subtask.task = self.task
             for gold in each.golds_in_use:
@@ -103,6 +112,7 @@ class Phase(models.Model):
         return [each for each in self.evaluation_list if each.gold_id]
 
     def evaluation_of(self, subtask_id: int) -> "Evaluation":
+        """One from `evaluation_list`."""
         for each in self.evaluation_list:
             if each.subtask_id == subtask_id:
                 return each

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -5,18 +7,22 @@ from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.creation import add_subtask
+from nerboard.competitions.golds import copy_gold
 from nerboard.competitions.models import Dataset, Subtask
-from nerboard.competitions.views.guards import one_at_a_time, organizer_view, page, user_of
+from nerboard.competitions.views.guards import one_at_a_time, organizer_view, page, phase_of, user_of
 from nerboard.organizing import structure
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.subtasks import NewSubtaskForm, SubtaskForm
 from nerboard.pages.forms import bound
+from nerboard.training.baselines import tag_again
 
 
 @organizer_view
 def subtasks(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Each subtask with its data, and its gold in each phase."""
     task = viewer.task
+    if request.method == "POST":
+        return _copy_golds(request, viewer)
     phases = list(task.phases.all())
     labelled = task.datasets.filter(kind__in=Dataset.LABELLED).values_list("subtask", "kind")
     kinds = set(labelled)
@@ -29,7 +35,26 @@ def subtasks(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         for subtask in task.subtask_list
     ]
     overalls = task.overalls.prefetch_related("subtasks")
-    return page(request, viewer, "organizing/subtasks.html", phases=phases, rows=rows, overalls=overalls)
+    return page(
+        request,
+        viewer,
+        "organizing/subtasks.html",
+        phases=phases,
+        rows=rows,
+        copies=[(a, b) for a, b in pairwise(phases) if structure.lacking_golds(a, b)],
+        overalls=overalls,
+    )
+
+
+def _copy_golds(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    source, target = (
+        phase_of(viewer, request.POST.get(name, "").replace("\0", "")) for name in ("source", "target")
+    )
+    for gold in structure.lacking_golds(source, target):
+        copy_gold(gold, target.evaluation_of(gold.subtask_id), viewer.user)
+        tag_again(viewer.task, gold.subtask)
+    messages.success(request, f"{target} now has a gold for each subtask that {source} has one for.")
+    return redirect("manage-subtasks", viewer.task.slug)
 
 
 @organizer_view
