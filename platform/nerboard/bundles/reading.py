@@ -13,6 +13,7 @@ from nerboard.bundles import contents
 from nerboard.bundles.contents import BadBundle, Bundle, BundledGold, BundledSubtask
 from nerboard.bundles.files import BundleFiles
 from nerboard.bundles.tables import add_named, by_slug, noting, require, set_fields, tables
+from nerboard.competitions.golds import columns_to_offer
 from nerboard.competitions.models import Dataset, Overall, Phase, Subtask, Task, Track
 from nerboard.competitions.models.phases import this_minute
 from nerboard.competitions.models.tasks import one_line
@@ -136,7 +137,7 @@ class _SubtaskReader:
             subtask,
             states_language="language" in section.values,
             datasets=self._read_datasets(section, scheme),
-            golds=self._read_golds(section.section("gold", None), scheme),
+            golds=self._read_golds(section.section("gold", None), scheme, subtask.ranking_metric),
             references=[
                 self._read_reference(each, scheme) for each in tables(section, "reference", REFERENCE_KEYS)
             ],
@@ -177,21 +178,27 @@ class _SubtaskReader:
             for place, entry in entries.items():
                 with noting(section, place):
                     file = self._read_file(_file_table(section, place, entry, FILE_KEYS))
-                    if kind in Dataset.LABELLED:
-                        self._read_labelled(file, scheme)
+                    if scheme and kind in Dataset.LABELLED:
+                        self.files.count(positions=file.read_labelled(scheme).text.size)
                     datasets.append(
                         (kind, checked_gazetteer(file) if kind == Dataset.Kind.GAZETTEER else file)
                     )
         return datasets
 
-    def _read_golds(self, section: Section, scheme: nerscore.Scheme | None) -> list[BundledGold]:
+    def _read_golds(
+        self, section: Section, scheme: nerscore.Scheme | None, ranking_metric: str
+    ) -> list[BundledGold]:
         golds = []
         for slug, entry in section.values.items():
             is_phase = section.require_among(slug, [slug], self.phases)
             with noting(section, slug):
                 table = _file_table(section, slug, entry, (*FILE_KEYS, "text_columns"))
                 file = self._read_file(table)
-                if (corpus := self._read_labelled(file, scheme)) and is_phase:
+                if scheme is None:  # its own mistake is noted
+                    continue
+                corpus = file.read_gold(scheme, ranking_metric)
+                self.files.count(positions=corpus.text.size)
+                if is_phase:
                     golds.append(BundledGold(self.phases[slug], file, _read_text_columns(table, corpus)))
         return golds
 
@@ -206,14 +213,6 @@ class _SubtaskReader:
         if not file.content:
             raise ValueError(f"{nerscore.listed([name])} is empty")
         return replace(file, name=name, encoding=encoding)
-
-    def _read_labelled(self, file: Incoming, scheme: nerscore.Scheme | None) -> nerscore.Corpus | None:
-        """The corpus, unless the scheme has a mistake of its own."""
-        if scheme is None:
-            return None
-        corpus = file.read_labelled(scheme)
-        self.files.count(positions=corpus.text.size)
-        return corpus
 
     def _read_reference(self, section: Section, scheme: nerscore.Scheme | None) -> Reference:
         reference = Reference(track=self.tracks.get(section.choice("track", self.tracks)))
@@ -247,11 +246,11 @@ def _file_table(section: Section, key: str, entry: object, keys: tuple[str, ...]
 
 def _read_text_columns(table: Section, gold: nerscore.Corpus) -> list[int]:
     """Indices from 0, of numbers that count from 1."""
-    numbers, count = table.get("text_columns", list) or [], len(gold.columns)
+    numbers, count = table.get("text_columns", list) or [], len(columns_to_offer(gold))
     if all(type(number) is int and 1 <= number <= count for number in numbers):
         return sorted({number - 1 for number in numbers})
     table.mistake(
-        "text_columns", f"write numbers from 1 of the gold's further columns, of which it has {count}"
+        "text_columns", f"write numbers from 1 of the gold's further columns, of which {count} can be offered"
     )
     return []
 

@@ -49,6 +49,12 @@ def add_gold(
     return gold
 
 
+def columns_to_offer(gold: nerscore.Corpus) -> range:
+    """The further columns that an organizer may put in the test file."""
+    # HIPE's text always has its one further column, without the flags that stand on entities.
+    return range(0 if gold.text.format == "hipe" else len(gold.columns))
+
+
 def same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
     """The new version's columns that hold what the organizer ticked, wherever they now stand."""
     if current.text_columns and _all_columns(current.corpus()) == _all_columns(corpus):

@@ -19,6 +19,7 @@ from tests.platform.world import World, client_of, new_user, upload
 from tests.texts import BAD_RUN, GOLD
 
 IMPORT = "/tasks/new/import/"
+HIPE = b"TOKEN\tNE-COARSE-LIT\tMISC\nUlm\tB-loc\tPartial\nliegt\tO\tEndOfSentence\n"
 
 
 def mistakes_of(source):
@@ -182,6 +183,20 @@ def test_all_mistakes_are_listed_by_key_and_nothing_is_stored(tmp_path):
 )
 def test_what_is_no_bundle_or_past_a_limit_is_refused(source, words):
     assert words in "\n".join(mistakes_of(source))
+
+
+def test_a_bundle_offers_no_column_that_the_browser_would_not():
+    settings = LEAST.replace("germeval", "conll").replace(
+        '"gold.tsv"', '{ file = "hipe", text_columns = [1] }'
+    )
+    assert "of which 0 can be offered" in mistakes_of(least(settings, hipe=HIPE))[0]
+
+
+def test_a_gold_on_which_the_ranking_metric_has_no_figure_is_a_mistake():
+    files = everything()
+    files["flat.toml"] = b'rank_by = "tags"\n' + FLAT + b'[metrics.tags]\nmatch = "tags"\n'
+    (mistake,) = mistakes_of(files)
+    assert mistake.startswith("subtask[es].gold.test: brat.zip: Tags cannot rank runs")
 
 
 def test_small_files_cannot_unpack_to_any_amount_of_text(monkeypatch):

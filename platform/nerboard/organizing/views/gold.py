@@ -153,8 +153,7 @@ def test_file(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResp
     if (gold := evaluation.gold) is None:
         return evaluation_page(request, viewer, "test_file", evaluation)
     corpus = gold.corpus()
-    # HIPE's text always has its one further column, without the flags that stand on entities.
-    available = range(0 if gold.text_format.name == "hipe" else len(corpus.columns))
+    available = golds.columns_to_offer(corpus)
     saved = gold.text_columns
     if request.method == "POST" or "preview" in request.GET:
         ticked = (request.POST or request.GET).getlist("column")
