@@ -2,9 +2,11 @@ from django.core.management import call_command
 from django.db import connection
 
 from nerboard.competitions.access import Viewer
+from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Task
 from nerboard.demo.loading import load_demo
 from nerboard.results.boards import find_board
+from nerboard.runs.models import Run
 from tests.platform.world import client_of, work_off
 
 
@@ -12,13 +14,22 @@ def test_the_migrations_match_the_models():
     call_command("makemigrations", check=True, dry_run=True)
 
 
-def test_the_demo_has_two_synthetic_tasks_whose_teams_err_in_their_own_ways():
+def test_the_demo_has_three_synthetic_tasks_whose_teams_err_in_their_own_ways():
     load_demo()
     load_demo()
     work_off()
-    assert Task.objects.count() == 2
-    for task in Task.objects.all():
-        assert set(task.runs.values_list("status", flat=True)) == {"scored"}
+    languages, *others = Task.objects.all()
+    assert len(others) == 2
+    assert set(Run.objects.values_list("status", flat=True)) == {"scored"}
+    assert offered_datasets(languages).count() == 3
+    board = client_of().get("/api/v1/tasks/demo-languages/leaderboard?overall=all").json()
+    assert [(each["slug"], each["metric"]) for each in board["subtasks"]] == [
+        (code, "macro") for code in ("en", "es", "nl")
+    ]
+    ranks = {row["team"]: row["rank"] for row in board["rows"] if row["role"] == "participant"}
+    assert (ranks.pop("Clipped"), sorted(ranks.values())) == (None, [1, 2, 3, 4, 5, 6])
+    assert [row["role"] for row in board["rows"] if len(row["subtasks"]) == 3].count("baseline") == 1
+    for task in others:
         figures = {
             row.team: row.metrics[task.subtasks.get().ranking_metric] for row in find_board(Viewer(task)).rows
         }

@@ -17,7 +17,7 @@ _SLOT = re.compile(r"\{(\w+)\}")
 class Grammar:
     """`{name}` stands for one of that slot's patterns, and `[class words]` marks an entity."""
 
-    scheme: str
+    scheme: str | nerscore.Scheme
     slots: Mapping[str, Sequence[str]]
 
     def expand(self, slot: str, rng: random.Random) -> str:

@@ -51,6 +51,9 @@ class System:
 
 
 NEURAL, CRF = ("neural network", "language model"), ("CRF",)
+SHALLOW = System(
+    "Shallow", "no nested entities", CRF, ("tokens", "clusters", "gazetteers"), missed_nested=1.0
+)
 SYSTEMS = (
     System("Steady", "few errors of any kind", NEURAL, ("tokens", "embeddings")),
     System(
@@ -69,6 +72,6 @@ SYSTEMS = (
         "Muddled", "confuses classes", ("maximum entropy",), ("tokens", "POS", "n-grams"), wrong_class=0.25
     ),
     System("Clipped", "cuts entities short", ("SVM",), ("tokens", "POS", "clusters"), wrong_boundary=0.5),
-    System("Shallow", "no nested entities", CRF, ("tokens", "clusters", "gazetteers"), missed_nested=1.0),
+    SHALLOW,
     System("Rough", "errors of every kind", ("handcrafted rules",), ("keywords",), 0.25, 0.2, 0.2, 0.15, 0.5),
 )

@@ -41,10 +41,12 @@ def test_a_start_finishes_an_interrupted_demo_but_leaves_a_hidden_or_deleted_one
     draft = Task(slug="demo-czech", title="Interrupted", synthetic=True)
     create_task(draft, None, Subtask.under(nerscore.SCHEMES["cnec2"]))
     loading.load_demo()
-    czech, german = Task.objects.filter(published=True).order_by("slug")
+    czech, *others = Task.objects.filter(published=True).order_by("slug")
     create_team(czech, "Real people", new_user("member"))
     set_published(administrator, czech, False)
-    delete_task(german)
+    assert len(others) == 2
+    for task in others:
+        delete_task(task)
     loading.load_demo()
     assert list(Task.objects.values_list("pk", "published")) == [(czech.pk, False)]
     assert czech.teams.filter(name="Real people").exists()

@@ -30,7 +30,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--host", default="127.0.0.1", help="the address to listen on (default: loopback)"
         )
-        parser.add_argument("--demo", action="store_true", help="add two synthetic tasks")
+        parser.add_argument("--demo", action="store_true", help="add three synthetic tasks")
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         listener = listen(host, port, "Choose another with --port or --host.")
