@@ -4,15 +4,16 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404
 
 import nerscore
+from nerboard import storage
 from nerboard.competitions.access import PhaseAccess, Viewer
 from nerboard.competitions.datasets import offered_datasets, scheme_for_teams
-from nerboard.competitions.models import Evaluation, Gold, Phase, Subtask
+from nerboard.competitions.models import Evaluation, Gold, Phase, Subtask, Task
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,13 @@ class Download:
     kind: str
     title: str
     file_name: str
-    content: Callable[[], bytes]
+    content: Callable[[], bytes | IO[bytes]]
     statistics: dict[str, Any] | None = None
     holds_gold: bool = False
 
 
 def downloads(viewer: Viewer) -> list[Download]:
-    """The zips of texts, then by subtask: its datasets, then each phase's text and released gold."""
+    """The zips of texts, then by subtask: its datasets, each phase's text and released gold, its models."""
     if not viewer.may_download:
         return []
     found = [
@@ -53,7 +54,25 @@ def downloads(viewer: Viewer) -> list[Download]:
             found.append(_all_texts(phase))
         for evaluation in phase.evaluation_list:
             found += _of_evaluation(access, evaluation, released.get(evaluation.subtask_id))
+    found += _models(viewer.task)
     return sorted(found, key=lambda each: each.subtask.pk if each.subtask else 0)
+
+
+def _models(task: Task) -> list[Download]:
+    """A model knows the names in its training data, so it is offered only while all of that data is."""
+    offered = set(offered_datasets(task).values_list("pk", flat=True))
+    return [
+        Download(
+            baseline.subtask,
+            key=f"model-{baseline.pk}",
+            kind="model",
+            title=f"{baseline}: the model",
+            file_name=baseline.file_name,
+            content=partial(storage.open_file, baseline.model),
+        )
+        for baseline in task.baselines.current()
+        if baseline.rests_on(offered)
+    ]
 
 
 def _all_texts(phase: Phase) -> Download:
@@ -143,9 +162,8 @@ def send_download(viewer: Viewer, key: str) -> FileResponse:
 
 
 def attachment(
-    content: bytes, file_name: str, content_type: str = "application/octet-stream"
+    content: bytes | IO[bytes], file_name: str, content_type: str = "application/octet-stream"
 ) -> FileResponse:
     """The type is never guessed from an uploaded name, so no upload is served as a page."""
-    return FileResponse(
-        io.BytesIO(content), as_attachment=True, filename=file_name or "file", content_type=content_type
-    )
+    file = io.BytesIO(content) if isinstance(content, bytes) else content
+    return FileResponse(file, as_attachment=True, filename=file_name or "file", content_type=content_type)

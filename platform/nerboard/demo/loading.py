@@ -17,7 +17,7 @@ from nerboard.demo.grammar import Grammar
 from nerboard.demo.languages import DUTCH, ENGLISH, SPANISH
 from nerboard.demo.systems import SHALLOW, SYSTEMS, System
 from nerboard.runs.submission import accept_run
-from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
+from nerboard.training.baselines import DEFAULT_RECIPE, start_baselines
 
 # The patterns are easy to learn, so with more training data the baseline would be perfect.
 TEST_SENTENCES, TRAINING_SENTENCES = 400, 14
@@ -105,7 +105,7 @@ def _create(demo: Demo) -> None:
     if task.has_subtasks:
         task.overalls.create(slug="all", name="All languages").subtasks.set(subtasks)
     for subtask in subtasks:
-        start_baseline(subtask, DEFAULT_RECIPE, subtask.language, None)
+        start_baselines({subtask: subtask}, DEFAULT_RECIPE, None)
     task.published = True
     task.save(update_fields=["published"])
 

@@ -12,7 +12,6 @@ from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Gold, Phase, Subtask, Task
 from nerboard.errors import NotAllowed
 from nerboard.organizing.structure import lacking_golds
-from nerboard.training.baselines import current_baselines
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def checklist(task: Task) -> list[Step]:
     offered = set(offered_datasets(task).values_list("pk", flat=True))
     with_gold = {gold.subtask_id for gold in golds}
     trainable = {each.subtask_id for each in datasets if each.kind == Dataset.Kind.TRAIN}
-    trained = {each.subtask_id for each in current_baselines(task)}
+    trained = {each.subtask_id for each in task.baselines.current()}
     untrained = [subtasks[pk] for pk in sorted(trainable - trained)]
     return [
         Step("Add a phase", bool(phases), url("manage-phases"), required=True),

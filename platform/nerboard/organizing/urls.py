@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from nerboard.organizing.views import (
+    baselines,
     dashboard,
     data,
     exports,
@@ -63,8 +64,9 @@ urlpatterns = [
     path("scoring/apply/", schemes.apply_scheme, name="apply-scheme"),
     path("data/", data.data, name="manage-data"),
     path("data/<int:dataset_id>/", data.dataset, name="manage-dataset"),
-    path("baselines/train/", data.train, name="train-baseline"),
-    path("baselines/<int:baseline_id>/cancel/", data.cancel_training, name="cancel-baseline"),
+    path("baselines/train/", baselines.train, name="train-baseline"),
+    path("baselines/<int:baseline_id>/cancel/", baselines.cancel, name="cancel-baseline"),
+    path("baselines/cancel/", baselines.cancel, name="cancel-baselines"),
     path("teams/", teams.teams, name="manage-teams"),
     path("teams/<int:team_id>/", teams.team, name="manage-team"),
     path("teams/<int:team_id>/decide/", teams.decide, name="decide-team"),

@@ -1,22 +1,26 @@
 """Starting and cancelling baselines."""
 
-import shlex
+import re
 import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from django.db import transaction
+from django.utils import timezone
 
 import nerbaselines
+from nerbaselines.languages import NO_LANGUAGE
+from nerbaselines.recipes import DEFAULT_ENCODER
 from nerboard.accounts.models import User
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Subtask, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
 from nerboard.training.models import Baseline
-from nerboard.training.work import BASELINE, may_use_columns
+from nerboard.training.work import BASELINE
 
 DEFAULT_RECIPE = "fast"
-OPTIONS = {Dataset.Kind.DEV.value: "--dev", Dataset.Kind.GAZETTEER.value: "--gazetteer"}
+HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 
 
 def checked_gazetteer(incoming: Incoming) -> Incoming:
@@ -39,78 +43,105 @@ def checked_gazetteer(incoming: Incoming) -> Incoming:
     return Incoming(incoming.name, content)
 
 
-def start_baseline(
-    subtask: Subtask, recipe: str, language: str, actor: User | None, on_any_data: bool = False
-) -> Baseline:
-    task, train = subtask.task, subtask.datasets.filter(kind=Dataset.Kind.TRAIN).first()
-    if train is None:
+def start_baselines(
+    data: Mapping[Subtask, Subtask],
+    recipe: str,
+    actor: User | None,
+    *,
+    language: str | None = None,
+    encoder: str = "",
+    on_any_data: bool = False,
+) -> list[Baseline]:
+    """The queued baselines: one for each key of `data`, on the training data of its value.
+
+    Those that are already being trained are left out. Without `language`, each has its subtask's.
+    """
+    if not data:
         raise NotAllowed("A baseline needs training data. Upload it first.")
-    if not on_any_data and train not in offered_datasets(task):
-        raise NotAllowed(
-            "The training data holds much of a hidden gold, so a baseline's score would mean nothing."
-        )
     if not nerbaselines.RECIPES[recipe].available:
         raise NotAllowed(f"The {recipe} recipe needs nerboard's encoder extra, which this site lacks.")
-    command = _command(train, recipe, language)
+    encoder = _checked_encoder(recipe, encoder)
+    for lender in dict.fromkeys(data.values()):
+        _require_training_data(lender, on_any_data)
+    task, now = next(iter(data)).task, timezone.now()
     with transaction.atomic():
         task.lock()
-        if subtask.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE).exists():
+        active = task.baselines.filter(recipe=recipe, state__in=Baseline.ACTIVE)
+        busy = set(active.values_list("subtask", flat=True))
+        started = [
+            task.baselines.create(
+                subtask=subtask,
+                trained_on=lender,
+                recipe=recipe,
+                language=_language(subtask, lender) if language is None else language,
+                encoder=encoder,
+                file_name=f"{subtask.slug}-{recipe}.model" if task.has_subtasks else "baseline.model",
+                created_at=now,
+            )
+            for subtask, lender in data.items()
+            if subtask.pk not in busy
+        ]
+        if not started:
             raise NotAllowed("This baseline is already being trained.")
-        baseline = task.baselines.create(subtask=subtask, recipe=recipe, language=language, command=command)
-        BASELINE.enqueue([baseline.pk], task.pk)
-        task.log(actor, subtask.qualify(f"Started to train the {baseline}"))
-    return baseline
+        BASELINE.enqueue([each.pk for each in started], task.pk)
+        for baseline in started:
+            task.log(actor, baseline.subtask.qualify(f"Started to train the {baseline}"))
+    return started
 
 
-def _command(train: Dataset, recipe: str, language: str) -> str:
-    words = [
-        "nerbaselines",
-        "train",
-        f"./{train.download_name}",
-        "--model",
-        "baseline.model",
-        "--recipe",
-        recipe,
-    ]
-    subtask = train.subtask
-    words += _scheme_options(subtask) + (["--language", language] if language else [])
-    words += [] if may_use_columns(subtask) else ["--columns", "none"]
-    words += ["--encoding", train.encoding] if train.encoding else []
-    for dataset in offered_datasets(train.task).filter(subtask=subtask, kind__in=OPTIONS):
-        words += [OPTIONS[dataset.kind], f"./{dataset.download_name}"]
-    return shlex.join(words)
+def _checked_encoder(recipe: str, name: str) -> str:
+    if not nerbaselines.RECIPES[recipe].uses_encoder:
+        if name:
+            raise NotAllowed(f"The {recipe} recipe uses no encoder. Choose one that does, or name none.")
+        return ""
+    if name and not HUB_NAME.fullmatch(name):
+        raise NotAllowed(
+            f"Name the encoder as Hugging Face does, such as {DEFAULT_ENCODER}: no path or address."
+        )
+    return name or DEFAULT_ENCODER
 
 
-def _scheme_options(subtask: Subtask) -> list[str]:
-    stored = subtask.scheme_definition
-    if "file" in stored:
-        return ["--scheme", f"./{subtask.stem('scheme')}.toml"]
-    return [
-        "--scheme",
-        stored["name"],
-        *(["--classes", ",".join(stored["classes"])] if "classes" in stored else []),
-    ]
+def _require_training_data(subtask: Subtask, on_any_data: bool) -> None:
+    train = subtask.datasets.filter(kind=Dataset.Kind.TRAIN).first()
+    if train is None:
+        raise NotAllowed("A baseline needs training data. Upload it first.")
+    if not on_any_data and train not in offered_datasets(subtask.task):
+        raise NotAllowed(
+            f"{subtask.qualify('The training data')} holds much of a hidden gold, "
+            "so a baseline's score would mean nothing."
+        )
+
+
+def _language(subtask: Subtask, lender: Subtask) -> str:
+    """One language's dictionary would mislead a model that is to tag another."""
+    stated = {subtask.language, lender.language} - {""}
+    return NO_LANGUAGE if len(stated) > 1 else next(iter(stated), "")
 
 
 @transaction.atomic
-def cancel_baseline(baseline: Baseline, actor: User) -> None:
-    BASELINE.cancel(baseline.pk)
-    unfinished = Baseline.objects.filter(pk=baseline.pk, state__in=Baseline.ACTIVE, model="")
-    if not unfinished.update(state=Baseline.State.CANCELLED, stage=""):
+def cancel_baselines(baselines: Sequence[Baseline], actor: User) -> None:
+    cancelled = 0
+    for baseline in baselines:
+        # The job's row is locked before the baseline's, as in the worker.
+        with transaction.atomic():
+            BASELINE.cancel(baseline.pk)
+            if (
+                Baseline.objects.unfinished()
+                .filter(pk=baseline.pk)
+                .update(state=Baseline.State.CANCELLED, stage="")
+            ):
+                cancelled += 1
+                baseline.task.log(actor, baseline.subtask.qualify(f"Cancelled the {baseline}"))
+            else:
+                transaction.set_rollback(True)
+    if not cancelled:
         raise NotAllowed("The training has already ended.")
-    baseline.task.log(actor, baseline.subtask.qualify(f"Cancelled the {baseline}"))
-
-
-def current_baselines(task: Task) -> list[Baseline]:
-    """The newest trained model of each subtask and recipe."""
-    trained = task.baselines.exclude(model="").reverse()
-    return list({(each.subtask_id, each.recipe): each for each in trained}.values())
 
 
 @transaction.atomic
 def tag_again(task: Task, subtask: Subtask | None = None) -> None:
     """Give a new track, or a subtask's new gold, its runs from the baselines that are already trained."""
-    for baseline in current_baselines(task):
+    for baseline in task.baselines.current():
         if subtask and baseline.subtask_id != subtask.pk:
             continue
         if (

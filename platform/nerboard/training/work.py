@@ -6,12 +6,10 @@ import select
 import subprocess
 from pathlib import Path
 
-from django.db.models import Q
-
+import nerscore
 from nerbaselines import BaselineError
 from nerboard import storage
 from nerboard.children import kill_child, start_child
-from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Gold, Subtask, Team
 from nerboard.competitions.readings import outdated_files, reread
 from nerboard.competitions.teams import house_team
@@ -21,28 +19,32 @@ from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.scratch import scratch_folder
 from nerboard.runs.submission import accept_run
+from nerboard.training.folders import lasting_folder
+from nerboard.training.inputs import Inputs, classes_to_keep, inputs_of
 from nerboard.training.models import Baseline
+
+LONGEST_RUN_NAME = 80
 
 
 def _train_and_submit(attempt: Attempt) -> None:
     active = Baseline.objects.filter(pk=attempt.subject, state__in=Baseline.ACTIVE)
     baseline = Baseline.objects.get(pk=attempt.subject)
-    active.update(state=Baseline.State.WORKING, percent=0, stage="starting")
+    active.update(state=Baseline.State.WORKING, percent=0, stage="Starting")
     for file in outdated_files(baseline.task):
         reread(file)
     golds = _golds_to_tag(baseline.subtask)
     with scratch_folder(attempt.job) as folder:
         try:
-            _fill_folder(folder, baseline, golds)
+            model_file = _fill_folder(folder, baseline, golds)
             _watch_child(folder, attempt)
         except BaselineError as refusal:
             with attempt.finishing():
                 active.update(state=Baseline.State.FAILED, error=str(refusal))
             return
         runs = {gold: (folder / f"{gold.pk}.run").read_bytes() for gold in golds}
-        model = baseline.model or storage.store(baseline.task_id, (folder / "model").read_bytes())
+        model = baseline.model or storage.store(baseline.task_id, model_file.read_bytes())
     # From here on it is too late to cancel, and a repeat of the job only submits what is missing.
-    if not attempt.held().exists() or not active.update(model=model, percent=100, stage="submitting"):
+    if not attempt.held().exists() or not active.update(model=model, percent=100, stage="Submitting"):
         raise Superseded
     _submit(baseline, runs)
     with attempt.finishing():
@@ -57,41 +59,47 @@ def _golds_to_tag(subtask: Subtask) -> list[Gold]:
     return [gold for each in evaluations if (gold := each.newest_gold)]
 
 
-def _datasets_to_use(subtask: Subtask) -> list[Dataset]:
-    return list(
-        subtask.datasets.filter(Q(kind=Dataset.Kind.TRAIN) | Q(pk__in=offered_datasets(subtask.task)))
-    )
-
-
-def may_use_columns(subtask: Subtask) -> bool:
-    """Whether the labelled data and each text that teams get have the same number of further columns."""
-    labelled = [each.corpus() for each in _datasets_to_use(subtask) if each.kind in Dataset.LABELLED]
-    texts = [gold.text() for gold in _golds_to_tag(subtask)]
-    return len({len(corpus.columns) for corpus in [*labelled, *texts]}) == 1
-
-
-def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> None:
+def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> Path:
+    """Where the model is, or where the child is to write it."""
     for gold in golds:
         (folder / f"{gold.pk}.text").write_bytes(gold.text().to_bytes())
-    if baseline.model:
-        (folder / "model").write_bytes(storage.load(baseline.model))
-        return
-    datasets = _datasets_to_use(baseline.subtask)
-    labelled = [dataset for dataset in datasets if dataset.kind in Dataset.LABELLED]
-    if not any(dataset.kind == Dataset.Kind.TRAIN for dataset in labelled):
-        raise BaselineError("The training data was removed before the training began.")
-    for dataset in labelled:
-        (folder / dataset.kind).write_bytes(dataset.corpus().to_bytes())
-    for number, dataset in enumerate(each for each in datasets if each.kind == Dataset.Kind.GAZETTEER):
-        file = folder / "gazetteers" / f"{number:04}" / Path(dataset.file_name).name
-        file.parent.mkdir(parents=True)
-        file.write_bytes(dataset.content())
-    options: dict[str, object] = {
-        "recipe": baseline.recipe,
-        "language": baseline.language or None,
-        "columns": None if may_use_columns(baseline.subtask) else [],
+    model_file, stored = folder / "model", baseline.model
+    if not stored:
+        inputs = inputs_of(baseline, golds)
+        baseline.inputs, baseline.command = inputs.to_json(), inputs.command(baseline.file_name)
+        baseline.only_classes = classes_to_keep(baseline, inputs.train)
+        Baseline.objects.unfinished().filter(pk=baseline.pk).update(
+            inputs=baseline.inputs, command=baseline.command, only_classes=baseline.only_classes
+        )
+        stored = _same_model(baseline)
+    if stored:
+        model_file.write_bytes(storage.load(stored))
+    else:
+        _write_files(folder, inputs)
+        model_file = lasting_folder(baseline) / "model"
+    job = {
+        "model_file": str(model_file.absolute()),
+        "inputs": baseline.inputs,
+        "only_classes": baseline.only_classes,
     }
-    (folder / "options").write_text(json.dumps(options))
+    (folder / "job.json").write_text(json.dumps(job))
+    return model_file
+
+
+def _same_model(baseline: Baseline) -> str:
+    """The stored model of another baseline of the same click with the same inputs, such as its lender's."""
+    together = baseline.task.baselines.filter(created_at=baseline.created_at).exclude(model="")
+    return next((each.model for each in together if each.inputs == baseline.inputs), "")
+
+
+def _write_files(folder: Path, inputs: Inputs) -> None:
+    for number, dataset in enumerate([inputs.train, *inputs.further_files]):
+        if dataset.kind in Dataset.LABELLED:
+            (folder / dataset.kind).write_bytes(dataset.corpus().to_bytes())
+        else:
+            file = folder / "gazetteers" / f"{number:04}" / Path(dataset.file_name).name
+            file.parent.mkdir(parents=True)
+            file.write_bytes(dataset.content())
 
 
 def _watch_child(folder: Path, attempt: Attempt) -> None:
@@ -112,6 +120,9 @@ def _watch_child(folder: Path, attempt: Attempt) -> None:
             message = json.loads(line)
             if "refusal" in message:
                 raise BaselineError(message["refusal"])
+            if "warnings" in message:
+                working.update(warnings=message["warnings"])
+                continue
             progress = {"percent": min(99, int(100 * message["share"])), "stage": message["stage"][:120]}
             if progress != shown:
                 working.update(**(shown := progress))
@@ -122,12 +133,13 @@ def _watch_child(folder: Path, attempt: Attempt) -> None:
 
 def _submit(baseline: Baseline, runs: dict[Gold, bytes]) -> None:
     team = house_team(baseline.task, Team.Kind.BASELINE, str(baseline))
+    name = baseline.details[:LONGEST_RUN_NAME]
     for gold, content in runs.items():
         for track in baseline.task.tracks.all():
             last = team.runs.filter(phase=gold.phase, subtask=gold.subtask_id, track=track).first()
             if last is None or last.sha256 != hashlib.sha256(content).hexdigest():
-                incoming = Incoming(f"baseline-{baseline.recipe}.txt", content)
-                accept_run(incoming, team, gold.evaluation, track, by_organizers=True)
+                incoming = Incoming(f"baseline-{baseline.recipe}{nerscore.file_ending(gold.text())}", content)
+                accept_run(incoming, team, gold.evaluation, track, name=name, by_organizers=True)
 
 
 def _give_up(job: Job) -> None:

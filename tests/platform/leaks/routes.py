@@ -20,7 +20,8 @@ OTHER_ROUTES = """
     manage-scheme apply-scheme
     manage-phase gold-version gold-file copy-gold release-gold test-file edit-phase delete-phase
     extensions end-extension references delete-reference manage-results publish-results revise-results
-    manage-data manage-dataset train-baseline cancel-baseline manage-teams manage-team decide-team
+    manage-data manage-dataset train-baseline cancel-baseline cancel-baselines
+    manage-teams manage-team decide-team
     rank-team move-member manage-runs upload-run judge-run manage-exports export-participants export-runs
     api:api-root api:openapi-json api:openapi-view api:list_tasks api:get_task api:list_data api:get_data
     api:submit_run api:list_runs api:get_run api:get_run_file api:choose_run api:withdraw_run

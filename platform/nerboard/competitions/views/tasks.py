@@ -43,7 +43,6 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     files = downloads(viewer)
     upcoming = [phase for phase in viewer.task.phases.all() if not phase.has_opened]
-    trained = viewer.task.baselines.exclude(model="").select_related("subtask").order_by("subtask", "pk")
     return page(
         request,
         viewer,
@@ -52,7 +51,7 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         has_documents=any(each.statistics and each.statistics.get("documents") for each in files),
         schemes=scheme_files(viewer),
         upcoming=upcoming,
-        baselines=list({each.subtask_id: each for each in trained}.values()),
+        baselines=viewer.task.baselines.current(),
     )
 
 

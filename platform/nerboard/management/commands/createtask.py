@@ -12,7 +12,7 @@ from nerboard.competitions.models import Dataset, Phase, Subtask, Task
 from nerboard.competitions.receipts import summary_of, warnings_on
 from nerboard.competitions.uploads import Incoming
 from nerboard.management.base import SiteCommand
-from nerboard.training.baselines import DEFAULT_RECIPE, start_baseline
+from nerboard.training.baselines import DEFAULT_RECIPE, start_baselines
 
 FILES = ("gold", *Dataset.LABELLED)
 
@@ -65,5 +65,5 @@ class Command(SiteCommand):
         for dataset in datasets:
             self.stdout.write(summary_of(dataset))
         if Dataset.Kind.TRAIN in files:
-            baseline = start_baseline(subtask, DEFAULT_RECIPE, subtask.language, None, on_any_data=True)
+            (baseline,) = start_baselines({subtask: subtask}, DEFAULT_RECIPE, None, on_any_data=True)
             self.stdout.write(f"The {baseline} is queued.")

@@ -3,21 +3,17 @@ from collections import defaultdict
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
 
 from nerboard.competitions import datasets
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.leaks import hidden_leaks
-from nerboard.competitions.models import Dataset, GoldLeak
+from nerboard.competitions.models import GoldLeak
 from nerboard.competitions.receipts import summary_of
 from nerboard.competitions.views.guards import back, organizer_view, page, subtask_of, user_of
-from nerboard.errors import NotAllowed
-from nerboard.organizing.forms.data import BaselineForm, DatasetForm, problems_on
+from nerboard.organizing.forms.data import DatasetForm, problems_on
+from nerboard.organizing.views.baselines import baselines_context
 from nerboard.pages.forms import bound
-from nerboard.training import baselines
-
-BASELINES_SHOWN = 6
 
 
 @organizer_view
@@ -34,7 +30,6 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         leaks[leak.dataset_id][leak.gold.phase_id, leak.gold.subtask_id] = leak
     offered = set(datasets.offered_datasets(task))
     files = [(each, each in offered, list(leaks[each.pk].values())) for each in subtask.datasets.all()]
-    shown = list(subtask.baselines.all()[:BASELINES_SHOWN])
     return page(
         request,
         viewer,
@@ -42,10 +37,7 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         subtask=subtask,
         form=form,
         files=files,
-        has_training_data=any(dataset.kind == Dataset.Kind.TRAIN for dataset, _, _ in files),
-        baseline_form=BaselineForm(initial={"language": subtask.language}),
-        baselines=shown,
-        is_training=any(baseline.is_active for baseline in shown),
+        **baselines_context(task),
     )
 
 
@@ -59,20 +51,3 @@ def dataset(request: HttpRequest, viewer: Viewer, dataset_id: int) -> FileRespon
         return back(request, viewer, f"Teams can now download {found}.")
     datasets.remove_dataset(found, viewer.user)
     return back(request, viewer, f"{found} is removed.")
-
-
-@require_POST
-@organizer_view
-def train(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = BaselineForm(request.POST)
-    if not form.is_valid():
-        raise NotAllowed("Choose one of the recipes and languages on offer.")
-    baselines.start_baseline(subtask_of(request, viewer), actor=viewer.user, **form.cleaned_data)
-    return back(request, viewer, "The training is queued. Scoring goes on meanwhile.")
-
-
-@require_POST
-@organizer_view
-def cancel_training(request: HttpRequest, viewer: Viewer, baseline_id: int) -> HttpResponse:
-    baselines.cancel_baseline(get_object_or_404(viewer.task.baselines, pk=baseline_id), user_of(viewer))
-    return back(request, viewer, "The training is cancelled.")
