@@ -10,9 +10,10 @@ def summary_of(file: Gold | Dataset) -> str:
     """What was read. Under a named encoding, a few words show whether it was the right one."""
     if not file.arrays:
         return f"{file.file_name} is uploaded."
-    summary = f"{file.file_name} was read as {file.counts}."
     corpus = file.corpus()
-    summary += f" {corpus.layout}." if corpus.layout else ""
+    raw_counts = "{tokens:,} words, {entities:,} entities".format(**file.statistics)
+    summary = f"{file.file_name} was read as {raw_counts if corpus.text.is_raw else file.counts}."
+    summary += f" Its layout is {corpus.layout}." if corpus.layout else ""
     tokens = corpus.tokens() if file.encoding else []
     if words := list(dict.fromkeys(token for token in tokens if not token.isascii()))[:WORDS_SHOWN]:
         summary += f" In {file.encoding} it has words such as {', '.join(map(repr, words))}."

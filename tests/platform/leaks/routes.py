@@ -16,7 +16,6 @@ OTHER_ROUTES = """
     manage retry-job audit-log publish-task manage-settings manage-organizers remove-organizer
     manage-announcements delete-announcement manage-phases new-phase new-track edit-track delete-track
     manage-subtasks new-subtask edit-subtask delete-subtask new-overall edit-overall delete-overall
-    manage-subtasks new-subtask edit-subtask delete-subtask
     manage-scheme apply-scheme
     manage-phase gold-version gold-file copy-gold release-gold test-file edit-phase delete-phase
     extensions end-extension references delete-reference manage-results publish-results revise-results

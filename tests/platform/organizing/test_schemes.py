@@ -163,7 +163,16 @@ def test_other_metrics_rescore_and_the_board_switches_at_the_end():
     assert "The scoring is saved" in apply(world, shown).text  # a second click
     assert Gold.objects.count() == 2
     client, run = client_of(world.organizer), runs[0].pk
-    pages = ["leaderboard/", "leaderboard/changes/", f"runs/{run}/", f"analysis/runs/{run}/"]
+    world.phase.references.create(subtask=world.subtask, name="A paper", headline={"word": {"f1": 70.0}})
+    pages = [
+        "leaderboard/",
+        "leaderboard/export.csv",
+        "analysis/",
+        "manage/phases/test/references/",
+        "leaderboard/changes/",
+        f"runs/{run}/",
+        f"analysis/runs/{run}/",
+    ]
     for path in [*pages, "manage/phases/test/gold/2/", "manage/scoring/"]:
         assert client.get(world.url(path)).status_code == 200, path
 
@@ -228,3 +237,10 @@ def test_a_file_that_was_read_under_the_earlier_scheme_is_not_stored(world):
         add_gold(evaluation, Incoming("gold", GOLD), None)
     with pytest.raises(NotAllowed, match="scoring has changed"):
         add_dataset(world.subtask, "train", Incoming("train", OTHER_GOLD), None)
+
+
+def test_accuracy_is_not_offered_to_rank_raw_text():
+    world = World(gold=as_json(NOTES), scheme="conll")
+    for path in ("manage/settings/", f"manage/subtasks/{world.subtask.pk}/"):
+        field = client_of(world.organizer).get(world.url(path)).context["form"].fields["ranking_metric"]
+        assert list(dict(field.choices)) == ["conll", "lenient", "word", "macro"]

@@ -7,7 +7,7 @@ from nerboard.competitions.creation import free_slug
 from nerboard.competitions.models import Subtask, Team
 from nerboard.competitions.names import checked_name
 from nerboard.organizing.forms.schemes import SchemeFields
-from nerboard.organizing.forms.tasks import metric_choices
+from nerboard.organizing.forms.tasks import ranking_choices
 from nerboard.pages.shared_forms import SharedForm
 from nerboard.runs.batches import subtask_named_in
 
@@ -35,7 +35,7 @@ class SubtaskForm(SharedForm[Subtask]):
         if subtask.language not in ("", *nerbaselines.LANGUAGES) and isinstance(language, forms.ChoiceField):
             language.choices = [*language.choices, (subtask.language, subtask.language)]  # type: ignore[misc]
         if subtask.pk:
-            self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(subtask.scheme))
+            self.fields["ranking_metric"] = forms.ChoiceField(choices=ranking_choices(subtask))
             if self._is_slug_in_use():
                 del self.fields["slug"]
 

@@ -1,9 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 import nerscore
-from nerboard.competitions.models import Announcement, Dataset, Task, Track
+from nerboard.competitions.models import Announcement, Dataset, Subtask, Task, Track
 from nerboard.competitions.names import checked_name
 from nerboard.pages.forms import LinesField
 from nerboard.pages.shared_forms import SharedForm
@@ -22,6 +23,13 @@ def checked_classes(scheme_name: str, classes: list[str]) -> list[str]:
 
 def metric_choices(scheme: nerscore.Scheme) -> list[tuple[str, str]]:
     return [(metric.name, metric.title) for metric in scheme.metrics]
+
+
+def ranking_choices(subtask: Subtask) -> list[tuple[str, str]]:
+    """Its metrics, without an accuracy if a gold is raw text, which has no tags."""
+    golds = subtask.golds.filter(Q(shown_in__isnull=False) | Q(coming_in__isnull=False))
+    is_raw = any(gold.text_format.is_raw for gold in golds)
+    return [(each.name, each.title) for each in subtask.scheme.metrics if not (is_raw and each.is_accuracy)]
 
 
 class SettingsForm(SharedForm[Task]):
@@ -63,7 +71,7 @@ class SettingsForm(SharedForm[Task]):
         self.subtask = subtask = self.instance.subtask_list[0]
         classes = subtask.scheme_definition.get("classes", [])
         self.initial.update(ranking_metric=subtask.ranking_metric, classes=classes)
-        self.fields["ranking_metric"] = forms.ChoiceField(choices=metric_choices(subtask.scheme))
+        self.fields["ranking_metric"] = forms.ChoiceField(choices=ranking_choices(subtask))
         if self.instance.has_subtasks:
             for name in self.OF_SUBTASK:
                 del self.fields[name]
