@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from nerscore.problems import refusal
 
@@ -22,9 +23,29 @@ TOO_MANY_CLASSES = (
 TOO_LITTLE_MEMORY = "there is not enough memory for this input. Split it, or use a machine with more"
 
 
-def most_run_lines(gold_tokens: int) -> int:
-    """Each line costs memory, and a few kilobytes of gzip can hold a hundred million."""
-    return 2_000_000 + 10 * gold_tokens
+class Budget(NamedTuple):
+    """How large a file, or all files of a folder or zip, may be."""
+
+    bytes: int = MOST_BYTES
+    files: int = MOST_FILES
+    # What readers spend their time and memory on: line ends, tabs, commas, semicolons and brackets.
+    marks: int | None = None
+    # Words for a message, if the limits are those of a run.
+    scope: str = ""
+
+
+ANY_FILE = Budget()
+MARKS = b"\n\t,;<>[]{}"
+
+
+def run_budget(tokens: int, documents: int) -> Budget:
+    """A few kilobytes of gzip can hold 200 MB. So what a run may cost follows from the text it labels."""
+    return Budget(
+        bytes=min(MOST_BYTES, 3_000_000 + 500 * tokens),
+        files=min(MOST_FILES, 2000 + 10 * documents),
+        marks=1_000_000 + 100 * tokens,
+        scope=" for a run on this text",
+    )
 
 
 @contextmanager

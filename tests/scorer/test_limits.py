@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from nerscore.limits import LONGEST_LINE, MOST_BYTES
-from tests.scorer.files import entities, problems, ranked, refused, rows
+from tests.scorer.files import entities, problems, ranked, refused, rows, zipped
 
 MEGABYTE = b"\n" * 1_000_000
 
@@ -97,10 +97,27 @@ def test_a_line_has_up_to_20_mb():
     assert (problem.line, "20 MB" in problem.message) == (2, True)
 
 
-def test_a_run_may_not_have_millions_of_lines_too_many():
-    gold = rows("a B-X")
-    assert ranked(gold, gold + MEGABYTE * 2) == (1, 0, 0)
-    assert "3,000,001 lines for 1 gold token" in refused(gold, gold + MEGABYTE * 3)
+@pytest.mark.parametrize(
+    ("run", "words"),
+    [
+        (b"a\tB-X\n" + MEGABYTE * 2, "2,000,002 line ends, separators and brackets"),
+        (gzip.compress(b"<gu a>\n" * 400_000), "1,200,000 line ends, separators and brackets"),
+        (gzip.compress(b"a " * 2_000_000), "3 MB unpacked, which is the limit for a run on this text"),
+        (zipped({"run": b"a " * 2_000_000}), "3 MB unpacked"),
+        (zipped({f"{n}.gz": gzip.compress(b"a " * 500_000) for n in range(4)}), "3 MB unpacked"),
+        (zipped({f"{n}.ann": "" for n in range(2001)}), "more than 2,000 files"),
+        (zipped({"a.ann": "T1\tX 0 1\ta\n" * 20_000}), "60,000 line ends"),
+    ],
+    ids=["lines", "brackets", "gzip", "zip", "zip of gzips", "files", "brat"],
+)
+def test_the_limits_of_a_run_follow_from_the_gold(run, words):
+    assert words in refused(rows("a B-X"), run)
+
+
+def test_a_run_may_carry_much_beside_its_labels():
+    gold = rows("a B-X," * 20_000 + "b O")
+    assert ranked(gold, gold + MEGABYTE * 2) == (20_000, 0, 0)
+    assert ranked(gold, gold.replace(b"\t", b"\t" + b"0.123456 " * 50 + b"\t")) == (20_000, 0, 0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the limit")

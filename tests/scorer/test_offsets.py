@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import nerscore
 from nerscore.files import source
+from nerscore.limits import Budget
 from tests.scorer.files import CONLL, problems, ranked, refused, rows, zipped
 
 TEXTS = {"a": "\ufeffMíra 😀 Tolvane\r\nsaw Lake Enne.\r\n", "b": "North and south Osterby", "c": "Nothing"}
@@ -316,7 +317,7 @@ def test_members_are_packed_reproducibly():
     assert {member.date_time[0] for member in zipfile.ZipFile(BytesIO(packed)).infolist()} == {1980}
 
 
-def test_folders_and_zips_keep_the_limits_of_a_file(tmp_path, monkeypatch):
+def test_folders_and_zips_keep_the_limits_of_a_file(tmp_path):
     def why(files):
         return problems(nerscore.read_members, files)[0].message
 
@@ -331,12 +332,11 @@ def test_folders_and_zips_keep_the_limits_of_a_file(tmp_path, monkeypatch):
     for name in "abc":
         (folder / name).write_bytes(bytes(400))
     packed = nerscore.pack_members(nerscore.read_members(folder))
-    monkeypatch.setattr(source, "MOST_BYTES", 1000)
-    assert all("larger than" in why(each) for each in (folder, packed))
-    small = zipped({f"{name}.conll.gz": gzip.compress(b"a O\n" * 100) for name in "abc"})
-    assert "larger than" in problems(nerscore.read_gold, small)[0].message
-    monkeypatch.setattr(source, "MOST_FILES", 2)
-    assert all("more than 2 files" in why(each) for each in (folder, packed))
+    for each in (folder, packed):
+        assert "larger than" in problems(source.opened, each, "x", Budget(bytes=1000))[0].message
+        assert "more than 2 files" in problems(source.opened, each, "x", Budget(files=2))[0].message
+    small = {f"{name}.conll.gz": gzip.compress(b"a O\n" * 100) for name in "abc"}
+    assert "larger than" in problems(source.gunzipped, small, "x", Budget(bytes=1000))[0].message
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ class Format(NamedTuple):
     text_writer: str = ""
     # A regular expression for the start of such a file, if that is enough to know it.
     opening: bytes = b""
+    # How many times the work of a column reader its reader does for one mark: see `limits.Budget`.
+    cost: int = 1
 
 
 _COLUMNS = "formats.columns.reader.read"
@@ -34,11 +36,15 @@ TABLE: Mapping[str, Format] = {
     "germeval": Format("GermEval TSV", ".tsv", _COLUMNS, "formats.columns.writers.germeval"),
     "conll": Format("CoNLL columns", ".conll", _COLUMNS, "formats.columns.writers.conll"),
     "tags": Format("Tags only", ".txt", _COLUMNS, "formats.columns.writers.tags_only"),
-    "brackets": Format("CNEC brackets", ".txt", "formats.brackets.read", "formats.brackets.write"),
-    "cnec-xml": Format("CNEC XML", ".xml", "formats.xml.read_cnec", "formats.xml.write_cnec"),
+    "brackets": Format("CNEC brackets", ".txt", "formats.brackets.read", "formats.brackets.write", cost=2),
+    "cnec-xml": Format("CNEC XML", ".xml", "formats.xml.read_cnec", "formats.xml.write_cnec", cost=4),
     "nametag-conll": Format("NameTag CoNLL", ".conll", _COLUMNS, "formats.columns.writers.nametag_conll"),
-    "nametag-vertical": Format("NameTag vertical", ".tsv", "formats.vertical.read", "formats.vertical.write"),
-    "nametag-xml": Format("NameTag XML", ".xml", "formats.xml.read_nametag", "formats.xml.write_nametag"),
+    "nametag-vertical": Format(
+        "NameTag vertical", ".tsv", "formats.vertical.read", "formats.vertical.write", cost=8
+    ),
+    "nametag-xml": Format(
+        "NameTag XML", ".xml", "formats.xml.read_nametag", "formats.xml.write_nametag", cost=2
+    ),
     "hipe": Format(
         "HIPE TSV",
         ".tsv",
@@ -54,6 +60,7 @@ TABLE: Mapping[str, Format] = {
         raw_writer="formats.brat.write",
         text_writer="formats.brat.write_text",
         opening=rb"\s*T\d+\t\S+ \d+ \d+[\t;]",
+        cost=20,
     ),
     "label-studio": Format(
         "Label Studio JSON",
@@ -62,6 +69,7 @@ TABLE: Mapping[str, Format] = {
         raw_writer="formats.label_studio.write",
         text_writer="formats.label_studio.write_text",
         opening=rb'(?s)\s*\[\s*\{\s*(?=").*?"data"\s*:\s*\{',
+        cost=4,
     ),
     "jsonl": Format(
         "JSON Lines",
@@ -71,6 +79,7 @@ TABLE: Mapping[str, Format] = {
         raw_writer="formats.json_documents.write",
         # After a Markdown fence or a comment too, so that the reader can name that line.
         opening=rb'(?:\s*+(?:```|//|#).*+)*+\s*+\[?\s*+\{\s*"[^"\t\n]*"\s*:',
+        cost=4,
     ),
 }
 FORMATS: Mapping[str, str] = MappingProxyType({name: format.title for name, format in TABLE.items()})

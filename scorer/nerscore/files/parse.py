@@ -15,10 +15,13 @@ from nerscore.files.format_table import FORMATS, TABLE, load
 from nerscore.files.options import ReadOptions
 from nerscore.files.recognition import recognised_format
 from nerscore.files.source import Source, gunzipped, is_folder, opened, plain
-from nerscore.limits import most_run_lines
-from nerscore.problems import Refusal, counted, quoted, refusal
+from nerscore.limits import ANY_FILE, MARKS, Budget, run_budget
+from nerscore.problems import Refusal, quoted, refusal
 from nerscore.spans import iob2_names
 from nerscore.text import Text
+
+# Roughly, with the space. Counting the words of raw text would cost more than reading a run.
+_CHARACTERS_PER_WORD = 4
 
 
 def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -28,7 +31,8 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
             name, None, f"there is no format {quoted(options.format)}. Name one of {', '.join(FORMATS)}"
         )
     # What only some files need is imported for those, which keeps the command's start short.
-    content = opened(source, name)
+    budget = _budget(options.against)
+    content = opened(source, name, budget)
     if isinstance(content, bytes):
         if not isinstance(source, bytes) and os.fspath(source).endswith(".ann"):
             from nerscore.files.formats.brat import read_beside_text
@@ -41,22 +45,22 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
             return _filled(_parse_bytes(data, encoding, options))
     from nerscore.files import folders
 
-    content = gunzipped(content, name)
-    if options.against is not None:
-        _check_line_count(content.values(), name, options.against)
+    content = gunzipped(content, name, budget)
+    _check_marks(content.values(), name, budget)
+    annotations = [data for path, data in content.items() if path.lower().endswith(".ann")]
+    _check_marks(annotations, name, budget, TABLE["brat"].cost)
     return _filled(folders.read(content, encoding, options, _parse_bytes))
 
 
 def _parse_bytes(
     data: bytes, encoding: str | None, options: ReadOptions, format: str | None = None
 ) -> ParsedFile:
-    name = options.name
-    data = as_utf8(plain(data, name), name, encoding, f"--{options.role}-encoding")
+    name, budget = options.name, _budget(options.against)
+    data = as_utf8(plain(data, name, budget), name, encoding, f"--{options.role}-encoding")
     if (not data or data.isspace()) and options.format != "nametag-vertical":
         raise refusal(name, None, "the file is empty. Check that it is the right one, and that it was saved")
-    if options.against is not None:
-        _check_line_count([data], name, options.against)
     format = options.format or format or _format_by_opening(data) or recognised_format(data, options)
+    _check_marks([data], name, budget, TABLE[format].cost)
     # JSON may hold markup in its text, so it is asked only once its reader has failed.
     is_json = format in ("jsonl", "label-studio")
     if (
@@ -99,13 +103,22 @@ def reparse(corpus: Corpus, name: str) -> ParsedFile:
     return ParsedFile(name, corpus.text, tags, layout=corpus.layout)
 
 
-def _check_line_count(files: Collection[bytes], name: str, gold: Text) -> None:
-    if sum(map(len, files)) <= most_run_lines(0):
+def _budget(gold: Text | None) -> Budget:
+    if gold is None:
+        return ANY_FILE
+    tokens = gold.size // _CHARACTERS_PER_WORD if gold.is_raw else gold.size
+    return run_budget(tokens, len(gold.document_marks))
+
+
+def _check_marks(files: Collection[bytes], name: str, budget: Budget, cost: int = 1) -> None:
+    if budget.marks is None or sum(map(len, files)) <= (limit := budget.marks // cost):
         return
-    lines = sum(int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) for data in files)
-    if lines > most_run_lines(0) and lines > (limit := most_run_lines(gold.token_count)):
-        message = f"the run has {lines:,} lines for {counted(gold.token_count, 'gold token')}"
-        raise refusal(name, None, f"{message}, and the limit is {limit:,}. Tag exactly the test file")
+    marks = sum(len(data) - len(data.translate(None, MARKS)) for data in files)
+    if marks > limit:
+        cause = f"it has {marks:,} line ends, separators and brackets"
+        raise refusal(
+            name, None, f"{cause}, and the limit{budget.scope} is {limit:,}. Label exactly the test file"
+        )
 
 
 def _filled(parsed: ParsedFile) -> ParsedFile:

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from io import BytesIO
 from typing import IO, TYPE_CHECKING
 
-from nerscore.limits import MOST_BYTES, MOST_FILES
+from nerscore.limits import ANY_FILE, Budget
 from nerscore.problems import Refusal, counted, listed, quoted, refusal
 
 if TYPE_CHECKING:
@@ -64,12 +64,12 @@ def read_members(source: Source, name: str | None = None) -> dict[str, bytes]:
     return files
 
 
-def opened(source: Source, name: str) -> bytes | dict[str, bytes]:
+def opened(source: Source, name: str, budget: Budget = ANY_FILE) -> bytes | dict[str, bytes]:
     """The bytes of a file, or the files of a folder or a zip."""
     if not isinstance(source, bytes) and is_folder(source):
-        return dict(sorted(_from_folder(os.fspath(source), name).items()))
-    data = _content(source, name)
-    return dict(sorted(_from_zip(data, name, True).items())) if data.startswith(_ZIP) else data
+        return dict(sorted(_from_folder(os.fspath(source), name, budget).items()))
+    data = _content(source, name, budget)
+    return dict(sorted(_from_zip(data, name, budget, True).items())) if data.startswith(_ZIP) else data
 
 
 def pack_members(files: Mapping[str, bytes]) -> bytes:
@@ -89,16 +89,16 @@ def pack_members(files: Mapping[str, bytes]) -> bytes:
 
 def unpacked(source: Source, name: str) -> bytes:
     """The bytes of a file, out of its gzip or zip wrapping."""
-    data = _content(source, name)
+    data = _content(source, name, ANY_FILE)
     if data.startswith(_ZIP):
-        [data] = _from_zip(data, name, False).values()
+        [data] = _from_zip(data, name, ANY_FILE, False).values()
     return plain(data, name)
 
 
-def plain(data: bytes, name: str) -> bytes:
+def plain(data: bytes, name: str, budget: Budget = ANY_FILE) -> bytes:
     """The bytes out of any gzip. Refuses the kinds of file that are no text."""
     if data.startswith(_GZIP):
-        data = _from_gzip(data, name)
+        data = _from_gzip(data, name, budget)
     for magic, (kind, fix) in _DATA_SETS.items():
         if re.match(magic, data):
             raise refusal(name, None, f"the file is {kind}. {fix}")
@@ -112,7 +112,7 @@ def plain(data: bytes, name: str) -> bytes:
     return data
 
 
-def gunzipped(files: Mapping[str, bytes], name: str) -> dict[str, bytes]:
+def gunzipped(files: Mapping[str, bytes], name: str, budget: Budget = ANY_FILE) -> dict[str, bytes]:
     """The files with those that end in .gz unpacked, all within the limit of one."""
     unpacked, size = {}, 0
     for path, data in files.items():
@@ -120,27 +120,27 @@ def gunzipped(files: Mapping[str, bytes], name: str) -> dict[str, bytes]:
         if inner == path or inner in files:
             unpacked[path] = data
         else:
-            unpacked[inner] = data = plain(data, f"{name}/{path}")
+            unpacked[inner] = data = plain(data, f"{name}/{path}", budget)
         if data.startswith(_GZIP):
             raise refusal(f"{name}/{path}", None, "the file is gzipped. End its name in .gz, or unpack it")
-        if (size := size + len(data)) > MOST_BYTES:
-            raise _too_large(name)
+        if (size := size + len(data)) > budget.bytes:
+            raise _too_large(name, budget)
     return unpacked
 
 
-def _content(source: Source, name: str) -> bytes:
-    data = source if isinstance(source, bytes) else _from_disk(source, name)
-    if len(data) > MOST_BYTES:
-        raise _too_large(name)
+def _content(source: Source, name: str, budget: Budget) -> bytes:
+    data = source if isinstance(source, bytes) else _from_disk(source, name, budget)
+    if len(data) > budget.bytes:
+        raise _too_large(name, budget)
     return data
 
 
-def _from_disk(path: str | os.PathLike[str], name: str) -> bytes:
+def _from_disk(path: str | os.PathLike[str], name: str, budget: Budget) -> bytes:
     with _opening(name), open(path, "rb", buffering=0) as file:  # noqa: PTH123
         size = os.fstat(file.fileno()).st_size
-        if size > MOST_BYTES:
-            raise _too_large(name)
-        return file.readall() if size else read_limited(file, name)
+        if size > budget.bytes:
+            raise _too_large(name, budget)
+        return file.readall() if size else read_limited(file, name, budget)
 
 
 @contextmanager
@@ -151,26 +151,26 @@ def _opening(name: str) -> Iterator[None]:
         raise refusal(name, None, f"the file cannot be opened: {error.strerror}. Check the path") from None
 
 
-def _from_gzip(data: bytes, name: str) -> bytes:
+def _from_gzip(data: bytes, name: str, budget: Budget) -> bytes:
     import gzip
     import zlib
 
     try:
         # Measured first, so that a bomb costs no memory.
-        if gzip.GzipFile(fileobj=BytesIO(data)).seek(MOST_BYTES + 1) > MOST_BYTES:
-            raise _too_large(name)
+        if gzip.GzipFile(fileobj=BytesIO(data)).seek(budget.bytes + 1) > budget.bytes:
+            raise _too_large(name, budget)
         return gzip.GzipFile(fileobj=BytesIO(data)).read()
     except (OSError, EOFError, zlib.error):
         raise refusal(name, None, "the gzip file is damaged or cut short. Pack it again") from None
 
 
-def _from_zip(data: bytes, name: str, folder_fits: bool) -> dict[str, bytes]:
+def _from_zip(data: bytes, name: str, budget: Budget, folder_fits: bool) -> dict[str, bytes]:
     import zipfile
     import zlib
 
     # Counted in the bytes, because the list of files would itself cost the memory.
-    if data.count(_ZIP_ENTRY) > MOST_FILES:
-        raise _too_many(name)
+    if data.count(_ZIP_ENTRY) > budget.files:
+        raise _too_many(name, budget)
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
             if escaping := next(filter(leads_outside, archive.namelist()), None):
@@ -186,8 +186,8 @@ def _from_zip(data: bytes, name: str, folder_fits: bool) -> dict[str, bytes]:
                 raise not_one_file(name, paths)
             if repeated := [path for path, count in Counter(paths).items() if count > 1]:
                 raise refusal(name, None, f"the zip holds {listed(repeated)} twice. Pack it afresh")
-            if sum(member.file_size for _, member in members) > MOST_BYTES:
-                raise _too_large(name)
+            if sum(member.file_size for _, member in members) > budget.bytes:
+                raise _too_large(name, budget)
             files = {}
             for path, member in members:
                 # Other methods unpack without bound, whatever size the archive claims.
@@ -218,15 +218,15 @@ def _path_in_zip(member: "ZipInfo") -> str:
     return "" if any(map(is_ignored, parts)) else "/".join(parts)
 
 
-def _from_folder(folder: str, name: str) -> dict[str, bytes]:
+def _from_folder(folder: str, name: str, budget: Budget) -> dict[str, bytes]:
     files, size, pending, seen = {}, 0, [""], 0
     root = os.path.realpath(folder)
     while pending:
         inner = pending.pop()
         with _opening(name):
             entries = [entry for entry in os.scandir(f"{root}/{inner}") if not is_ignored(entry.name)]
-        if (seen := seen + len(entries)) > MOST_FILES:
-            raise _too_many(name)
+        if (seen := seen + len(entries)) > budget.files:
+            raise _too_many(name, budget)
         for entry in entries:
             path = inner + entry.name
             if entry.is_dir(follow_symlinks=False):
@@ -236,9 +236,9 @@ def _from_folder(folder: str, name: str) -> dict[str, bytes]:
                 message = f"{quoted(path)} is a link that leads outside the folder. Put the file itself there"
                 raise refusal(name, None, message)
             if entry.is_file():
-                files[path] = _from_disk(entry.path, f"{name}/{path}")
-                if (size := size + len(files[path])) > MOST_BYTES:
-                    raise _too_large(name)
+                files[path] = _from_disk(entry.path, f"{name}/{path}", budget)
+                if (size := size + len(files[path])) > budget.bytes:
+                    raise _too_large(name, budget)
     return files
 
 
@@ -260,23 +260,25 @@ def is_ignored(name: str) -> bool:
     return name.startswith(".") or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
-def read_limited(file: IO[bytes], name: str) -> bytes:
+def read_limited(file: IO[bytes], name: str, budget: Budget = ANY_FILE) -> bytes:
     pieces, size = [], 0
     while piece := file.read(1 << 20):
         pieces.append(piece)
         size += len(piece)
-        if size > MOST_BYTES:
-            raise _too_large(name)
+        if size > budget.bytes:
+            raise _too_large(name, budget)
     return b"".join(pieces)
 
 
-def _too_large(name: str) -> Refusal:
-    limit = f"{MOST_BYTES // 1_000_000} MB"
+def _too_large(name: str, budget: Budget) -> Refusal:
+    limit = f"{budget.bytes / 1_000_000:.0f} MB"
     return refusal(
-        name, None, f"the file is larger than {limit} unpacked, which is the limit. Split it or drop columns"
+        name,
+        None,
+        f"the file is larger than {limit} unpacked, which is the limit{budget.scope}. Make it smaller",
     )
 
 
-def _too_many(name: str) -> Refusal:
-    message = f"it holds more than {MOST_FILES:,} files, which is the limit"
+def _too_many(name: str, budget: Budget) -> Refusal:
+    message = f"it holds more than {budget.files:,} files, which is the limit{budget.scope}"
     return refusal(name, None, f"{message}. Write the documents as JSON Lines")
