@@ -1,4 +1,4 @@
-"""Text with gold and predicted entities laid over it, for the error browser and for suspect gold."""
+"""Text with gold and predicted entities laid over it, for the error browser, suspect gold and samples."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -118,6 +118,11 @@ def _windows(text: Text, extents: Ints) -> list[Window]:
     is_long = past - first > longest
     start = np.where(is_long, np.maximum(first, np.maximum(start, position - longest // 2) - context), first)
     end = np.where(is_long, np.minimum(past, np.minimum(end + context, start + longest)), past)
+    if text.is_raw:  # the context gives way where it would cut a word
+        word_starts, word_ends = np.append(text.word_bounds[0], text.size), np.append(0, text.word_bounds[1])
+        later = np.clip(extents[:, 1], start, word_starts[word_starts.searchsorted(start)])
+        earlier = np.clip(extents[:, 2], word_ends[word_ends.searchsorted(end, "right") - 1], end)
+        start, end = np.where(start > first, later, start), np.where(end < past, earlier, end)
     windows: list[Window] = []
     for new in map(Window._make, np.stack([start, end, position, position + 1], axis=1).tolist()):
         last = windows[-1] if windows else new

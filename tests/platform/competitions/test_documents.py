@@ -102,3 +102,10 @@ def test_a_correction_that_moves_the_text_flags_bare_offsets_and_not_tokens():
     assert world.ranking() == [(1, "Tokens"), (2, "Before")]
     page = client_of(world.organizer).get(world.url("manage/phases/test/gold/2/")).text
     assert "Document one, offset 12" in page
+
+
+def test_a_window_on_a_long_line_cuts_no_word():
+    filler = "extraordinary " * 100
+    gold = nerscore.read_gold(as_json({"long": f"{filler}[Davo|PER] {filler}"}))
+    (passage,) = nerscore.sample_passages(gold, 3)
+    assert set("".join(piece.text for piece in passage.pieces).split()) == {"extraordinary", "Davo"}
