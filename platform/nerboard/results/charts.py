@@ -43,7 +43,7 @@ def scores_over_time(reports: Sequence[Report]) -> Figure | None:
     lines: dict[tuple[str, str], list[Report]] = defaultdict(list)
     for report in reversed(reports):
         if report.figure is not None:
-            lines[report.run.subtask.qualify(report.run.phase), report.run.track.name].append(report)
+            lines[report.run.phase.name, report.run.track.name].append(report)
     if not lines:
         return None
     times = [report.run.received_at for line in lines.values() for report in line]

@@ -52,8 +52,8 @@ class Run(Upload):
     )
     name = models.CharField(max_length=80, blank=True)
     column = models.CharField(max_length=80, blank=True, help_text="The tag column that the sender named.")
-    layout = models.TextField(blank=True, help_text="How the file was read.")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    layout = models.TextField(blank=True, help_text="How the file was read.")
     problems = models.JSONField(default=list)
     warnings = models.JSONField(default=list, help_text="Only those that do not depend on the gold's labels.")
     predictions = models.CharField(

@@ -116,6 +116,8 @@ def test_the_form_takes_a_zip_and_shows_what_the_team_has_entered(languages):
         german, news, english = entered.split("<li")[1:]
         assert ("Last file rejected" in german, "Not entered" in german, "Not entered" in news) == (True,) * 3
         assert "1 valid run" in english
+    one, both = (client.get(languages.url(f"history/{query}")).context for query in ("?subtask=en", ""))
+    assert [(len(each["reports"]), bool(each["chart"])) for each in (one, both)] == [(1, True), (2, False)]
 
 
 def test_the_texts_of_a_phase_come_as_one_zip_named_as_the_runs_are(languages):

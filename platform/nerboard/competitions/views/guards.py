@@ -102,6 +102,11 @@ def subtask_of(request: HttpRequest, viewer: Viewer) -> Subtask:
     raise Http404
 
 
+def subtask_filter(request: HttpRequest, viewer: Viewer) -> Subtask | None:
+    """The one that the query string names, for a list that otherwise has all."""
+    return subtask_of(request, viewer) if request.GET.get("subtask") else None
+
+
 def evaluation_of(request: HttpRequest, viewer: Viewer, phase_slug: str) -> Evaluation:
     return phase_of(viewer, phase_slug).evaluation_of(subtask_of(request, viewer).pk)
 

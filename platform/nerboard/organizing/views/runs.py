@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Team
 from nerboard.competitions.teams import house_team
-from nerboard.competitions.views.guards import back, organizer_view, page, subtask_of, user_of
+from nerboard.competitions.views.guards import back, organizer_view, page, subtask_filter, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.runs import OrganizerRunForm, ReasonForm
 from nerboard.pages.forms import bound
@@ -28,7 +28,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         listed = listed.filter(status=status)
     if (team := request.GET.get("team", "")).isdecimal() and len(team) < 19:
         listed = listed.filter(team_id=int(team))
-    subtask = subtask_of(request, viewer) if request.GET.get("subtask") else None
+    subtask = subtask_filter(request, viewer)
     if subtask:
         listed = listed.filter(subtask=subtask)
     shown = Paginator(listed, RUNS_PER_PAGE).get_page(request.GET.get("page"))

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.views.guards import page, task_view, team_of, team_view
+from nerboard.competitions.views.guards import page, subtask_filter, task_view, team_of, team_view
 from nerboard.pages.arrival import arrived_at
 from nerboard.results import charts
 from nerboard.results.boards import Board, board_of
@@ -73,9 +73,13 @@ def _figures(report: Report, board: Board, requested: str) -> dict[str, Any]:
 @team_view
 def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     runs = team_of(viewer).runs.select_related("team", "phase", "track")
+    subtask = subtask_filter(request, viewer)
+    if subtask:
+        runs = runs.filter(subtask=subtask)
     shown = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     reports = reports_on(viewer, list(shown))
-    chart = charts.scores_over_time(reports)
+    # Scores of different subtasks do not belong on one axis.
+    chart = charts.scores_over_time(reports) if len({run.subtask_id for run in shown}) == 1 else None
     phase = reports[0].access.phase if reports and viewer.task.has_subtasks else None
     is_pending = any(report.run.is_pending for report in reports)
     return page(
@@ -83,6 +87,7 @@ def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "results/history.html",
         shown=shown,
+        subtask=subtask,
         phase=phase,
         participation=participation_in(phase, team_of(viewer), arrived_at()) if phase else [],
         reports=reports,
