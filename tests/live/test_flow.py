@@ -6,10 +6,12 @@ import io
 import json
 import random
 import re
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
+import requests
 
 import nerscore
 from nerboard.demo.german import GERMAN
@@ -90,3 +92,39 @@ def test_an_oversized_upload_is_refused_before_its_body_is_sent(site, header, st
     connection.endheaders()
     assert connection.getresponse().status == status
     connection.close()
+
+
+FIX_GOLD = """
+from nerboard.competitions.golds import add_gold
+from nerboard.competitions.uploads import Incoming
+from nerboard.runs.rescoring import apply_gold
+admin, evaluation = User.objects.get(username="admin"), Evaluation.objects.get(phase__task__slug="fixed")
+apply_gold(add_gold(evaluation, Incoming("fixed.tsv", {content!r}), admin, "A correction"), admin, also=[])
+"""
+
+
+def test_a_gold_fix_reorders_the_board_and_reaches_the_paper_kit(site):
+    site.command("createtask", "fixed", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
+    for name, content in [("Before", GOLD), ("After", run_missing(2))]:
+        site.submit("fixed", site.new_team("fixed", name), content)
+    site.python(FIX_GOLD.format(content=run_missing(2)))
+    wait_until(lambda: [row["team"] for row in site.rows("fixed")] == ["After", "Before"])
+    assert site.rows("fixed")[0]["metrics"]["strict"]["f1"] == 100
+
+    with requests.Session() as browser:
+
+        def post(url, **fields):
+            browser.get(url)
+            browser.post(
+                url, {"csrfmiddlewaretoken": browser.cookies["csrftoken"], **fields}
+            ).raise_for_status()
+
+        def ordered_kit():
+            post(downloads)  # which does nothing until the analysis is complete
+            return browser.get(downloads + "paper-kit.zip", allow_redirects=False).content
+
+        downloads = f"{site.url}/tasks/fixed/analysis/downloads/"
+        post(f"{site.url}/accounts/login/", login="admin", password=site.password)
+        kit = wait_until(ordered_kit)
+    table = zipfile.ZipFile(io.BytesIO(kit)).read("tables/metrics.tex").decode()
+    assert table.index("After") < table.index("100.00") < table.index("Before")

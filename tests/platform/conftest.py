@@ -1,4 +1,7 @@
 import pytest
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection
 
 from tests.platform.world import World
 
@@ -7,6 +10,14 @@ from tests.platform.world import World
 def _database_and_storage(db, settings, tmp_path):
     backend = settings.STORAGES["default"] | {"OPTIONS": {"location": tmp_path / "files"}}
     settings.STORAGES = settings.STORAGES | {"default": backend}
+
+
+@pytest.fixture(autouse=True)
+def _ids_from_one(db):
+    """As on SQLite. PostgreSQL's sequences outlast the rollback of the test before."""
+    if statements := connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
+        with connection.cursor() as cursor:
+            cursor.execute("".join(statements))
 
 
 @pytest.fixture
