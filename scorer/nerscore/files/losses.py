@@ -42,7 +42,9 @@ def fitted_tokens(corpus: Corpus, format: str) -> list[str]:
     if format in ("jsonl", "tags"):
         return corpus.tokens()
     unfit = re.compile(_NOT_IN_TOKENS.get(format, _NOT_IN_COLUMNS))
-    return [unfit.sub(MISSING_TOKEN, token) for token in corpus.tokens()]
+    tokens = corpus.tokens()
+    fitted = {token: unfit.sub(MISSING_TOKEN, token) for token in set(tokens)}
+    return [fitted[token] for token in tokens]
 
 
 def fitted_spans(corpus: Corpus, format: str) -> Spans:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -82,7 +83,7 @@ def _text(gold: nerscore.Corpus, text_file: Callable[[], bytes]) -> nerscore.Cor
         return gold.without_labels()
     with suppress(nerscore.Refusal):
         text = nerscore.read_text(text_file(), scheme=gold.scheme)
-        if text.sentences() == gold.sentences():
+        if text.tokens() == gold.tokens() and np.array_equal(text.sentence_starts, gold.sentence_starts):
             return text
     # The file cannot hold some token as it is. Runs must align with the gold's own tokens, so no lines here.
     return nerscore.Corpus.unlabelled(replace(gold.text, lines=None, columns=()).compact(), gold.scheme)
