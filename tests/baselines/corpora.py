@@ -28,6 +28,20 @@ NESTED = [
     ("nothing happened here .", []),
 ]
 FRAMES = {"conll": FLAT, "germeval": TWO_LEVEL, "cnec2": NESTED}
+KNOWN = {
+    "LOC": "Berlin Madrid Prague Vienna Lisbon Warsaw Dublin Oslo Rome Athens Tokyo Cairo Moscow Munich",
+    "PER": "Peter Maria Thomas Susan Robert Laura Michael Anna David Julia Martin Helen George Emma",
+}
+NEW = {
+    "LOC": "Budapest Helsinki Hamburg Barcelona Amsterdam Stockholm Beijing Istanbul",
+    "PER": "Richard Barbara Stephen Monica William Sarah Andrew Patricia",
+}
+
+
+def bare_names(names):
+    pairs = sorted((name, label) for label, listed in names.items() for name in listed.split())
+    corpus = nerscore.Corpus.from_sentences([["I", "like", name, "."] for name, _ in pairs], "conll")
+    return corpus.with_spans((4 * n + 2, 4 * n + 3, label, 0) for n, (_, label) in enumerate(pairs))
 
 
 def name(random):

@@ -7,28 +7,12 @@ import numpy as np
 import pytest
 
 import nerbaselines
-import nerscore
 from nerbaselines import BaselineError
 from nerbaselines.columns import Strings
 from nerbaselines.progress import Progress
 from nerbaselines.recipes import DEFAULT_ENCODER
 from nerbaselines.sequences import Sequences
-from tests.baselines.corpora import f1, made_up
-
-KNOWN = {
-    "LOC": "Berlin Madrid Prague Vienna Lisbon Warsaw Dublin Oslo Rome Athens Tokyo Cairo Moscow Munich",
-    "PER": "Peter Maria Thomas Susan Robert Laura Michael Anna David Julia Martin Helen George Emma",
-}
-NEW = {
-    "LOC": "Budapest Helsinki Hamburg Barcelona Amsterdam Stockholm Beijing Istanbul",
-    "PER": "Richard Barbara Stephen Monica William Sarah Andrew Patricia",
-}
-
-
-def bare_names(names):
-    pairs = sorted((name, label) for label, listed in names.items() for name in listed.split())
-    corpus = nerscore.Corpus.from_sentences([["I", "like", name, "."] for name, _ in pairs], "conll")
-    return corpus.with_spans((4 * n + 2, 4 * n + 3, label, 0) for n, (_, label) in enumerate(pairs))
+from tests.baselines.corpora import KNOWN, NEW, bare_names, f1, made_up
 
 
 def test_the_default_encoder_knows_names_that_fast_cannot(path):

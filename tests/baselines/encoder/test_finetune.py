@@ -1,4 +1,4 @@
-"""The `finetune` recipe, on a tiny encoder that starts with random weights."""
+"""The `finetune` recipe, mostly on a tiny encoder with random weights. One test downloads a real one."""
 
 import zipfile
 
@@ -12,7 +12,7 @@ from nerbaselines.columns import Strings
 from nerbaselines.progress import Progress
 from nerbaselines.sequences import Sequences
 from nerbaselines.text import Text
-from tests.baselines.corpora import as_raw, f1, made_up
+from tests.baselines.corpora import KNOWN, NEW, as_raw, bare_names, f1, made_up
 
 
 @pytest.fixture
@@ -55,6 +55,11 @@ def test_it_learns_every_level_of_raw_text_and_says_the_time_left(finetune, path
     shares, stages = zip(*reports, strict=True)
     assert list(shares) == sorted(shares)
     assert any(stage.startswith("Fine-tuning, about ") and stage.endswith(" min left") for stage in stages)
+
+
+def test_a_pretrained_encoder_carries_its_knowledge_to_unseen_names(finetune, path):
+    model = finetune(bare_names(KNOWN), path, encoder="sentence-transformers/all-MiniLM-L6-v2", epochs=30)
+    assert f1(model, bare_names(NEW)) > 80
 
 
 def test_a_word_is_judged_with_the_neighbouring_sentences(finetune, path):
