@@ -3,6 +3,9 @@
 from nerboard.competitions.datasets import offered_datasets, public_classes
 from nerboard.competitions.models import Dataset, Subtask, Task
 
+# A class learned in another language is worth less: most of what a CRF knows is words and spelling.
+SAME_LANGUAGE_WEIGHT = 2
+
 
 def shared_classes(train: Dataset, classes: list[str]) -> list[str]:
     """The training data's classes that are among these. The scorer forgives another letter case."""
@@ -27,9 +30,7 @@ def _lenders_to(borrower: Subtask, data: dict[Subtask, Dataset]) -> list[Subtask
         # The model writes its runs under its own scheme.
         is_readable = (train.scheme.structure, train.scheme.column) == (scheme.structure, scheme.column)
         if is_readable and (shared or not classes):
-            likeness[lender] = (
-                len(shared),
-                lender.language == borrower.language,
-                train.statistics["entities"],
-            )
+            is_same_language = lender.language == borrower.language
+            weight = len(shared) * (SAME_LANGUAGE_WEIGHT if is_same_language else 1)
+            likeness[lender] = (weight, is_same_language, train.statistics["entities"])
     return sorted(likeness, key=likeness.__getitem__, reverse=True)

@@ -27,8 +27,8 @@ def flat(seed, rename=lambda name: name):
     return nerscore.write(corpus.with_spans(spans))
 
 
-def add_training_data(subtask, content, name="train.txt"):
-    dataset = add_dataset(subtask, "train", Incoming(name, content), None)
+def add_training_data(subtask, content, name="train.txt", kind="train"):
+    dataset = add_dataset(subtask, kind, Incoming(name, content), None)
     dataset.leaks.update(waived=True)  # the made-up sentences share their frames
     return dataset
 
@@ -81,7 +81,9 @@ def test_one_click_trains_every_subtask_and_borrowed_data_is_trained_on_once(wor
 
 
 def test_the_most_alike_data_is_suggested_and_unfit_data_is_not_offered(world):
-    for slug, language, content in [("fr", "fr", flat(4)), ("de", "de", flat(5)), ("two", "de", None)]:
+    add_training_data(world.places, flat(6, {"LOC": "loc", "PER": "per"}.get), kind="dev")
+    only_places = flat(5, {"LOC": "LOC"}.get)
+    for slug, language, content in [("fr", "fr", flat(4)), ("de", "de", only_places), ("two", "de", None)]:
         subtask = world.add_subtask(slug, None, "conll" if content else "germeval")
         Subtask.objects.filter(pk=subtask.pk).update(language=language)
         add_training_data(subtask, content or nerscore.write(made_up("germeval")))

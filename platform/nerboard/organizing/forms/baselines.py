@@ -1,6 +1,5 @@
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 import nerbaselines
 from nerbaselines.recipes import DEFAULT_ENCODER
@@ -8,6 +7,8 @@ from nerboard.competitions.models import Subtask, Task
 from nerboard.pages.forms import DescribedChoices
 from nerboard.training.baselines import DEFAULT_RECIPE
 from nerboard.training.borrowing import lenders
+
+ACROSS_LANGUAGES = "Data in another language is of little use without a multilingual encoder."
 
 
 class BaselineForm(forms.Form):
@@ -26,8 +27,8 @@ class BaselineForm(forms.Form):
         help_text="For lemmas, if the data has no column of them.",
     )
 
-    def __init__(self, task: Task, *args: Any) -> None:
-        super().__init__(*args, initial={"language": task.subtask_list[0].language})
+    def __init__(self, task: Task, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"language": task.subtask_list[0].language})
         self.task = task
         recipes = [recipe for recipe in nerbaselines.RECIPES.values() if recipe.available]
         self.fields["recipe"] = forms.ChoiceField(
@@ -52,6 +53,7 @@ class BaselineForm(forms.Form):
                     ],
                     initial=usual.slug,
                     required=False,
+                    help_text="" if usual.language == borrower.language else ACROSS_LANGUAGES,
                 )
 
     @property
