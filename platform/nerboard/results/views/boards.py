@@ -58,7 +58,6 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "results/leaderboard.html",
         **switches(board),
         metric=metric,
-        score_name=score_name(metric),
         heads=[(part.title(), metric.title) for part in parts]
         + [(score_name(each), each.description) for each in others],
         lines=list(zip(board.rows, *(board.column(*column) for column in columns), strict=True)),

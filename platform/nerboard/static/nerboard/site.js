@@ -138,6 +138,15 @@
     firstError?.scrollIntoView({ block: "center" });
   }
 
+  // A wide board that renews itself stays where its reader has scrolled to.
+  let scrolled = [];
+  document.addEventListener("htmx:beforeSwap", () => {
+    scrolled = all(".pinned[id]").map((table) => [table.id, table.scrollLeft, table.scrollTop]);
+  });
+  document.addEventListener("htmx:afterSwap", () => {
+    for (const [id, left, top] of scrolled.splice(0)) document.getElementById(id)?.scrollTo(left, top);
+  });
+
   function prepare() {
     all("time[datetime]").forEach(showReadersTime);
     all(".drop-zone").forEach(showChosenFile);
