@@ -37,6 +37,11 @@ def test_names_stay_beside_their_figures(browse, site):
         ["Bunting", "100.00", "Avocet", "88.89"]
     )
 
+    follow(page, "Heatmap of teams by subtasks")
+    expect(page.locator(".plot[data-drawn] .ytick")).to_have_text(["Bunting", "Avocet"])
+    expect(page.get_by_role("columnheader", name="95% from")).to_be_visible()
+
+    follow(page, "Leaderboard")
     team, last = (
         page.locator("#overall tbody th").first,
         page.locator("#overall tbody tr td:last-child").first,
@@ -47,7 +52,3 @@ def test_names_stay_beside_their_figures(browse, site):
     page.evaluate("htmx.ajax('GET', location.href, {target: '#live', select: '#live', swap: 'outerHTML'})")
     expect(last).to_be_in_viewport()
     expect(team).to_be_in_viewport(ratio=1)
-
-    follow(page, "Heatmap of teams by subtasks")
-    expect(page.locator(".plot[data-drawn] .ytick")).to_have_text(["Bunting", "Avocet"])
-    expect(page.get_by_role("columnheader", name="95% from")).to_be_visible()

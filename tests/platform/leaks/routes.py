@@ -8,6 +8,8 @@ BOARD_ROUTES = """
     analysis analysis-section analysis-table analysis-downloads report paper-kit
     analysis-overall run-analysis error-browser suspect-gold
 """
+# Of those, the ones that also show an overall board.
+OVERALL_ROUTES = {"leaderboard", "board-changes", "export", "api:get_leaderboard", "api:export_results"}
 OTHER_ROUTES = """
     home healthz favicon privacy legal account revoke-token forgotten-password new-task
     import-task export-task

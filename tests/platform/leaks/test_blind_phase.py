@@ -19,7 +19,7 @@ from nerboard.competitions.models import Gold, Team
 from nerboard.competitions.uploads import Incoming
 from nerboard.runs.models import Score
 from nerscore.comparison.sections import USUAL_SECTIONS
-from tests.platform.leaks.routes import BOARDS, KNOWN, all_routes
+from tests.platform.leaks.routes import BOARDS, KNOWN, OVERALL_ROUTES, all_routes
 from tests.platform.world import DAY, World, body, client_of, upload, work_off
 from tests.texts import BAD_RUN, OTHER_GOLD, germeval, run_missing
 
@@ -58,6 +58,10 @@ class Scene:
             subtask=world.subtask, name="A paper", headline={"strict": {"f1": 77.77}}
         )
         world.fix_gold(gold.replace(b"Norwick\tI-ORG\tB-LOC", b"Norwick\tI-ORG\tB-PER"))
+        for slug, points in (("mean", []), ("points", [3, 1])):
+            world.task.overalls.create(slug=slug, name=slug, points=points).subtasks.set(
+                world.task.subtasks.all()
+            )
         # An organizer's slip: the gold uploaded as a download.
         add_dataset(world.subtask, "other", Incoming("extra.tsv", gold), world.organizer)
         users = {name: team.user for name, team in self.teams.items()}
@@ -79,7 +83,7 @@ class Scene:
             "run_id": [runs[0], runs[1], runs[2], runs[4], runs[5], runs[11], runs.last()],
             "team_id": [own.pk],
             "subtask_id": [self.world.subtask.pk],
-            "overall_id": [1],
+            "overall_id": [task.overalls.first().pk],
             "track_id": [self.world.track.pk],
             "dataset_id": [task.datasets.get().pk],
             "key": [
@@ -111,10 +115,23 @@ class Scene:
             "?phase=development",
             "?phase=test&subtask=second&revision=live&metric=loose",
         ]
+        # The leaderboard opens on the board by mean, so there the others have to be asked for.
+        beside_overall = [
+            "?phase=test&overall=mean",
+            "?phase=test&subtask=main",
+            "?phase=twin&overall=points",
+            "?phase=twin&subtask=third",
+            "?phase=development&overall=points",
+            "?phase=development&subtask=main",
+        ]
+        for query in boards:
+            yield "GET", self.world.url(f"analysis/overall/overall-mean-mean.csv{query}")
         for name, parameters in all_routes():
             for chosen in itertools.product(*(values[parameter] for parameter in parameters)):
                 path = reverse(name, kwargs=dict(zip(parameters, chosen, strict=True)))
                 for query in ["", *boards] if name in BOARDS else [""]:
+                    yield "GET", path + query
+                for query in beside_overall if name in OVERALL_ROUTES else []:
                     yield "GET", path + query
                 if name != "account_logout":
                     yield "POST", path
@@ -156,6 +173,8 @@ def walk(gold, viewers, outbox):
         told["mail"] = {(mail.to[0], mail.subject): mail.body for mail in outbox}
         hidden = Score.objects.filter(gold__in=Gold.objects.exclude(phase__slug="development"))
         figures = {f"{score.headline['strict']['f1']:.2f}" for score in hidden} | {"77.77"}
+        means = scene.clients["organizer"].get(scene.world.api("/leaderboard?phase=test&overall=mean")).json()
+        figures |= {f"{row['value']:.2f}" for row in means["rows"] if row["role"] == "participant"}
         assert scene.world.evaluation.gold.version == 2
         outbox.clear()
         transaction.set_rollback(True)
