@@ -113,6 +113,6 @@ def latest_moves(board: Board) -> list[Move] | None:
     if not later and not board.phase_access.can_view_ranking_on(gold):
         return None
     version = gold.scores.order_by("pk").values_list("scorer_version", flat=True).last() or ""
-    then = Evaluation(subtask=board.subtask, gold_id=gold.pk, scorer_version=version)
+    then = Evaluation(subtask=board.subtask, gold_id=gold.pk, scorer_version=version, stamp=now.stamp)
     earlier = entries_of(phase, [Candidates.of(then)])[gold.pk]
     return moves(board.phase_access, board.track, (earlier, then.ranking_metric), (later, metric))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import FloatField, QuerySet
@@ -30,13 +29,19 @@ class Candidates(NamedTuple):
     gold_id: int | None
     scorer_version: str
     metrics: tuple[nerscore.Metric, ...]
+    stamp: str
     also_on: int | None = None
     """Another gold's id, to take only the runs that were scored on that too."""
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Candidates":
         metrics = nerscore.deciding_metrics(evaluation.scheme, evaluation.ranking_metric)
-        return cls(evaluation.gold_id, evaluation.scorer_version, tuple(metrics))
+        return cls(evaluation.gold_id, evaluation.scorer_version, tuple(metrics), evaluation.stamp)
+
+
+MOST_BOARDS_REMEMBERED = 500
+# For each board, its stamp and counting rule when it was last worked out, and its counting runs then.
+_remembered: dict[Candidates, tuple[Hashable, Sequence[CountingRun]]] = {}
 
 
 def standing_scores(boards: Iterable[Versions]) -> QuerySet[Score]:
@@ -52,14 +57,24 @@ def figure_column(name: str, figure: str) -> Cast:
 def counting_runs(
     phase: Phase, candidates: Iterable[Candidates]
 ) -> Mapping[int | None, Sequence[CountingRun]]:
-    """By gold id, in three queries, and once for each state of the phase: its stamp changes with its runs."""
-    return _counting_runs(phase, tuple(candidates), (phase.stamp, phase.counting))
+    """By gold id, in three queries. A new run has only its own subtask worked out again."""
+    found, outdated = {}, []
+    for each in candidates:
+        state, runs = _remembered.get(each._replace(stamp=""), (None, ()))
+        if state == (each.stamp, phase.counting):
+            found[each.gold_id] = runs
+        else:
+            outdated.append(each)
+    if outdated:
+        found |= _select(phase, outdated)
+        if len(_remembered) > MOST_BOARDS_REMEMBERED:
+            _remembered.clear()
+        for each in outdated:
+            _remembered[each._replace(stamp="")] = (each.stamp, phase.counting), found[each.gold_id]
+    return found
 
 
-@lru_cache(maxsize=128)
-def _counting_runs(
-    phase: Phase, candidates: tuple[Candidates, ...], state: Hashable
-) -> Mapping[int | None, Sequence[CountingRun]]:
+def _select(phase: Phase, candidates: list[Candidates]) -> Mapping[int | None, Sequence[CountingRun]]:
     scores = standing_scores(candidates)
     if also_on := [each.also_on for each in candidates if each.also_on]:
         scores = scores.filter(run__in=Score.objects.filter(gold__in=also_on).values("run"))

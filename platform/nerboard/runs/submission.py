@@ -65,7 +65,7 @@ def accept_runs(
             for evaluation, incoming in files.items()
         ]
         with transaction.atomic():
-            require_allowed(Phase.objects.locked(phase.pk))
+            require_allowed(Phase.objects.locked(phase.pk, [each.subtask_id for each in files]))
             Run.objects.bulk_create(runs)
             SCORE.enqueue([run.pk for run in runs], team.task_id, team_id=team.pk)
             for run in runs if by_organizers and user else []:

@@ -10,7 +10,7 @@ from nerboard.competitions.datasets import add_dataset, offered_datasets
 from nerboard.competitions.golds import add_gold, copy_gold
 from nerboard.competitions.models import Gold, data
 from nerboard.competitions.uploads import Incoming
-from nerboard.results import publication
+from nerboard.results import publication, selection
 from nerboard.runs.rescoring import apply_gold
 from nerboard.runs.standing import choose
 from tests.platform.subtasks.languages import FLAT, FLAT_RUN, Languages
@@ -37,6 +37,17 @@ def rankings(world, **which):
 def revise(world):
     previewed = publication.fingerprint(publication.draft_revision(world.phase))
     publication.revise(world.phase, "Corrected", previewed, world.organizer)
+
+
+def test_a_new_run_has_only_its_own_subtask_worked_out_again(contest, monkeypatch):
+    assert rankings(contest)["en"] == ["Raven", "Kestrel"]
+    contest.post({"en": FLAT}, team=contest.team("Wren"))
+    select, asked = selection._select, []
+    monkeypatch.setattr(
+        selection, "_select", lambda phase, boards: asked.extend(boards) or select(phase, boards)
+    )
+    assert rankings(contest)["en"] == ["Raven", "Wren", "Kestrel"]
+    assert [each.gold_id for each in asked] == [contest.phase.evaluation_of(contest.english.pk).gold_id]
 
 
 def test_each_subtask_has_its_own_ranking_metrics_and_references(contest):

@@ -24,6 +24,7 @@ class Evaluation(models.Model):
     gold = models.OneToOneField(Gold, models.SET_NULL, null=True, related_name="shown_in")
     scorer_version = models.CharField(max_length=20, blank=True)
     next_gold = models.OneToOneField(Gold, models.SET_NULL, null=True, related_name="coming_in")
+    stamp = models.CharField(max_length=32, blank=True, help_text="Changes with its runs and scores.")
 
     class Meta:
         ordering = ["subtask_id"]
@@ -69,8 +70,8 @@ class Evaluation(models.Model):
         return self.phase.runs.all().filter(subtask=self.subtask_id)
 
     def locked(self) -> "Evaluation":
-        """The same, read afresh under its phase's lock."""
-        return Phase.objects.locked(self.phase_id).fetch_evaluation(self.subtask_id)
+        """The same, read afresh under its phase's lock, for a change to this subtask alone."""
+        return Phase.objects.locked(self.phase_id, [self.subtask_id]).fetch_evaluation(self.subtask_id)
 
 
 @receiver(post_save, sender=Phase)

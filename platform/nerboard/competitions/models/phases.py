@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -28,10 +29,19 @@ class PhaseQuerySet(models.QuerySet["Phase"]):
         """Those that have a gold for at least one subtask."""
         return self.filter(evaluations__gold__isnull=False).distinct()
 
-    def locked(self, phase_id: int) -> "Phase":
-        """Whatever changes a phase's runs or scores holds this lock until its transaction ends."""
-        self.filter(pk=phase_id).update(stamp=uuid.uuid4().hex)
-        return self.get(pk=phase_id)
+    def locked(self, phase_id: int, subtask_ids: Iterable[int] | None = None) -> "Phase":
+        """Whatever changes a phase's runs or scores holds this lock until its transaction ends.
+
+        It renews the stamps under which processes remember boards: of these subtasks, or else of all.
+        """
+        stamp = uuid.uuid4().hex
+        self.filter(pk=phase_id).update(stamp=stamp)
+        phase = self.get(pk=phase_id)
+        evaluations = phase.evaluations.all()
+        (evaluations if subtask_ids is None else evaluations.filter(subtask__in=subtask_ids)).update(
+            stamp=stamp
+        )
+        return phase
 
 
 class Phase(models.Model):
