@@ -94,12 +94,14 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+SQLITE_ENGINE = "nerboard.sqlite"
 DATABASES: dict[str, dict[str, Any]] = {
     "default": _env["DATABASE_URL"]
     or {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file()}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["ENGINE"] = SQLITE_ENGINE
     # WAL alone still fails contended transactions, when a reader tries to become a writer.
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
