@@ -1,6 +1,6 @@
 from django.contrib import admin
 from django.templatetags.static import static
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from nerboard.api.site import api
@@ -12,7 +12,7 @@ from nerboard.serving.metrics import metrics
 
 handler500 = "nerboard.serving.errors.server_error"
 
-task_patterns = [
+task_patterns: list[URLPattern | URLResolver] = [
     path("", include("nerboard.competitions.urls")),
     path("", include("nerboard.runs.urls")),
     path("", include("nerboard.results.urls")),

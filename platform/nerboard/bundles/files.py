@@ -48,18 +48,18 @@ class BundleFiles:
 
     def data(self, path: str) -> Incoming:
         """A file or, as a zip, a folder."""
+        self.count(files=1)
         key = _member_path(path)
         name, folder = posixpath.basename(key), f"{key}/"
         inside = {
             each.removeprefix(folder): data for each, data in self.members.items() if each.startswith(folder)
         }
-        contents = inside.values() if inside else [self.file(path)]
-        self.count(files=1, size=sum(map(len, contents)))
-        return (
-            Incoming(f"{name}.zip", nerscore.pack_members(inside))
-            if inside
-            else Incoming(name, self.file(path))
-        )
+        if inside:
+            self.count(size=sum(map(len, inside.values())))
+            return Incoming(f"{name}.zip", nerscore.pack_members(inside))
+        content = self.file(path)
+        self.count(size=len(content))
+        return Incoming(name, content)
 
     def count(self, files: int = 0, size: int = 0, positions: int = 0) -> None:
         """Add to what the bundle asks of the site. Raises `BadBundle` as soon as that is past a limit."""

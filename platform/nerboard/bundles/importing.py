@@ -82,7 +82,7 @@ def _finish(task: Task, slug: str, organizer: User | None, publish: bool) -> Non
 
 def _delete_unfinished_imports() -> None:
     """Those whose process was killed, and so could not clear up."""
-    drafts = Task.objects.filter(slug__startswith=STAND_IN, published=False, hidden=False, organizers=None)
+    drafts = Task.objects.filter(slug__regex=f"^{STAND_IN}[0-9a-f]{{32}}$", published=False, organizers=None)
     for task in drafts.filter(created_at__lt=timezone.now() - LONGEST_IMPORT):
         delete_task(task)
 

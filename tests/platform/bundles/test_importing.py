@@ -250,10 +250,11 @@ def test_an_import_that_loses_its_address_to_another_leaves_nothing():
 
 
 def test_the_next_import_clears_away_one_that_was_killed_long_ago():
-    old = Task.objects.create(slug=f"{importing.STAND_IN}old")
+    old = Task.objects.create(slug=importing.STAND_IN + "0" * 32)
+    named_so = Task.objects.create(slug=f"{importing.STAND_IN}notes")
     Task.objects.update(created_at=old.created_at - timedelta(days=1))
-    running = Task.objects.create(slug=f"{importing.STAND_IN}running")
-    assert {import_files(least()), running} == set(Task.objects.all())
+    running = Task.objects.create(slug=importing.STAND_IN + "1" * 32)
+    assert {import_files(least()), running, named_so} == set(Task.objects.all())
 
 
 def test_files_are_handled_outside_transactions_and_before_anything_is_public(monkeypatch):
