@@ -1,5 +1,6 @@
 """The files that teams download."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -86,14 +87,17 @@ def public_classes(subtask: Subtask, gold: Gold | None = None) -> list[str]:
 
     With a gold, the scheme is the one that it was read under.
     """
-    if classes := (gold or subtask).scheme.classes:
-        return list(classes)
-    files = [
-        subtask.golds.filter(Q(shown_in__isnull=False) | Q(coming_in__isnull=False)),
-        subtask.datasets.filter(kind__in=Dataset.LABELLED),
-    ]
-    counted = [statistics for each in files for statistics in each.values_list("statistics", flat=True)]
-    return sorted({name for statistics in counted for name in statistics["classes"]})
+    return list((gold or subtask).scheme.classes) or classes_in_data([subtask])[subtask.pk]
+
+
+def classes_in_data(subtasks: Sequence[Subtask]) -> dict[int, list[str]]:
+    """By each subtask's id, the classes of its golds in use, training and development data."""
+    in_use = Gold.objects.filter(Q(shown_in__isnull=False) | Q(coming_in__isnull=False))
+    found: dict[int, set[str]] = {each.pk: set() for each in subtasks}
+    for files in (in_use, Dataset.objects.filter(kind__in=Dataset.LABELLED)):
+        for subtask_id, statistics in files.filter(subtask__in=subtasks).values_list("subtask", "statistics"):
+            found[subtask_id].update(statistics["classes"])
+    return {subtask_id: sorted(names) for subtask_id, names in found.items()}
 
 
 def scheme_for_teams(subtask: Subtask) -> nerscore.Scheme:

@@ -1,6 +1,6 @@
 """A subtask without training data can borrow another's."""
 
-from nerboard.competitions.datasets import offered_datasets, public_classes
+from nerboard.competitions.datasets import classes_in_data, offered_datasets
 from nerboard.competitions.models import Dataset, Subtask, Task
 
 # A class learned in another language is worth less: most of what a CRF knows is words and spelling.
@@ -19,11 +19,13 @@ def lenders(task: Task) -> dict[Subtask, list[Subtask]]:
     with_data = set(task.datasets.filter(kind=Dataset.Kind.TRAIN).values_list("subtask", flat=True))
     offered = offered_datasets(task).filter(kind=Dataset.Kind.TRAIN)
     data = {subtasks[train.subtask_id]: train for train in offered}
-    return {each: _lenders_to(each, data) for each in subtasks.values() if each.pk not in with_data}
+    borrowers = [each for each in subtasks.values() if each.pk not in with_data]
+    found = classes_in_data(borrowers)
+    return {each: _lenders_to(each, list(each.scheme.classes) or found[each.pk], data) for each in borrowers}
 
 
-def _lenders_to(borrower: Subtask, data: dict[Subtask, Dataset]) -> list[Subtask]:
-    scheme, classes = borrower.scheme, public_classes(borrower)
+def _lenders_to(borrower: Subtask, classes: list[str], data: dict[Subtask, Dataset]) -> list[Subtask]:
+    scheme = borrower.scheme
     likeness = {}
     for lender, train in data.items():
         shared = shared_classes(train, classes)

@@ -3,7 +3,7 @@ from operator import attrgetter
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Q, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
@@ -24,6 +24,7 @@ SHOWN_AT_MOST = 50
 @organizer_view
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     task = viewer.task
+    prefetch_related_objects([task], "phases__extensions")  # the checklist and the table share their golds
     steps, free_bytes = checklist(task), min(free_space().values())
     teams = task.teams.filter(kind=Team.Kind.PARTICIPANT).aggregate(
         **{status: Count("pk", filter=Q(status=status)) for status in Team.Status.values}
@@ -39,7 +40,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         all_done=all(step.done for step in steps),
         teams=teams,
         runs=runs,
-        phases=task.phases.all().with_state(),
+        phases=task.phases.all(),
         queues=_queues(task),
         free_bytes=free_bytes,
         is_short_of_space=is_short(free_bytes),

@@ -15,6 +15,8 @@ from nerboard.results.reports import Report, report_on, reports_on
 from nerboard.runs.participation import participation_in
 
 RUNS_PER_PAGE = 100
+# A list over all subtasks has no chart to fill, and stands below a table of them.
+MIXED_RUNS_PER_PAGE = 20
 
 
 @task_view
@@ -76,7 +78,10 @@ def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     subtask = subtask_filter(request, viewer)
     if subtask:
         runs = runs.filter(subtask=subtask)
-    shown = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
+    is_mixed = viewer.task.has_subtasks and not subtask
+    shown = Paginator(runs, MIXED_RUNS_PER_PAGE if is_mixed else RUNS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
     reports = reports_on(viewer, list(shown))
     # Scores of different subtasks do not belong on one axis.
     chart = charts.scores_over_time(reports) if len({run.subtask_id for run in shown}) == 1 else None
