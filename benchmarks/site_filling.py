@@ -3,9 +3,14 @@
 It runs inside the site: `nerboard shell --command "from benchmarks.site_filling import *; ..."`.
 """
 
-from itertools import cycle, islice
+import random
+import time
+from copy import copy
+from itertools import cycle, islice, product
 
+from django.conf import settings
 from django.db import transaction
+from django.test import Client
 
 from nerboard.accounts.models import User
 from nerboard.accounts.tokens import issue_token
@@ -13,7 +18,8 @@ from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Phase, Task
 from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
-from nerboard.runs.models import Score
+from nerboard.jobs.models import Job
+from nerboard.runs.models import Run, Score
 from nerboard.runs.rescoring import apply_gold
 from nerboard.storage import load
 
@@ -30,16 +36,41 @@ def add_teams(slug: str, count: int) -> None:
 
 @transaction.atomic
 def fill(slug: str, run_count: int) -> None:
+    """Add copies until there are so many runs, as many for each team and subtask."""
     phase = Phase.objects.locked(Phase.objects.get(task__slug=slug).pk)
-    originals = list(Score.objects.filter(gold__shown_in__phase=phase).select_related("run").order_by("pk"))
-    teams = cycle(phase.task.teams.order_by("-pk"))
-    # One run fewer than there are teams, so that each team gets different ones.
-    for score in islice(cycle(originals[: len(originals) - 1]), run_count - phase.runs.count()):
-        run = score.run
-        run.pk, run.team = None, next(teams)
-        run.save()
+    teams, rng = list(phase.task.teams.order_by("-pk")), random.Random(1)
+    originals = []
+    for evaluation in phase.evaluation_list:
+        scores = Score.objects.filter(gold=evaluation.gold).select_related("run").order_by("pk")
+        originals.append(list({score.run.predictions: score for score in scores}.values()))
+    copies = []
+    for team, choices in islice(cycle(product(teams, originals)), run_count - phase.runs.count()):
+        score = copy(rng.choice(choices))
+        run = copy(score.run)
+        run.pk, run.team = None, team
         score.pk, score.run = None, run
-        score.save()
+        copies.append(score)
+    Run.objects.bulk_create([score.run for score in copies])
+    Score.objects.bulk_create(copies)
+
+
+def sign_in(user: User) -> None:
+    """Prints the name and value of a session's cookie, and an API token."""
+    client = Client()
+    client.force_login(user)
+    name = settings.SESSION_COOKIE_NAME
+    print(name, client.cookies[name].value, issue_token(user, "benchmark"))
+
+
+def touch(slug: str) -> None:
+    """Make the web processes forget what they know of the phase, as a new score does."""
+    Phase.objects.locked(Phase.objects.get(task__slug=slug).pk)
+
+
+def wait_for_jobs() -> None:
+    while Job.objects.exists():
+        assert not Job.objects.filter(state=Job.State.FAILED).exists(), "a job has failed"
+        time.sleep(0.5)
 
 
 def fix_gold(slug: str, old: bytes, new: bytes) -> None:

@@ -1,6 +1,6 @@
 """Times a real `nerboard serve` over HTTP, beside a seqeval script, for docs/benchmarks/site.md.
 
-python -m benchmarks.site_speed [--stack postgresql-redis]
+python -m benchmarks.site_speed [--stack postgresql-redis] [--only one-subtask | subtasks]
 """
 
 import argparse
@@ -16,42 +16,23 @@ from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
-import requests
-
 import nerscore
 from benchmarks.comparison_systems import GOLD, REAL_RUNS, blended_runs
+from benchmarks.site_pages import Rows, inside, page_table, seconds_of, session_of, settle
+from benchmarks.site_subtasks import measure_subtasks
 from benchmarks.timing import best_seconds, hardware, output_of
-from nerscore.tables import Cell, Table, render
+from nerscore.tables import Table, render
 from tests.live.servers import site_on
 from tests.live.site import Site, wait_until
 
 SLUG = "large"
 TASK = f"/tasks/{SLUG}/"
 API = f"/api/v1/tasks/{SLUG}"
-SIGN_IN = "/accounts/login/"
 BOARD = TASK + "leaderboard/"
-Rows = list[list[Cell]]
-
-
-def seconds_of(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def inside(site: Site, call: str) -> str:
-    return site.python(f"from benchmarks.site_filling import *; {call}")
 
 
 def pending(site: Site, token: str) -> bool:
     return any(run["status"] != "scored" for run in site.get(API + "/runs", token).json()["runs"])
-
-
-def settle(site: Site) -> None:
-    """Wait for the analyses that the last change queues, so that the next measure has an idle site."""
-    time.sleep(10)
-    while site.python("print(Job.objects.count())") != "0":
-        time.sleep(5)
 
 
 def single_upload(site: Site, script: Callable[[], object]) -> tuple[float, Rows]:
@@ -122,18 +103,8 @@ def pages(site: Site) -> Table:
     member = f"User.objects.filter(memberships__task__slug={SLUG!r}).first()"
     inside(site, f"fill({SLUG!r}, 5000)")
     site.python(f"Membership.objects.filter(user={member}).update(user=User.objects.get(username='admin'))")
-    token = site.python(
-        "from nerboard.accounts.tokens import *; print(issue_token(User.objects.get(username='admin'), 'b'))"
-    )
     site.get(TASK + "analysis/significance/")  # a large live board is tested only when someone asks
     settle(site)
-    visitor, organizer = requests.Session(), requests.Session()
-    form = organizer.get(site.url + SIGN_IN).text
-    csrf = re.findall(r'csrfmiddlewaretoken" value="(\w+)"', form)[0]
-    organizer.post(
-        site.url + SIGN_IN, {"login": "admin", "password": site.password, "csrfmiddlewaretoken": csrf}
-    )
-    organizer.headers["Authorization"] = f"Bearer {token}"
     run = site.rows(SLUG)[0]["run_id"]
     sections = re.findall(rf'href="{TASK}(analysis/\w+/)', site.get(TASK + "analysis/").text)
     public = ["", "leaderboard/changes/", f"runs/{run}/", "analysis/", *dict.fromkeys(sections)]
@@ -147,39 +118,18 @@ def pages(site: Site) -> Table:
         "analysis/browser/",
     ]
     managing = ["", "teams/", "runs/", "log/", "phases/test/", "data/", "exports/"]
-    paths = {
-        **dict.fromkeys([SIGN_IN, BOARD, "/", *(TASK + path for path in public)], visitor),
-        **dict.fromkeys([f"{TASK}{path}?" for path in private], organizer),
-        **dict.fromkeys([f"{TASK}manage/{path}" for path in managing], organizer),
-        **dict.fromkeys(
-            ["/api/v1/tasks", API + "/leaderboard", API + "/runs", f"/api/v1/runs/{run}"], organizer
-        ),
-        **dict.fromkeys(
-            [f"{API}/exports/results.{extension}" for extension in ("csv", "xlsx", "tex")], organizer
-        ),
-    }
-
-    def fetch(path: str) -> None:
-        paths[path].get(site.url + path, allow_redirects=False).raise_for_status()
-
-    best = best_seconds({path: partial(fetch, path) for path in paths}, rounds=15)
-    changed = []
-    for _ in range(3):
-        site.python("Phase.objects.locked(Phase.objects.first().pk)")
-        changed.append(seconds_of(partial(fetch, BOARD)))
-    rows: Rows = [
-        [
-            re.sub(r"/\d+", "/ID", path.replace(SLUG, "SLUG").rstrip("?")),
-            "no" if paths[path] is visitor else "yes",
-            1000 * seconds,
-            seconds / best[SIGN_IN],
-        ]
-        for path, seconds in best.items()
+    exports = [f"{API}/exports/results.{extension}" for extension in ("csv", "xlsx", "tex")]
+    signed_in = [
+        *(TASK + path for path in private),
+        *(f"{TASK}manage/{path}" for path in managing),
+        *("/api/v1/tasks", API + "/leaderboard", API + "/runs", f"/api/v1/runs/{run}", *exports),
     ]
-    rows.insert(
-        2, ["The same, first view after a change", "no", 1000 * min(changed), min(changed) / best[SIGN_IN]]
-    )
-    return Table("Pages", ["Page", "Signed in", "ms", "Times the sign-in page"], rows, decimals=1)
+    listed = [
+        *(("visitor", path) for path in (BOARD, "/", *(TASK + path for path in public))),
+        *(("organizer", path) for path in signed_in),
+    ]
+    organizer = session_of(site, "User.objects.get(username='admin')")
+    return page_table(site, SLUG, listed, {"organizer": organizer}, rounds=15)
 
 
 def commands(site: Site) -> Rows:
@@ -195,26 +145,38 @@ def commands(site: Site) -> Rows:
     ]
 
 
+def measure_one_subtask(site: Site, script: Callable[[], object]) -> list[Table]:
+    site.command("createtask", SLUG, "--scheme", "germeval", "--gold", GOLD)
+    rows: Rows = [["nerboard serve, until it answers", seconds_of(site.start), None]]
+    script_seconds, measured = single_upload(site, script)
+    settle(site)
+    rows += measured + burst(site, script_seconds) + rescoring(site, script_seconds)
+    timed_pages = pages(site)
+    rows += [*commands(site), ["The seqeval script", script_seconds, None]]
+    return [Table("Jobs", ["Measure", "Seconds", "Target"], rows), timed_pages]
+
+
+PARTS = {"one-subtask": measure_one_subtask, "subtasks": measure_subtasks}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stack", default="embedded", choices=["embedded", "postgresql-redis"])
-    stack = parser.parse_args().stack
-    with (
-        redirect_stdout(sys.stderr),  # the site's log
-        tempfile.TemporaryDirectory() as name,
-        site_on(stack, Path(name), settings="nerboard.settings", NERBOARD_LOG_LEVEL="WARNING") as site,
-    ):
-        command = [sys.executable, "benchmarks/scorer_peers.py", "seqeval", GOLD, REAL_RUNS[0]]
-        site.command("createtask", SLUG, "--scheme", "germeval", "--gold", GOLD)
-        rows: Rows = [["nerboard serve, until it answers", seconds_of(site.start), None]]
-        script_seconds, measured = single_upload(site, partial(output_of, command, Path(name) / "bytecode"))
-        settle(site)
-        rows += measured + burst(site, script_seconds) + rescoring(site, script_seconds)
-        page_table = pages(site)
-        rows += commands(site)
-    print(f"{hardware()}; {stack}. The seqeval script takes {script_seconds:.2f} s.\n")
-    print(render(Table("Jobs", ["Measure", "Seconds", "Target"], rows), "markdown"))
-    print(render(page_table, "markdown"))
+    parser.add_argument("--only", choices=list(PARTS), help="run this part alone")
+    options = parser.parse_args()
+    command = [sys.executable, "benchmarks/scorer_peers.py", "seqeval", GOLD, REAL_RUNS[0]]
+    print(f"{hardware()}; {options.stack}.\n")
+    for part in [options.only] if options.only else PARTS:
+        with (
+            redirect_stdout(sys.stderr),  # the site's log
+            tempfile.TemporaryDirectory() as name,
+            site_on(
+                options.stack, Path(name), settings="nerboard.settings", NERBOARD_LOG_LEVEL="WARNING"
+            ) as site,
+        ):
+            tables = PARTS[part](site, partial(output_of, command, Path(name) / "bytecode"))
+        for table in tables:
+            print(render(table, "markdown"), flush=True)
 
 
 if __name__ == "__main__":
