@@ -63,7 +63,7 @@ def sign_in(user: User) -> None:
 
 
 def touch(slug: str) -> None:
-    """Make the web processes forget what they know of the phase, as a new score does."""
+    """Make the web processes forget all of the phase's boards, as a zip for every subtask does."""
     Phase.objects.locked(Phase.objects.get(task__slug=slug).pk)
 
 
