@@ -20,6 +20,12 @@ def _ids_from_one(db):
             cursor.execute("".join(statements))
 
 
+@pytest.fixture(autouse=True)
+def _no_lease_renewal(monkeypatch):
+    """The renewing thread cannot see the test's transaction, and would take a long job for cancelled."""
+    monkeypatch.setattr("nerboard.jobs.attempts.RENEW_SECONDS", 3600)
+
+
 @pytest.fixture
 def world():
     return World()

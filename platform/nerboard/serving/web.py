@@ -156,7 +156,7 @@ def serve(listener: socket.socket, processes: int) -> None:
     finally:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
-        for process in running.values():
-            process.terminate()
-        for process in running.values():
-            process.join()
+        for each in running.values():
+            each.terminate()
+        for each in running.values():
+            each.join()

@@ -151,7 +151,7 @@ def test_other_metrics_rescore_and_the_board_switches_at_the_end():
 
     def board():
         shown = world.board()
-        return shown.ranking_metric, [(row.team, list(row.metrics)) for row in shown.rows]
+        return shown.ranking_metric, [(row.team, sorted(row.metrics)) for row in shown.rows]
 
     before, shown = board(), preview(world, **BY_TYPE)
     assert Gold.objects.count() == 1
