@@ -9,10 +9,10 @@ run: $(VENV)/installed
 	exec $(BIN)/nerboard serve --demo --port $(PORT)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 test-postgresql: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --postgresql tests/platform
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --postgresql tests/platform
 
 test-installing: $(VENV)/installed-dev
 	$(BIN)/pytest tests/installing/test_installing.py

@@ -1,9 +1,12 @@
 """The `nerboard` command: Django's `manage.py`, with the settings checked and the data folder in place."""
 
+import atexit
+import gc
 import os
 import secrets
 import sys
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
 
@@ -28,6 +31,7 @@ def main() -> None:
             f"NERBOARD_DATA names a folder that cannot be used: {data_folder.path()} ({error.strerror})."
         )
 
+    _load_apps()
     from django.core.management import execute_from_command_line
 
     try:
@@ -35,6 +39,15 @@ def main() -> None:
     except OperationalError as error:
         variable = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "NERBOARD_DATA"
         sys.exit(f"The database of {variable} cannot be used: {error}".splitlines()[0])
+
+
+def _load_apps() -> None:
+    """The garbage collector would spend a third of a short command on what lives as long as the process."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
 
 
 def _find_or_create_site(arguments: list[str]) -> None:

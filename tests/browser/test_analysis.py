@@ -9,13 +9,13 @@ from playwright.sync_api import expect
 import nerscore
 from tests.browser.steps import click, download, follow, sign_in
 from tests.comparison.made_up import contestants
-from tests.live.site import Site
+from tests.live.servers import site_on
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     gold, runs = contestants("germeval", [0.9, 0.3])
-    with Site(tmp_path_factory.mktemp("analysis")) as site:
+    with site_on("embedded", tmp_path_factory.mktemp("analysis")) as site:
         site.start()
         site.command(
             "createtask", "task", "--scheme", "germeval", "--gold", site.file("g.tsv", nerscore.write(gold))

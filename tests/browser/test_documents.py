@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import nerscore
 from tests.browser import steps
 from tests.browser.steps import click, follow
-from tests.live.site import Site
+from tests.live.servers import site_on
 
 
 def test_from_brat_zips_to_an_error_in_the_browser(browse, corpora, tmp_path):
@@ -16,7 +16,7 @@ def test_from_brat_zips_to_an_error_in_the_browser(browse, corpora, tmp_path):
     run = {name: content for name, content in files.items() if name.endswith(".ann")}
     last = max(run)
     dropped, run[last] = run[last].split(b"\n", 1)
-    with Site(tmp_path) as site:
+    with site_on("embedded", tmp_path) as site:
         site.start()
         page = steps.sign_in(browse(site), "admin", site.password)
         page.goto("/tasks/new/")

@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.steps import click, follow
-from tests.live.site import Site
+from tests.live.servers import site_on
 from tests.texts import GOLD, HOSTILE_NAMES, run_missing
 
 
 def test_from_sign_up_to_heatmap_and_export(browse, corpora, tmp_path):
     folder = corpora / "germeval2014"
-    with Site(tmp_path) as site:
+    with site_on("embedded", tmp_path) as site:
         site.start()
         organizer = steps.sign_up(browse(site), "organizer")
         steps.allow_to_create_tasks(steps.sign_in(browse(site), "admin", site.password), "organizer")
@@ -76,7 +76,7 @@ def test_from_sign_up_to_heatmap_and_export(browse, corpora, tmp_path):
 
 def test_hostile_names_stay_text_in_pages_and_plots_and_a_phone_needs_no_sideways_scrolling(browse, tmp_path):
     script, link = HOSTILE_NAMES[:2]
-    with Site(tmp_path) as site:
+    with site_on("embedded", tmp_path) as site:
         site.start()
         gold = site.file("gold.tsv", GOLD)
         site.command("createtask", "names", "--scheme", "germeval", "--gold", gold, "--title", script)

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import steps
-from tests.live.site import Site
+from tests.live.servers import site_on
 from tests.texts import GOLD
 
 CLICK_TWICE = """button => {
@@ -19,7 +19,7 @@ CLICK_TWICE = """button => {
 
 
 def test_a_form_is_sent_once_and_asks_before_it_discards_text_in_another(tmp_path, browse):
-    with Site(tmp_path) as site:
+    with site_on("embedded", tmp_path) as site:
         site.start().command("createtask", "t", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
         page = steps.sign_in(browse(site), "admin", site.password)
         questions = []

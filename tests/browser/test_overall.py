@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import nerscore
 from tests.browser.steps import click, follow, sign_in
-from tests.live.site import Site
+from tests.live.servers import site_on
 from tests.platform.overall.cup import text_of
 
 SUBTASKS = ["de", "en", "fi", "fr", "it", "sv"]
@@ -16,7 +16,7 @@ def site(tmp_path):
     task = 'slug = "task"\ntitle = "Task"\nscheme = "germeval"\n[[phase]]\nslug = "test"\ndetail = true\n'
     task += "".join(f'[[subtask]]\nslug = "{each}"\ngold.test = "{each}.tsv"\n' for each in SUBTASKS)
     bundle = {"task.toml": task.encode(), **{f"{each}.tsv": text_of(each) for each in SUBTASKS}}
-    with Site(tmp_path) as site:
+    with site_on("embedded", tmp_path) as site:
         site.start()
         site.command("importtask", site.file("task.zip", nerscore.pack_members(bundle)))
         for name, missing in (("Avocet", 2), ("Bunting", 0)):

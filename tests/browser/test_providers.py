@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
 from tests.live.identity_provider import identity_provider
-from tests.live.site import Site
+from tests.live.servers import site_on
 
 
 def test_the_button_leads_to_the_provider_and_back_under_the_content_security_policy(chromium, tmp_path):
-    with identity_provider() as provider, Site(tmp_path, **provider.variables) as site:
+    with identity_provider() as provider, site_on("embedded", tmp_path, **provider.variables) as site:
         page = chromium.new_page(base_url=site.start().url)
         page.goto("/accounts/")
         page.get_by_role("button", name="Continue with your institution").click()

@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.steps import click, follow
-from tests.live.site import Site, wait_until
+from tests.live.servers import site_on
+from tests.live.site import wait_until
 from tests.texts import GOLD, OTHER_GOLD, run_missing
 
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
@@ -42,7 +43,7 @@ def set_up(organizer):
 
 
 def test_a_whole_task(browse, tmp_path):
-    with Site(tmp_path, settings="tests.live.clock_settings") as site:
+    with site_on("embedded", tmp_path, settings="tests.live.clock_settings") as site:
         site.start()
         organizer = steps.sign_in(browse(site), "admin", site.password)
         visitor = browse(site, timezone_id="Asia/Tokyo")

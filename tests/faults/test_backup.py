@@ -29,7 +29,7 @@ def folder(tmp_path, name):
 
 def test_a_live_site_moves_from_sqlite_to_postgresql_and_an_object_store_and_back(tmp_path):
     first_backup, second_backup = tmp_path / "first.zip", tmp_path / "second.zip"
-    with Site(folder(tmp_path, "old")) as old:
+    with site_on("embedded", folder(tmp_path, "old")) as old:
         old.start()
         for slug in ("final", "busy"):
             old.command("createtask", slug, "--scheme", "germeval", "--gold", old.file("gold.tsv", GOLD))
@@ -74,7 +74,7 @@ def test_a_live_site_moves_from_sqlite_to_postgresql_and_an_object_store_and_bac
 
 
 def test_a_backup_names_an_upload_that_is_damaged_and_a_restore_mends_it(tmp_path):
-    with Site(tmp_path) as site:
+    with site_on("embedded", tmp_path) as site:
         site.command("createtask", "task", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
         site.command("backup", tmp_path / "whole.zip")
         (file,) = [each for each in tmp_path.glob("data/files/*/*") if each.read_bytes() == GOLD]

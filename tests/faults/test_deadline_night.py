@@ -200,8 +200,8 @@ def bombs():
 
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     return {
-        "200 MB": gzip.compress(b"\n" * 10_000_000) * 200,
-        "200 MB ": zipped("run.tsv", b"\n" * 210_000_000),
+        "3 MB unpacked": gzip.compress(b"\n" * 10_000_000) * 200,
+        "3 MB unpacked ": zipped("run.tsv", b"\n" * 210_000_000),
         "outside": zipped("../../run.tsv", GOLD),
         "declar": f'<!DOCTYPE doc [<!ENTITY e0 "Tovi">{entities}]>\n<doc>&e9;</doc>'.encode(),
         "32": b"<gu " * 100_000 + b"Elsby" + b">" * 100_000,

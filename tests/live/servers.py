@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import boto3
@@ -160,11 +162,25 @@ class SeaweedFS(Server):
         return True
 
 
+@cache
+def _migrated_database():
+    """Migrating takes seconds, so the embedded sites of one test process start from a copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder))
+        site.command("prepare")
+        site.python("User.objects.all().delete()")  # so that each site prints its own password
+        with closing(sqlite3.connect(Path(folder, "data", "nerboard.sqlite3"))) as database:
+            database.execute("VACUUM INTO ?", [f"{folder}/copy"])
+        return Path(folder, "copy").read_bytes()
+
+
 @contextmanager
 def site_on(stack, folder, **options):
     """A site that is not started yet: "embedded", "postgresql-redis", or "machines", which adds a store."""
     with ExitStack() as parts:
         if stack == "embedded":
+            (folder / "data").mkdir(mode=0o700)
+            (folder / "data" / "nerboard.sqlite3").write_bytes(_migrated_database())
             yield parts.enter_context(Site(folder, **options))
             return
         database, broker = parts.enter_context(PostgreSQL()), parts.enter_context(Redis())

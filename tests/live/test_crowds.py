@@ -13,7 +13,8 @@ import psutil
 import pytest
 import requests
 
-from tests.live.site import Site, disk_full, paused, wait_until
+from tests.live.servers import site_on
+from tests.live.site import disk_full, paused, wait_until
 from tests.texts import GOLD
 
 CROWD = 200
@@ -21,7 +22,7 @@ CROWD = 200
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site"), NERBOARD_UPLOAD_MB="5") as site:
+    with site_on("embedded", tmp_path_factory.mktemp("site"), NERBOARD_UPLOAD_MB="5") as site:
         site.start()
         site.command("createtask", "crowded", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
         site.token = site.new_team("crowded", "Crowd")

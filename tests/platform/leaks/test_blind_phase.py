@@ -88,6 +88,7 @@ class Scene:
             "dataset_id": [task.datasets.get().pk],
             "key": [
                 "texts-test",
+                "scheme--main",
                 "text-test--second",
                 "gold-test--main",
                 "gold-twin--third",
@@ -186,7 +187,8 @@ def test_the_leak_test_knows_every_route():
 
 
 def test_nothing_hidden_reaches_an_outsider_and_nothing_depends_on_the_labels(outbox, subtests):
-    (told, figures), (told_otherwise, _) = (walk(gold, [*OUTSIDERS, "organizer"], outbox) for gold in GOLDS)
+    told, figures = walk(GOLDS[0], [*OUTSIDERS, "organizer"], outbox)
+    told_otherwise, _ = walk(GOLDS[1], OUTSIDERS, outbox)
     secrets = {
         "a hidden score": "|".join(re.escape(figure[:-1]) for figure in figures),
         "a gold label": r"Bero\W+(B-)?OTHpart",
