@@ -62,9 +62,10 @@ def sign_in(user: User) -> None:
     print(name, client.cookies[name].value, issue_token(user, "benchmark"))
 
 
-def touch(slug: str) -> None:
-    """Make the web processes forget all of the phase's boards, as a zip for every subtask does."""
-    Phase.objects.locked(Phase.objects.get(task__slug=slug).pk)
+def touch(slug: str, subtasks: int | None = None) -> None:
+    """Make the web processes forget the boards of this many subtasks, as new runs do. By default all."""
+    phase = Phase.objects.get(task__slug=slug)
+    Phase.objects.locked(phase.pk, [each.subtask_id for each in phase.evaluation_list[:subtasks]])
 
 
 def wait_for_jobs() -> None:

@@ -52,15 +52,17 @@ def page_table(
         answer = sessions[reader].get(site.url + path, allow_redirects=False)
         assert answer.status_code == 200, (reader, path, answer.status_code)
 
-    def first_view(path: str) -> float:
-        inside(site, f"touch({slug!r})")
+    def first_view(path: str, subtasks: int | None) -> float:
+        inside(site, f"touch({slug!r}, {subtasks})")
         return seconds_of(partial(fetch, "visitor", path))
 
     pages = [("visitor", SIGN_IN), *pages]
     best = best_seconds({" ".join(page): partial(fetch, *page) for page in pages}, rounds)
     timed = [(path, reader, best[f"{reader} {path}"]) for reader, path in pages]
     timed += [
-        (f"{path}, first view after a change", reader, min(first_view(path) for _ in range(3)))
+        (f"{path}, first view after {change}", reader, min(first_view(path, subtasks) for _ in range(3)))
+        for change, subtasks in (("a run", 1), ("a run in every subtask", None))
+        if subtasks or any("overall" in path for _, path in pages)
         for reader, path in pages
         if reader == "visitor" and path.partition("?")[0].endswith("/leaderboard/")
     ]

@@ -20,6 +20,8 @@ from nerscore.problems import Refusal, quoted, refusal
 from nerscore.spans import iob2_names
 from nerscore.text import Text
 
+# If a language model tagged a text, its tags show within this many bytes.
+_OPENING = 200_000
 # Roughly, with the space. Counting the words of raw text would cost more than reading a run.
 _CHARACTERS_PER_WORD = 4
 
@@ -67,7 +69,7 @@ def _parse_bytes(
         options.role == "run"
         and not is_json
         and not options.format
-        and (b"</" in data or data.startswith(b"["))
+        and (b"</" in data[:_OPENING] or data.startswith(b"["))
     ):
         _refuse_model_output(data, options)
     try:

@@ -186,9 +186,8 @@ def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
     rows = np.flatnonzero(opening == ord("-"))
     fields = grid.first[rows]
     if layout.token:
-        wide = np.flatnonzero(grid.width > layout.token)
-        token = grid.first.take(wide) + layout.token
-        dashed = np.frombuffer(grid.fields.buffer, np.uint8).take(grid.fields.start.take(token)) == ord("-")
-        dashed &= opening.take(wide) != ord("#")
-        rows, fields = np.append(rows, wide[dashed]), np.append(fields, token[dashed])
+        starts = grid.fields.start.take(np.add(grid.first, layout.token, dtype=np.intp), mode="clip")
+        dashed = np.flatnonzero(np.frombuffer(grid.fields.buffer, np.uint8).take(starts) == ord("-"))
+        dashed = dashed[(grid.width[dashed] > layout.token) & (opening[dashed] != ord("#"))]
+        rows, fields = np.append(rows, dashed), np.append(fields, grid.first[dashed] + layout.token)
     return np.sort(rows[holds(grid.fields.take(fields), is_docstart)])

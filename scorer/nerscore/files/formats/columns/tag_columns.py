@@ -6,7 +6,7 @@ An option decides, then the scheme, then the header, and last the conventions of
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,15 +43,12 @@ class TagColumn:
     number: int
     # In CoNLL-U's MISC, the key before the tag.
     heading: str
-    cut_fields: Callable[[], Strings]
-
-    @cached_property
-    def fields(self) -> Strings:
-        return self.cut_fields()
+    # The fields of a stretch of rows.
+    fields: Callable[[slice], Strings]
 
     @cached_property
     def tags(self) -> Tags:
-        return Tags.from_strings(self.fields)
+        return Tags.from_strings(self.fields(slice(None)))
 
     @cached_property
     def classes(self) -> dict[str, int]:
@@ -59,7 +56,7 @@ class TagColumn:
 
     def holds_chunks(self) -> bool:
         """Nearly every token is in a chunk, so the first rows tell."""
-        return mostly(Tags.from_strings(self.fields.take(slice(_CHUNK_SAMPLE))).class_counts(), _CHUNKS)
+        return mostly(Tags.from_strings(self.fields(slice(_CHUNK_SAMPLE))).class_counts(), _CHUNKS)
 
     def __str__(self) -> str:
         return column_name(self.number, self.heading)
@@ -101,7 +98,7 @@ def has_misc_tags(grid: Grid, layout: Layout) -> bool:
 
 
 def _column_at(grid: Grid, layout: Layout, number: int) -> TagColumn:
-    return TagColumn(number, layout.heading(number), partial(tag_fields, grid, layout, number))
+    return TagColumn(number, layout.heading(number), lambda rows: tag_fields(grid.take(rows), layout, number))
 
 
 def _tag_columns(grid: Grid, layout: Layout, options: ReadOptions) -> list[TagColumn]:
@@ -136,9 +133,8 @@ def _misc_columns(grid: Grid, layout: Layout) -> list[TagColumn]:
         # A value ends at the next key, so it may be a stack of tags.
         values = re.findall(rf"(?m)^(?:.*\|{re.escape(key)}=(.*?)(?:\|[^|=\n]++=|$)|\|)", misc)
         if most(is_tag_like, list(set(values) - {""})):
-            columns.append(
-                TagColumn(number, key, partial(Strings.from_list, [tag or OUTSIDE for tag in values]))
-            )
+            tags = Strings.from_list(tag or OUTSIDE for tag in values)
+            columns.append(TagColumn(number, key, tags.take))
     return columns
 
 
