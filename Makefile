@@ -11,8 +11,10 @@ run: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
+# Without the three slowest parts, which test what pages say and not how it is stored.
 test-postgresql: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --postgresql tests/platform
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --postgresql tests/platform --ignore tests/platform/leaks \
+		--ignore tests/platform/test_project.py --ignore tests/platform/test_query_counts.py
 
 test-installing: $(VENV)/installed-dev
 	$(BIN)/pytest tests/installing/test_installing.py
