@@ -187,8 +187,7 @@ def test_the_leak_test_knows_every_route():
 
 
 def test_nothing_hidden_reaches_an_outsider_and_nothing_depends_on_the_labels(outbox, subtests):
-    told, figures = walk(GOLDS[0], [*OUTSIDERS, "organizer"], outbox)
-    told_otherwise, _ = walk(GOLDS[1], OUTSIDERS, outbox)
+    (told, figures), (told_otherwise, _) = (walk(gold, [*OUTSIDERS, "organizer"], outbox) for gold in GOLDS)
     secrets = {
         "a hidden score": "|".join(re.escape(figure[:-1]) for figure in figures),
         "a gold label": r"Bero\W+(B-)?OTHpart",
