@@ -45,15 +45,10 @@ class Row(NamedTuple):
         return nerscore.value_of(self.metrics, metric)
 
 
-@dataclass(frozen=True)
-class Board:
-    """The ranking of one subtask in one phase and track, as one viewer may see it."""
+class BaseBoard:
+    """What a subtask's board and an overall board have in common."""
 
     phase_access: PhaseAccess
-    contents: Contents
-    """Unfiltered. Whatever a page or file shows of the board comes from here, never from the task."""
-    track: Track
-    metric: str
     revision: Revision | None
 
     @property
@@ -63,6 +58,22 @@ class Board:
     @property
     def task(self) -> Task:
         return self.phase_access.viewer.task
+
+    @property
+    def revision_name(self) -> str:
+        return str(self.revision.number) if self.revision else LIVE
+
+
+@dataclass(frozen=True)
+class Board(BaseBoard):
+    """The ranking of one subtask in one phase and track, as one viewer may see it."""
+
+    phase_access: PhaseAccess
+    contents: Contents
+    """Unfiltered. Whatever a page or file shows of the board comes from here, never from the task."""
+    track: Track
+    metric: str
+    revision: Revision | None
 
     @cached_property
     def access(self) -> BoardAccess:
@@ -105,10 +116,6 @@ class Board:
     def query(self) -> str:
         """The query string that leads to its phase, subtask and track, in the latest revision."""
         return f"?phase={self.phase.slug}{self.subtask.parameter}&track={self.track.slug}"
-
-    @property
-    def revision_name(self) -> str:
-        return str(self.revision.number) if self.revision else LIVE
 
     @property
     def file_stem(self) -> str:

@@ -13,6 +13,7 @@ from nerboard.competitions.models import Evaluation, Phase, Task, Track
 from nerboard.results.boards import (
     BOARD_CHOICES,
     LIVE,
+    BaseBoard,
     Board,
     boards_of,
     find_board,
@@ -51,7 +52,7 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OverallBoard:
+class OverallBoard(BaseBoard):
     """The ranking over several subtasks in one phase and track."""
 
     phase_access: PhaseAccess
@@ -59,14 +60,6 @@ class OverallBoard:
     """Unfiltered: never hand its entries to a page."""
     track: Track
     revision: Revision | None
-
-    @property
-    def phase(self) -> Phase:
-        return self.phase_access.phase
-
-    @property
-    def task(self) -> Task:
-        return self.phase_access.viewer.task
 
     @cached_property
     def access(self) -> BoardAccess:
@@ -91,10 +84,6 @@ class OverallBoard:
     def query(self) -> str:
         """The query string that leads to it, in the latest revision."""
         return f"?phase={self.phase.slug}&overall={self.ranking.slug}&track={self.track.slug}"
-
-    @property
-    def revision_name(self) -> str:
-        return str(self.revision.number) if self.revision else LIVE
 
     @property
     def file_stem(self) -> str:

@@ -32,9 +32,9 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
         raise refusal(
             name, None, f"there is no format {quoted(options.format)}. Name one of {', '.join(FORMATS)}"
         )
-    # What only some files need is imported for those, which keeps the command's start short.
     budget = _budget(options.against)
     content = opened(source, name, budget)
+    # What only some files need is imported for those, which keeps the command's start short.
     if isinstance(content, bytes):
         if not isinstance(source, bytes) and os.fspath(source).endswith(".ann"):
             from nerscore.files.formats.brat import read_beside_text
