@@ -5,15 +5,22 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.http import HttpRequest
 
+from nerboard.accounts.addresses import drop_claims
+from nerboard.accounts.models import User
 from nerboard.jobs.work import queue_mail
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Queue it like every other mail, so that it outlasts a mail server that is down."""
-        site = {"name": settings.SITE_NAME, "domain": settings.SITE_URL}
-        message = self.render_mail(template_prefix, email, {"email": email, **context, "current_site": site})
+        site = {"site_name": settings.SITE_NAME, "site_url": settings.SITE_URL}
+        message = self.render_mail(template_prefix, email, {"email": email, **context, **site})
         queue_mail([email], message.subject, message.body)
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit)
+        drop_claims(user.email)  # or allauth would give the new account no address to confirm
+        return user
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return _on_this_site(super().get_reset_password_from_key_url(key))

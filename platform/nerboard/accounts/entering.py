@@ -17,6 +17,7 @@ from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from nerboard.accounts.forms import SignUpForm
 from nerboard.accounts.models import User
 
 
@@ -40,6 +41,8 @@ class SignIn(LoginView):  # type: ignore[misc]
 @method_decorator(csrf_exempt, name="dispatch")
 @method_decorator(csrf_protect, name="post")
 class SignUp(SignupView):  # type: ignore[misc]
+    form_class = SignUpForm
+
     def form_valid(self, form: Any) -> Any:
         try:
             return super().form_valid(form)

@@ -31,6 +31,7 @@ class LegalPage(models.Model):
     class Kind(models.TextChoices):
         PRIVACY = "privacy", "Privacy"
         LEGAL = "legal", "Legal notice"
+        CONTACT = "contact", "Contact the administrator"
 
     kind = models.CharField(max_length=10, choices=Kind, unique=True)
     text = models.TextField(help_text="Markdown.")

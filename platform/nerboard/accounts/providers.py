@@ -15,6 +15,7 @@ from django.shortcuts import redirect, render
 from jwt import PyJWTError
 from requests import RequestException
 
+from nerboard.accounts.forms import ProviderSignUpForm
 from nerboard.accounts.models import User
 
 log = logging.getLogger(__name__)
@@ -69,6 +70,8 @@ def provider_view(view: View) -> View:
 
 class ProviderSignUp(SignupView):  # type: ignore[misc]
     """Asks for what the provider did not tell."""
+
+    form_class = ProviderSignUpForm
 
     def form_valid(self, form: Any) -> Any:
         try:

@@ -38,4 +38,5 @@ urlpatterns = [
     path("accounts/", include(account_patterns)),
     path("privacy/", views.legal_page, {"kind": "privacy"}, name="privacy"),
     path("legal/", views.legal_page, {"kind": "legal"}, name="legal"),
+    path("contact/", views.legal_page, {"kind": "contact"}, name="contact"),
 ]

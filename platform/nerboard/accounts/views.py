@@ -31,6 +31,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "form": form,
         "new_token": collect_token(user),
         "is_confirmed": has_verified_email(user, user.email),
+        "lacks_contact": user.is_superuser and not LegalPage.objects.filter(kind="contact").exists(),
     }
     return render(request, "accounts/account.html", context)
 

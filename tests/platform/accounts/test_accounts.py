@@ -32,6 +32,21 @@ def test_signing_up_needs_no_mail_server(client, mailoutbox):
     assert mailoutbox == []
 
 
+def test_whoever_is_sent_to_the_administrator_learns_how_to_reach_them(admin):
+    newcomer = client_of(new_user("newcomer"))
+    paths = ["/accounts/password/reset/", "/accounts/password/reset/done/", "/tasks/new/", "/contact/"]
+    assert "Say how they can reach you" in admin.get("/accounts/").text
+    assert "Say how they can reach you" not in newcomer.get("/accounts/").text
+    for kind, advice in [
+        ("privacy", "runs this site’s server"),
+        ("legal", "who runs"),
+        ("contact", "Room 12"),
+    ]:
+        admin.post("/admin/accounts/legalpage/add/", {"kind": kind, "text": "Room 12"})
+        assert [path for path in paths if advice not in newcomer.get(path).text] == []
+    assert "Say how they can reach you" not in admin.get("/accounts/").text
+
+
 def test_a_token_is_shown_once_stored_hashed_and_revocable(world):
     client = client_of(world.organizer)
     token = client.post("/accounts/", {"name": "cluster"}, follow=True).context["new_token"]

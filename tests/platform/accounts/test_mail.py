@@ -77,3 +77,15 @@ def test_a_link_in_a_mail_never_takes_its_host_from_the_request(outbox, settings
     work_off()
     assert [f"{settings.SITE_URL}/accounts/" in mail.body for mail in outbox] == [True, True]
     assert "forged" not in "".join(mail.body for mail in outbox)
+
+
+def test_account_mails_name_the_site_and_have_its_host_only_in_links(client, outbox, settings):
+    settings.SITE_NAME, settings.ACCOUNT_EMAIL_VERIFICATION = "Names & Places", "optional"
+    client.post("/accounts/signup/", SIGN_UP)
+    assert not gets_a_reset_link(SIGN_UP["email"], outbox)
+    User.objects.get().emailaddress_set.update(verified=True)
+    assert gets_a_reset_link(SIGN_UP["email"], outbox)
+    assert len(outbox) == 3
+    for mail in outbox:
+        assert mail.body.startswith("Hello from Names & Places!")
+        assert not re.search(r"127\.0|testserver|&amp;", re.sub(r"http://\S+/\S+/", "", mail.body))

@@ -85,6 +85,16 @@ def test_an_address_joins_two_accounts_only_if_both_sides_have_verified_it(
     assert EmailAddress.objects.get(email=owner.email).user == owner
 
 
+def test_an_address_that_another_account_only_claims_gives_a_new_account(provider):
+    squatter = new_user("squatter")
+    EmailAddress.objects.create(user=squatter, email=provider.address)
+    client = sign_in("github")
+    client.post("/accounts/providers/signup/", {"username": "tovi", "email": provider.address})
+    address = EmailAddress.objects.get(email=provider.address, verified=True)
+    assert get_user(client) == address.user == SocialAccount.objects.get().user != squatter
+    assert not squatter.emailaddress_set.exists()
+
+
 def test_someone_whose_provider_tells_no_address_is_asked_for_one(provider):
     provider.address = ""
     client = sign_in("orcid")

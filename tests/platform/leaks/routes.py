@@ -11,7 +11,7 @@ BOARD_ROUTES = """
 # Of those, the ones that also show an overall board.
 OVERALL_ROUTES = {"leaderboard", "board-changes", "export", "api:get_leaderboard", "api:export_results"}
 OTHER_ROUTES = """
-    home healthz favicon privacy legal account revoke-token forgotten-password new-task
+    home healthz favicon privacy legal contact account revoke-token forgotten-password new-task
     import-task export-task
     task data download team system accept-terms invitation mail-invitation remove-member join
     run-file choose-run withdraw-run history
