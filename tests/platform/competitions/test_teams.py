@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from nerboard.competitions.models import Task, Team
-from nerboard.competitions.teams import invitation_path, join
+from nerboard.competitions.teams import invitation_path, join, renew_invitation
 from nerboard.errors import NotAllowed
+from tests.platform.accounts.test_accounts import SIGN_UP
 from tests.platform.world import client_of, new_user, work_off
 from tests.texts import GOLD
 
@@ -24,6 +27,44 @@ def test_an_invitation_link_works_until_it_is_revoked(world, outbox):
     founder.post(world.url("team/invitation/"), {"revoke": ""})
     assert client_of(new_user("stranger")).post(link).status_code == 404
     assert team.memberships.count() == 2
+
+
+def invitation_of(world, name):
+    team = world.team(name)
+    renew_invitation(team)
+    return team, invitation_path(team)
+
+
+@pytest.mark.parametrize("way", ["Sign up", "Sign in"])
+def test_an_invitee_reads_the_invitation_and_is_back_at_it_with_an_account(world, client, way):
+    team, link = invitation_of(world, "Owls")
+    new_user("known", password=SIGN_UP["password1"])
+    page = client.post(link).text  # as after a session has ended
+    assert "Team Owls invites you" in page
+    form_url = re.search(rf'href="([^"]+)">{way} to join', page)[1]
+    fields = SIGN_UP | {"login": "known", "password": SIGN_UP["password1"]}
+    assert client.post(form_url, fields).url == link
+    assert [client.post(link).url for _ in range(2)] == [world.url("team/")] * 2
+    assert "You are in team Owls" in client.get(link).text
+    assert team.memberships.count() == 2
+
+
+def test_an_invitation_warns_an_organizer_and_turns_away_a_member_of_another_team(world):
+    _, link = invitation_of(world, "Owls")
+    assert "loses its rank" in client_of(world.organizer).get(link).text
+    assert "already in a team" in client_of(world.team("Larks").user).post(link, follow=True).text
+
+
+def test_a_dead_invitation_says_why_and_gives_away_no_team_or_hidden_task(world, client):
+    team, link = invitation_of(world, "Owls")
+    renew_invitation(team)
+    page = client.get(link)
+    assert (page.status_code, "Ask the team for its" in page.text, "Owls" in page.text) == (404, True, False)
+    assert "you are in team Owls" in client_of(team.user).get(link).text
+    Task.objects.update(published=False, hidden=True)
+    hidden = client.get(invitation_path(team)).text
+    assert "Its task is not open" in hidden
+    assert hidden == client.get("/tasks/never-was/join/code/").text
 
 
 def test_a_removed_member_cannot_return_by_the_old_link(world):

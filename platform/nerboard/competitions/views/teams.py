@@ -3,11 +3,11 @@ import hashlib
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from nerboard.competitions import teams
-from nerboard.competitions.access import Viewer
+from nerboard.competitions.access import Viewer, visible_tasks
 from nerboard.competitions.forms import InvitationForm, SystemForm, TeamForm
 from nerboard.competitions.views.guards import (
     back,
@@ -109,11 +109,18 @@ def remove_member(request: HttpRequest, viewer: Viewer, membership_id: int) -> H
     return back(request, viewer, f"{membership.user} is no longer in the team.")
 
 
-@user_view
-def join(request: HttpRequest, viewer: Viewer, code: str) -> HttpResponse:
-    inviting = get_object_or_404(viewer.task.teams, invitation=code)
-    if request.method != "POST":
-        return page(request, viewer, "competitions/join.html", team=inviting)
-    teams.join(inviting, user_of(viewer))
-    messages.success(request, f"You have joined team {inviting}.")
-    return redirect("team", viewer.task.slug)
+def join(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+    """The invitation, which a visitor may read too. A task that is hidden looks like one that never was."""
+    task = visible_tasks(request.user).filter(slug=slug).first()
+    viewer = task and Viewer.of(request.user, task)
+    inviting = task and task.teams.filter(invitation=code).first()
+    if viewer is None or inviting is None:
+        return render(request, "competitions/dead_invitation.html", {"viewer": viewer}, status=404)
+    if request.method == "POST" and viewer.user:
+        try:
+            teams.join(inviting, viewer.user)
+            messages.success(request, f"You have joined team {inviting}.")
+        except NotAllowed as refusal:
+            messages.error(request, str(refusal))
+        return redirect("team", slug)
+    return page(request, viewer, "competitions/join.html", team=inviting)
