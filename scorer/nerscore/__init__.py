@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from nerscore.findings.inputs import ComparisonInput as ComparisonInput
     from nerscore.findings.inputs import error_metric as error_metric
     from nerscore.findings.inputs import on_text_of as on_text_of
+    from nerscore.findings.packing import pack_runs as pack_runs
     from nerscore.findings.ranking import OverallRow as OverallRow
     from nerscore.findings.ranking import best_run as best_run
     from nerscore.findings.ranking import deciding_metrics as deciding_metrics
@@ -123,6 +124,7 @@ _MODULES = {
     "findings.errors": "ERROR_KINDS Errors error_kinds",
     "findings.finders": "FINDINGS FINDINGS_VERSION Finding find_errors find_significance find_mean_intervals",
     "findings.inputs": "ComparisonInput error_metric on_text_of",
+    "findings.packing": "pack_runs",
     "findings.ranking": "OverallRow best_run deciding_metrics rank_by rank_by_mean rank_by_points value_of",
     "findings.units": "why_no_intervals",
     "limits": "MOST_BYTES",

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerscore.arrays import Ints, changes, distinct, ranges, ranks
-from nerscore.corpus.corpus import Corpus, with_shared_classes
+from nerscore.corpus.corpus import Corpus, with_class_list
+from nerscore.text import Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,57 +44,51 @@ def overlap(corpora: Sequence[Corpus]) -> Overlap:
 
 
 def _word_labels(corpora: Sequence[Corpus]) -> Ints:
-    """A row per corpus with a number per word that any of them labels: equal for equal labels, 0 for none."""
-    corpora, text = with_shared_classes(corpora), corpora[0].text
-    if text.is_raw or corpora[0].scheme.nests:
-        return _sets_of_classes(corpora)
-    # Most words have no label, so each row is cut down before the next is made.
-    is_labelled = np.zeros(text.size, bool)
+    """A row per corpus with a number per word that any of them labels: equal for equal labels, 0 for none.
+
+    Most words have no label, so each corpus is cut down to the others before the next is looked at.
+    """
+    first = corpora[0]
+    classes = first.scheme.class_order(name for corpus in corpora for name in corpus.classes)
+    known_sets: dict[int, int] = {}
+    is_labelled, rows = np.zeros(first.token_count, bool), []
     for corpus in corpora:
-        if corpus.tags is None:
-            is_labelled[ranges(corpus.spans.start, corpus.spans.end)] = True
-        else:
-            is_labelled |= (corpus.tags[0] | corpus.tags[1]) != 0
-    words = np.flatnonzero(is_labelled)
-    return np.stack([_tags(corpus, words) for corpus in corpora])
-
-
-def _tags(corpus: Corpus, words: Ints) -> Ints:
-    """A code for each of these tokens' IOB2 tag, or for its two tags as they were written."""
-    if corpus.tags is None:
-        return corpus.spans.iob2(corpus.text.size).take(words)
-    width = 2 * len(corpus.classes) + 1
-    outer, inner = corpus.tags.take(words, axis=1).astype(np.min_scalar_type(width * width))
-    codes: Ints = outer * width + inner
-    return codes
-
-
-def _sets_of_classes(corpora: Sequence[Corpus]) -> Ints:
-    text, words, classes = corpora[0].text, [], []
-    for corpus in corpora:
-        pieces = corpus.spans.words(text)
-        words.append(text.word_ranges(pieces.start, pieces.end)[0])
-        classes.append(pieces.label)
-    labelled = distinct(np.concatenate(words))
-    cells = [row * len(labelled) + labelled.searchsorted(own) for row, own in enumerate(words)]
-    owners, codes = _codes_of_sets(np.concatenate(cells), np.concatenate(classes))
-    labels = np.zeros((len(corpora), len(labelled)), np.int32)
-    labels.reshape(-1)[owners] = codes
+        shared = with_class_list(corpus, classes)
+        has_sets = first.text.is_raw or first.scheme.nests
+        words, codes = _sets_of_classes(shared, first.text, known_sets) if has_sets else _tags(shared)
+        is_labelled[words] = True
+        rows.append((words.astype(np.uint32), codes.astype(np.min_scalar_type(int(codes.max(initial=0))))))
+    column_of = is_labelled.cumsum() - 1
+    labels = np.zeros((len(rows), is_labelled.sum()), np.result_type(*{codes.dtype for _, codes in rows}))
+    for row, (words, codes) in zip(labels, rows, strict=True):
+        row[column_of[words]] = codes
     return labels
 
 
-def _codes_of_sets(owners: Ints, members: Ints) -> tuple[Ints, Ints]:
-    """The distinct owners, and for each a number above 0 that is equal where their sets of members are."""
-    radix = int(members.max(initial=0)) + 1
-    owners, members = np.divmod(distinct(owners * radix + members), radix)
-    first = np.flatnonzero(changes(owners))
-    sizes = np.diff(first, append=len(owners))
-    codes = members[first] + 1
-    # Sets that go on get new numbers, from their number so far and their next member.
-    for place in range(1, int(sizes.max(initial=0))):
+def _tags(corpus: Corpus) -> tuple[Ints, Ints]:
+    """The labelled tokens, and a code for each one's IOB2 tag, or for its two tags as they were written."""
+    if corpus.tags is None:
+        words = ranges(corpus.spans.start, corpus.spans.end)
+        return words, corpus.spans.iob2(corpus.text.size).take(words)
+    words = np.flatnonzero((corpus.tags[0] | corpus.tags[1]) != 0)
+    outer, inner = corpus.tags.take(words, axis=1).astype(np.int64)
+    return words, outer * (2 * len(corpus.classes) + 1) + inner
+
+
+def _sets_of_classes(corpus: Corpus, text: Text, known: dict[int, int]) -> tuple[Ints, Ints]:
+    """The labelled words, and a code above 0 for each one's set of classes, which `known` keeps."""
+    pieces, radix = corpus.spans.words(text), max(len(corpus.classes), 1)
+    words = text.word_ranges(pieces.start, pieces.end)[0]
+    words, members = np.divmod(distinct(words * radix + pieces.label), radix)
+    first = np.flatnonzero(changes(words))
+    sizes, codes = np.diff(first, append=len(words)), np.zeros(len(first), np.int64)
+    # A set's code follows from its last member and the code of the set before that.
+    for place in range(int(sizes.max(initial=0))):
         longer = np.flatnonzero(sizes > place)
-        codes[longer] = codes.max() + 1 + ranks(codes[longer] * radix + members[first[longer] + place])
-    return owners[first], codes
+        steps = codes[longer] * radix + members[first[longer] + place]
+        new = [known.setdefault(step, len(known) + 1) for step in distinct(steps).tolist()]
+        codes[longer] = np.array(new)[ranks(steps)]
+    return words[first], codes
 
 
 def _column_counts(matrix: NDArray[np.bool_]) -> Ints:

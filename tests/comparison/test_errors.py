@@ -153,7 +153,7 @@ def test_suspects_are_the_errors_that_most_systems_share():
         [(0, 1, "LOC", 0), (4, 5, "LOC", 0), (6, 7, "PER", 0)],
         [(0, 1, "PER", 0), (4, 5, "OTH", 0), (6, 7, "PER", 0)],
     ]
-    systems = [errors_between(gold, run).without_right_spans() for run in runs]
+    systems = [errors_between(gold, run) for run in runs]
     # All three are wrong about the fifth word, but not alike.
     assert suspects(systems) == [
         {"systems": 3, "kind": "spurious", "gold": None, "run": Entity(6, 7, "PER", 0)},

@@ -9,7 +9,7 @@ from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.results.contents import training_corpus
 from nerboard.runs.models import Score
-from nerscore import FINDINGS, ComparisonInput, Corpus, find_significance, on_text_of
+from nerscore import FINDINGS, ComparisonInput, Corpus, find_significance, pack_runs
 
 # The tests of a large board take several seconds, and must not hold up mail or rescoring for long.
 GIVE_WAY_SECONDS = 3.0
@@ -19,11 +19,11 @@ class GiveWay(Exception):
     """Other work waits in the queue."""
 
 
-def load_runs(score_ids: Sequence[int]) -> tuple[Corpus, list[Corpus]]:
+def load_runs(score_ids: Sequence[int]) -> tuple[Corpus, Sequence[Corpus]]:
     """The gold and the runs of these scores of one board, which are all of one reading."""
     scores = Score.objects.only("arrays").in_bulk(score_ids)
     gold = scores[score_ids[0]].gold_corpus()
-    return gold, [on_text_of(gold, scores[pk].corpus()) for pk in score_ids]
+    return gold, pack_runs(gold, (scores[pk].corpus() for pk in score_ids))
 
 
 def _comparison_input(analysis: Analysis) -> ComparisonInput:

@@ -107,10 +107,13 @@ def build_corpus(parsed: ParsedFile, text: Text, scheme: Scheme) -> Corpus:
 def with_shared_classes(corpora: Sequence[Corpus]) -> list[Corpus]:
     """The corpora with one class list, so that their labels can be compared as numbers."""
     classes = corpora[0].scheme.class_order(name for corpus in corpora for name in corpus.classes)
-    return [corpus if corpus.classes == classes else _with_class_list(corpus, classes) for corpus in corpora]
+    return [with_class_list(corpus, classes) for corpus in corpora]
 
 
-def _with_class_list(corpus: Corpus, classes: tuple[str, ...]) -> Corpus:
+def with_class_list(corpus: Corpus, classes: tuple[str, ...]) -> Corpus:
+    """The corpus with its labels numbered by this list, which must hold its own classes."""
+    if corpus.classes == classes:
+        return corpus
     tags = corpus.tags
     if tags is not None:
         labels = [classes.index(name) for name in corpus.classes]

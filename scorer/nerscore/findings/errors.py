@@ -102,16 +102,6 @@ class Errors:
             chosen &= gold[self.gold] | run[self.run]
         return chosen
 
-    def without_right_spans(self) -> "Errors":
-        """The same errors in less memory, with only their own spans among the outcomes."""
-        gold, run, gold_credit, run_credit = self.outcomes
-        g, r = (positions[positions != NO_SPAN] for positions in (self.gold, self.run))
-        outcomes = Outcomes(gold.take(g), run.take(r), gold_credit[g], run_credit[r])
-        g, r = (
-            np.where(old == NO_SPAN, NO_SPAN, (old != NO_SPAN).cumsum() - 1) for old in (self.gold, self.run)
-        )
-        return Errors(outcomes, self.kind, self.start, g, r)
-
 
 def error_kinds(scheme: Scheme, metric: Metric | None = None) -> dict[str, str]:
     """The titles of the kinds that can occur under a scheme, or under one of its metrics."""

@@ -5,6 +5,7 @@ Runs are known by their position in the input. None stands for a run that a metr
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from nerscore.arrays import Floats
 from nerscore.findings import ensembles, resampling
 from nerscore.findings.clustering import cluster
 from nerscore.findings.inputs import ComparisonInput
+from nerscore.findings.packing import OnDemand
 from nerscore.findings.profiles import memory_of, profile
 from nerscore.findings.resampling import MOST_TRIALS, RESAMPLES, SEED
 from nerscore.findings.suspects import suspects
@@ -29,22 +31,33 @@ from nerscore.scoring import score
 # Raise it when a finding's value or shape changes, so that stored ones are made again.
 FINDINGS_VERSION = 3
 Finding = dict[str, Any]
+# Metrics that are resampled together share the drawing of the resamples, but are in memory together.
+# This many of the gold's entities, times the runs, times the metrics, take about 100 MB.
+_MOST_ENTITIES_AT_ONCE = 8_000_000
 
 
 def find_intervals(inputs: ComparisonInput, seed: int = SEED) -> Finding:
     """`metrics` has each run's [low, high] under each metric, and `unavailable` why a metric has none."""
     units, metrics = Units.of(inputs.gold), inputs.gold.scheme.metrics
     unavailable = {each.name: reason for each in metrics if (reason := why_no_intervals(inputs.gold, each))}
-    statistics, positions = _statistics(inputs, [each for each in metrics if each.name not in unavailable])
+    available = [each for each in metrics if each.name not in unavailable]
+    step = max(_MOST_ENTITIES_AT_ONCE // max(len(inputs.gold.spans) * len(inputs.runs), 1), 1)
+    intervals = {}
+    for first in range(0, len(available), step):
+        intervals |= _intervals(inputs, available[first : first + step], seed)
+    found = {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed}
+    return found | {"metrics": intervals, "unavailable": unavailable}
+
+
+def _intervals(inputs: ComparisonInput, metrics: Sequence[Metric], seed: int) -> dict[str, list[Any]]:
+    statistics, positions = _statistics(inputs, metrics)
     resampled = resampling.bootstrap(list(statistics.values()), seed=seed) if statistics else []
-    intervals = {
+    return {
         name: _for_each_run(
             inputs, zip(positions[name], resampling.percentile_intervals(values), strict=True)
         )
         for name, values in zip(statistics, resampled, strict=True)
     }
-    found = {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed}
-    return found | {"metrics": intervals, "unavailable": unavailable}
 
 
 def find_mean_intervals(subtasks: Iterable[ComparisonInput], seed: int = SEED) -> Finding:
@@ -104,7 +117,8 @@ def find_significance(
 
 def find_overlap(inputs: ComparisonInput) -> Finding:
     """The matrices of word overlap and their clustering. The gold comes after the runs."""
-    words = overlap([*inputs.scored_runs, inputs.gold])
+    runs = (partial(inputs.scored_runs.__getitem__, position) for position in range(len(inputs.runs)))
+    words = overlap(OnDemand([*runs, lambda: inputs.gold]))
     return {"agreeing": words.agreeing.tolist(), "counted": words.counted.tolist(), **cluster(words.shares)}
 
 
@@ -117,17 +131,16 @@ def overlap_of(found: Finding, order: Sequence[int] | None = None) -> Overlap:
 def find_combinations(inputs: ComparisonInput) -> Finding:
     """The oracle, vote and level pairs of the ranked runs that the metric applies to: the `members`."""
     gold, metric = inputs.gold, inputs.error_metric
-    members = [i for i in sorted(inputs.ranked) if metric.takes_flat_runs or not inputs.runs[i].flat]
+    members = [i for i in inputs.error_positions if i in inputs.ranked]
     found: Finding = {"metric": metric.name, "members": members, "oracle": None, "vote": None, "levels": None}
     if members:
         found["oracle"] = ensembles.oracle(each.outcomes for _, each in inputs.span_scores(metric, members))
     if len(members) < 2:
         return found
-    runs = [inputs.scored_runs[i] for i in members]
+    runs = OnDemand(partial(inputs.scored_runs.__getitem__, position) for position in members)
     voted = score(gold, ensembles.vote(gold, runs)).metrics
-    shared = [
-        name for name in voted if gold.scheme.metric(name).takes_flat_runs or not any(r.flat for r in runs)
-    ]
+    has_flat = any(run.flat for run in runs)
+    shared = [name for name in voted if gold.scheme.metric(name).takes_flat_runs or not has_flat]
     found["vote"] = {name: voted[name].to_json() for name in shared}
     if pooling := next(filter(ensembles.pools_levels, (metric, *gold.scheme.metrics)), None):
 
@@ -148,7 +161,7 @@ def find_errors(inputs: ComparisonInput) -> Finding:
 
 def find_suspects(inputs: ComparisonInput) -> Finding:
     """The errors that most runs share. They reveal gold labels."""
-    systems = [errors.without_right_spans() for _, errors in inputs.each_runs_errors()]
+    systems = OnDemand(partial(inputs.errors_of, position) for position in inputs.error_positions)
     return {"metric": inputs.error_metric.name, "systems": len(systems), "places": suspects(systems)}
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from nerscore.corpus.corpus import Corpus, with_shared_classes
 from nerscore.findings.errors import Errors, classify_errors
+from nerscore.findings.packing import OnDemand, pack_run
 from nerscore.metrics.metric import Metric, measure
 from nerscore.metrics.scores import Score, SpanScore
 from nerscore.scoring import score
@@ -18,6 +19,7 @@ class ComparisonInput:
     """`metric` ranks. `ranked` has the positions of the runs that compete; the others are baselines or so.
 
     The runs must have been read against the gold. A score holds both sides' entities, so none is kept.
+    Nor is a run, which lets `runs` be packed: see `pack_runs`.
     """
 
     gold: Corpus
@@ -48,18 +50,33 @@ class ComparisonInput:
 
     def each_runs_errors(self) -> Iterator[tuple[int, Errors]]:
         """By position, for the runs that the `error_metric` applies to."""
-        for position, each in self.span_scores(self.error_metric, range(len(self.runs))):
-            yield position, classify_errors(each.outcomes, self.error_metric)
+        return ((position, self.errors_of(position)) for position in self.error_positions)
+
+    @cached_property
+    def error_positions(self) -> list[int]:
+        """The positions of the runs that the `error_metric` applies to."""
+        return [
+            i for i, run in enumerate(self.scored_runs) if self.error_metric.takes_flat_runs or not run.flat
+        ]
+
+    def errors_of(self, position: int) -> Errors:
+        ((_, each),) = self.span_scores(self.error_metric, [position])
+        return classify_errors(each.outcomes, self.error_metric)
 
     @cached_property
     def errors(self) -> dict[int, Errors]:
         return dict(self.each_runs_errors())
 
     @cached_property
-    def scored_runs(self) -> list[Corpus]:
+    def scored_runs(self) -> Sequence[Corpus]:
         """The runs as scoring sees them: it gives a class the gold's letter case, which reading cannot."""
-        known = set(self.gold.classes)
-        return [run if known.issuperset(run.classes) else score(self.gold, run).run for run in self.runs]
+        gold, known = self.gold, set(self.gold.classes)
+        return OnDemand(
+            partial(self.runs.__getitem__, position)
+            if known.issuperset(run.classes)
+            else pack_run(gold, score(gold, run).run)
+            for position, run in enumerate(self.runs)
+        )
 
     def _measure(self, position: int, metrics: Sequence[Metric]) -> dict[str, Score]:
         sides = [self.gold, self.scored_runs[position]]

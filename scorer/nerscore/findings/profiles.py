@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from nerscore.arrays import Bools
+from nerscore.arrays import Bools, offsets, ranges
 from nerscore.corpus.corpus import Corpus
 from nerscore.findings.errors import CLASS, Errors
 from nerscore.metrics.counts import count_outcomes
@@ -25,15 +25,14 @@ class Memory:
     """Tells which spans of a gold's text have the words of an entity of the training data, of any class."""
 
     def __init__(self, gold: Corpus, training: Sequence[Corpus], metric: Metric) -> None:
-        self._positions = _positions(gold)
+        self._text = gold.text
         self._known: set[str] = set()
         for each in training:
             # The metric's view may leave entities out, such as a level, or cut them into single words.
-            positions = _positions(each)
-            self._known.update(_names(positions, each.spans), _names(positions, metric.view(each)))
+            self._known.update(_names(each.text, each.spans), _names(each.text, metric.view(each)))
 
     def knows(self, spans: Spans) -> Bools:
-        return np.array([name in self._known for name in _names(self._positions, spans)], bool)
+        return np.array([name in self._known for name in _names(self._text, spans)], bool)
 
 
 @lru_cache(maxsize=4)
@@ -64,14 +63,13 @@ def profile(errors: Errors, text: Text, memory: Memory | None) -> dict[str, Any]
     }
 
 
-def _positions(corpus: Corpus) -> Sequence[str]:
-    """The characters of raw text, or else the tokens."""
-    return corpus.text.characters or corpus.tokens()
-
-
-def _names(positions: Sequence[str], spans: Spans) -> list[str]:
+def _names(text: Text, spans: Spans) -> list[str]:
     """Each span's words, composed and with one space between them."""
     start, end, owner = spans.all_fragments()
+    positions: Sequence[str] = text.characters or ""
+    if text.tokens is not None:  # only those of the spans, since a string for every token takes much memory
+        positions, bounds = text.tokens.take(ranges(start, end)).to_list(), offsets(end - start)
+        start, end = bounds[:-1], bounds[1:]
     names = [""] * len(spans)
     for first, past, span in zip(start.tolist(), end.tolist(), owner.tolist(), strict=True):
         piece = positions[first:past]

@@ -1,38 +1,45 @@
 """Suspect gold: the places where more than half of the systems, and at least two, make the same error."""
 
 from collections.abc import Sequence
+from itertools import groupby, starmap
 from typing import Any
 
 import numpy as np
 
-from nerscore.arrays import offsets
 from nerscore.findings.errors import MISSED, Errors
 from nerscore.findings.tally import tally
+
+# An error's number is its system's position times this, plus its position among that system's errors.
+_ERRORS_PER_SYSTEM = 1 << 32
 
 
 def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
     """Most agreed first. A shared prediction leads a shared miss, which often is merely a hard entity."""
-    found = [*_shared(systems, predicted=True), *_shared(systems, predicted=False)]
+    shared = sorted((_shared(systems, predicted=True) | _shared(systems, predicted=False)).items())
+    found = []
+    for system, group in groupby(shared, lambda pair: pair[0] // _ERRORS_PER_SYSTEM):
+        errors = systems[system]
+        found += [{"systems": count, **errors.place(number % _ERRORS_PER_SYSTEM)} for number, count in group]
     return sorted(
         found, key=lambda each: (-each["systems"], each["run"] is None, each["run"] or each["gold"])
     )
 
 
-def _shared(systems: Sequence[Errors], *, predicted: bool) -> list[dict[str, Any]]:
-    """Errors are the same if they predict the same span or, predicting none, miss the same."""
-    # All systems' errors are numbered in one row, so the least number of a span is the first system's error.
-    starts = offsets([len(errors.kind) for errors in systems])
+def _shared(systems: Sequence[Errors], *, predicted: bool) -> dict[int, int]:
+    """How many systems make each shared error, by its number in the first of them.
 
-    def spans_and_numbers(errors: Errors, start: int) -> tuple[Any, Any]:
+    Errors are the same if they predict the same span or, predicting none, miss the same.
+    """
+
+    def spans_and_numbers(system: int, errors: Errors) -> tuple[Any, Any]:
         gold, run = errors.outcomes[:2]
         is_clean = np.append(run.mixed == 0, False)[errors.run]
         chosen = np.flatnonzero(is_clean if predicted else errors.kind == MISSED)
-        return run.take(errors.run[chosen]) if predicted else gold.take(errors.gold[chosen]), start + chosen
+        spans = run.take(errors.run[chosen]) if predicted else gold.take(errors.gold[chosen])
+        return spans, system * _ERRORS_PER_SYSTEM + chosen
 
-    shared = tally(map(spans_and_numbers, systems, starts))
+    shared = tally(starmap(spans_and_numbers, enumerate(systems)))
     agreed = (2 * shared.runs > len(systems)) & (shared.runs > 1)
-    found = []
-    for number, count in zip(shared.least[agreed].astype(int), shared.runs[agreed].tolist(), strict=True):
-        system = starts.searchsorted(number, "right") - 1
-        found.append({"systems": count, **systems[system].place(number - starts[system])})
-    return found
+    return dict(
+        zip(shared.least[agreed].astype(np.int64).tolist(), shared.runs[agreed].tolist(), strict=True)
+    )

@@ -30,7 +30,7 @@ class Contest(World):
         return body(response).decode()
 
     def table(self, path, who="visitor"):
-        return list(csv.reader(io.StringIO(self.text(path, who))))
+        return list(csv.reader(io.StringIO(self.text(path, who).removeprefix("\ufeff"))))
 
     def analyse(self, query=""):
         self.get(query, "organizer")

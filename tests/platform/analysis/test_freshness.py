@@ -108,7 +108,7 @@ def test_a_published_revision_keeps_its_analysis_when_the_gold_is_fixed(contest)
 def test_a_failed_analysis_says_so_stops_polling_and_can_be_retried(contest, monkeypatch):
     contest.get("overlap/")
     with monkeypatch.context() as patch:
-        patch.setattr(computation, "on_text_of", None)
+        patch.setattr(computation, "pack_runs", None)
         work_off()
     page = contest.text("overlap/")
     assert "The analysis failed" in page
