@@ -7,6 +7,7 @@ from typing import Any
 
 from nerboard.results.breakdowns import Part
 from nerboard.results.reports import Report
+from nerboard.results.templatetags.tracks import track_title
 from nerscore import escape_for_plotly, named_axis
 
 Figure = dict[str, Any]
@@ -53,7 +54,7 @@ def scores_over_time(reports: Sequence[Report]) -> Figure | None:
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": escape_for_plotly(f"{phase}, {track}" if several_tracks else phase),
+            "name": escape_for_plotly(f"{phase}, {track_title(track)}" if several_tracks else phase),
             "x": [f"{report.run.received_at:%Y-%m-%d %H:%M:%S.%f}" for report in line],
             "y": [report.figure for report in line],
             "text": [escape_for_plotly(report.run.name or str(report.run)) for report in line],

@@ -26,13 +26,26 @@ class Report:
     team_name: str
     """As the board has it, since a revision keeps the name of its day."""
     ranking_metric: nerscore.Metric
-    is_on_board: bool = False
+    board_run_id: int | None = None
+    """The team's run on the board. Unfiltered: pages ask `counts` and `counting_instead`."""
+
+    @property
+    def is_on_board(self) -> bool:
+        return self.board_run_id == self.run.pk
+
+    @property
+    def tells_which_counts(self) -> bool:
+        return self.private and self.access.can_view_which_run_counts
 
     @property
     def counts(self) -> bool:
         """A revision keeps a run that was disqualified later, but the run's own pages must not say both."""
-        is_told = self.private and self.access.can_view_which_run_counts
-        return self.is_on_board and is_told and self.run.is_standing
+        return self.is_on_board and self.tells_which_counts and self.run.is_standing
+
+    @property
+    def counting_instead(self) -> int | None:
+        """The id of the team's other run that counts, if the viewer may know it."""
+        return self.board_run_id if self.tells_which_counts and not self.is_on_board else None
 
     @property
     def private(self) -> bool:
@@ -121,6 +134,12 @@ def reports_on(
     return [reports[run.pk] for run in runs]
 
 
+def run_on_board(run: Run, entries: Sequence[Entry]) -> int | None:
+    """The id of the run that stands among these entries for this run's team and track."""
+    place = (run.team_id, run.track_id)
+    return next((each.run_id for each in entries if (each.team_id, each.track_id) == place), None)
+
+
 def _report(
     run: Run, access: PhaseAccess, score: Score | None, contents: Contents, entries: Sequence[Entry]
 ) -> Report:
@@ -135,5 +154,5 @@ def _report(
         problems if access.can_view_file_of(run) else [],
         team_name=of_team[0].name if of_team else run.team.name,
         ranking_metric=contents.scheme.metric(contents.ranking_metric),
-        is_on_board=any(entry.run_id == run.pk for entry in of_team),
+        board_run_id=run_on_board(run, of_team),
     )

@@ -11,7 +11,7 @@ from nerboard.pages.arrival import arrived_at
 from nerboard.results import charts
 from nerboard.results.boards import Board, board_of
 from nerboard.results.breakdowns import class_rows, slice_rows
-from nerboard.results.reports import Report, report_on, reports_on
+from nerboard.results.reports import Report, report_on, reports_on, run_on_board
 from nerboard.runs.participation import participation_in
 
 RUNS_PER_PAGE = 100
@@ -26,7 +26,7 @@ def run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
     report = report_on(viewer, found, revision)
     board = board_of(report.access, found.subtask_id, found.track, revision=revision)
     row = board.row_of(run_id) if report.score else None
-    report = replace(report, is_on_board=row is not None)
+    report = replace(report, board_run_id=run_on_board(found, board.entries))
     figures = _figures(report, board, request.GET.get("metric", "")) if report.metrics else {}
     return page(
         request,

@@ -21,16 +21,18 @@
     }
   }
 
-  function sortBy(head) {
+  // The order in which the server sent each table's rows. It settles ties.
+  const sentRows = new WeakMap();
+
+  function sortBy(head, order) {
     const table = head.closest("table");
-    const firstOrder = head.dataset.sort;
-    const order = head.ariaSort === firstOrder ? { ascending: "descending", descending: "ascending" }[firstOrder] : firstOrder;
+    if (!sentRows.has(table)) sentRows.set(table, [...table.tBodies[0].rows]);
     all("th[aria-sort]", table).forEach((other) => other.removeAttribute("aria-sort"));
     head.ariaSort = order;
     const key = (row) => row.cells[head.cellIndex].dataset.value ?? row.cells[head.cellIndex].textContent.trim();
     const isMissing = (value) => value === "" || value === "–";
     const compare = (a, b) => (head.matches(".num") ? a.replaceAll(",", "") - b.replaceAll(",", "") : a.localeCompare(b));
-    const rows = [...table.tBodies[0].rows].sort((one, other) => {
+    const rows = [...sentRows.get(table)].sort((one, other) => {
       const [a, b] = [key(one), key(other)];
       if (isMissing(a) || isMissing(b)) return isMissing(a) - isMissing(b);
       return order === "ascending" ? compare(a, b) : compare(b, a);
@@ -38,13 +40,47 @@
     table.tBodies[0].append(...rows);
   }
 
+  // A sorting is kept in the tab's history. So it outlasts a reload, while a link opens the official order.
+  function chooseSorting(head) {
+    const table = head.closest("table");
+    const firstOrder = head.dataset.sort;
+    const order = head.ariaSort === firstOrder ? { ascending: "descending", descending: "ascending" }[firstOrder] : firstOrder;
+    const column = all("th[data-sort]", table).indexOf(head);
+    const sortings = { ...history.state?.sortings, [table.id]: { column, title: head.textContent, order } };
+    history.replaceState({ ...history.state, sortings }, "");
+    sortBy(head, order);
+  }
+
+  function restoreSorting(table) {
+    const sorting = history.state?.sortings?.[table.id];
+    const head = sorting && all("th[data-sort]", table)[sorting.column];
+    if (head && head.textContent === sorting.title) sortBy(head, sorting.order);
+  }
+
+  // Boxes that may be wider than the page. The style sheet marks the edges beyond which they go on.
+  const SCROLLERS = ".scroll, .sheet, .tabs, .side-nav, .plot, .prose, pre";
+
+  function markEdges(box) {
+    const beyond = box.scrollWidth - box.clientWidth;
+    box.toggleAttribute("data-more-before", box.scrollLeft > 1);
+    box.toggleAttribute("data-more-after", beyond - box.scrollLeft > 1);
+    // Keys can scroll a box only if it takes the focus. In a row of tabs the links do.
+    if (!box.matches("nav") && (beyond > 0 || box.scrollHeight > box.clientHeight)) box.tabIndex = 0;
+  }
+
+  const resizes = new ResizeObserver((changes) => changes.forEach(({ target }) => markEdges(target)));
+  document.addEventListener("scroll", ({ target }) => target.matches?.(SCROLLERS) && markEdges(target), true);
+
   function showChosenFile(zone) {
     const file = zone.querySelector("input").files[0];
     zone.classList.remove("dragging");
     zone.classList.toggle("filled", Boolean(file));
-    zone.querySelector("b").textContent = file ? file.name : "Drop a file here, or choose one";
+    const [invitation, chosen] = all("b", zone);
+    invitation.hidden = Boolean(file);
+    Object.assign(chosen, { textContent: file?.name, hidden: !file });
     const isTooLarge = file && file.size > zone.dataset.limit * 1e6;
-    const advice = `The limit is ${zone.dataset.limit} MB. Compress the file with gzip or zip.`;
+    const remedy = /\.(gz|zip)$/i.test(file?.name) ? "" : " Compress the file with gzip or zip.";
+    const advice = `The limit is ${zone.dataset.limit} MB.${remedy}`;
     zone.querySelector("input").setCustomValidity(isTooLarge ? advice : "");
   }
 
@@ -83,7 +119,7 @@
       if (element) act(element, event);
     });
 
-  on("click", "th[data-sort] button", (button) => sortBy(button.parentElement));
+  on("click", "th[data-sort] button", (button) => chooseSorting(button.parentElement));
   on("click", "[data-copy]", async (button) => {
     const source = document.getElementById(button.dataset.copy);
     getSelection().selectAllChildren(source);
@@ -138,14 +174,23 @@
     firstError?.scrollIntoView({ block: "center" });
   }
 
-  // A wide board that renews itself stays where its reader has scrolled to.
+  // A table that renews itself keeps its sorting, and stays where its reader has scrolled to.
   let scrolled = [];
   document.addEventListener("htmx:beforeSwap", () => {
-    scrolled = all(".pinned[id]").map((table) => [table.id, table.scrollLeft, table.scrollTop]);
+    scrolled = all("#live .scroll").map((box) => [box.scrollLeft, box.scrollTop]);
   });
   document.addEventListener("htmx:afterSwap", () => {
-    for (const [id, left, top] of scrolled.splice(0)) document.getElementById(id)?.scrollTo(left, top);
+    prepareTables();
+    scrolled.splice(0).forEach(([left, top], index) => all("#live .scroll")[index]?.scrollTo(left, top));
   });
+
+  function prepareTables() {
+    all("table[id]").forEach(restoreSorting);
+    resizes.disconnect();
+    all(SCROLLERS).forEach((box) => resizes.observe(box));
+  }
+
+  const centred = new WeakSet();
 
   function prepare() {
     all("time[datetime]").forEach(showReadersTime);
@@ -154,10 +199,13 @@
     all("form:has([name=metrics])").forEach(offerTickedMetrics);
     // On a phone the current tab may lie beyond the edge.
     all(":is(.tabs, .side-nav) [aria-current]").forEach((tab) => {
+      if (centred.has(tab)) return; // a live update must not undo the reader's scrolling
+      centred.add(tab);
       tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
     });
   }
   prepare();
+  prepareTables();
   document.addEventListener("htmx:afterSettle", (event) => {
     if (event.target === document.body) showErrors();
     prepare();
