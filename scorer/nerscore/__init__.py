@@ -98,6 +98,7 @@ if TYPE_CHECKING:
     from nerscore.summary import statistics as statistics
     from nerscore.text import Text as Text
     from nerscore.version import SCORER_VERSION as SCORER_VERSION
+    from nerscore.version import VERSION as VERSION
 
 # Names are imported on first use, so that the command starts fast. Type checkers read the list above.
 _MODULES = {
@@ -141,7 +142,7 @@ _MODULES = {
     "spans": "Spans",
     "summary": "Statistics statistics",
     "text": "Text",
-    "version": "SCORER_VERSION",
+    "version": "SCORER_VERSION VERSION",
 }
 
 if not TYPE_CHECKING:
@@ -150,6 +151,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _MODULES.items():
             if name in names.split():
+                if module.startswith(("comparison.", "findings.finders")):
+                    import_module("nerscore.extras").require_compare()
                 globals()[name] = value = getattr(import_module(f"nerscore.{module}"), name)
                 return value
         raise AttributeError(f"module 'nerscore' has no attribute {name!r}")

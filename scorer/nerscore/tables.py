@@ -118,12 +118,19 @@ def _markdown(table: Table) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
 
 
+def _csv_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe."""
+    text = _without_controls(text)
+    if text.startswith(tuple("=+-@|%")) and not re.fullmatch(r"-[0-9,.]+", text):
+        return "'" + text.replace("|", "\\|")  # a bar would call another program, by DDE
+    return text
+
+
 def _csv(table: Table) -> str:
-    # A spreadsheet would run a cell that starts like a formula; defusedcsv puts an apostrophe before it.
-    from defusedcsv import csv
+    import csv
 
     output = StringIO()
-    csv.writer(output, lineterminator="\n").writerows(_cells(table, _without_controls, ""))
+    csv.writer(output, lineterminator="\n").writerows(_cells(table, _csv_text, ""))
     return output.getvalue()
 
 

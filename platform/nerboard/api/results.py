@@ -34,14 +34,15 @@ def get_leaderboard(request: HttpRequest, slug: str, which: Query[Which]) -> dic
 @router.get("/tasks/{slug}/exports/results.{extension}")
 def export_results(request: HttpRequest, slug: str, extension: str, which: Query[Which]) -> FileResponse:
     """The leaderboard as `csv`, `json`, `xlsx` or `tex`."""
-    return send_results(find_any_board(task_viewer(request, slug), **which.model_dump()), extension)
+    board = find_any_board(task_viewer(request, slug), **which.model_dump())
+    return send_results(board, extension, for_script=True)
 
 
 @router.get("/tasks/{slug}/exports/participants.{extension}")
 def export_participants(request: HttpRequest, slug: str, extension: str) -> FileResponse:
     """For organizers, as `csv`, `json` or `xlsx`. **Holds email addresses.**"""
     signed_in_user(request)
-    return send_participants(task_viewer(request, slug), extension)
+    return send_participants(task_viewer(request, slug), extension, for_script=True)
 
 
 @router.get("/tasks/{slug}/exports/runs.zip")

@@ -8,9 +8,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from nerscore.extras import MissingExtra
 from nerscore.limits import TOO_LITTLE_MEMORY
 from nerscore.problems import Refusal
-from nerscore.version import SCORER_VERSION
+from nerscore.version import SCORER_VERSION, VERSION
 
 # Modules of this package. They import the engine only inside `run`, so that help is instant.
 COMMANDS = (
@@ -32,17 +33,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.command.run(options)
         sys.stdout.flush()
-    except (Refusal, MemoryError) as error:
-        from nerscore.cli.output import tell
-
-        tell("error", error.problems if isinstance(error, Refusal) else [TOO_LITTLE_MEMORY])
-        return 1
+    except Refusal as refusal:
+        return _fail(*refusal.problems)
+    except MemoryError:
+        return _fail(TOO_LITTLE_MEMORY)
+    except MissingExtra as error:
+        return _fail(error)
     except argparse.ArgumentError as error:
         options.parser.error(str(error))
     except BrokenPipeError:
         # The reader has gone, as `head` does; keep Python from complaining again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _fail(*messages: object) -> int:
+    from nerscore.cli.output import tell
+
+    tell("error", messages)
+    return 1
 
 
 def _prepare_process() -> None:
@@ -58,7 +67,8 @@ def _prepare_process() -> None:
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="nerscore", description="Score named-entity recognition runs.")
-    parser.add_argument("--version", action="version", version=f"nerscore, scorer version {SCORER_VERSION}")
+    version = f"nerscore, scorer version {SCORER_VERSION}, release {VERSION}"
+    parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
         command = import_module(f"nerscore.cli.{name}")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from nerscore.cli.options import add_file_options, add_scheme, scheme_of, source_of
 from nerscore.cli.output import add_styles, show, tell
+from nerscore.extras import require_compare
 from nerscore.problems import Refusal, visible
 from nerscore.tables import Table
 
@@ -49,6 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    require_compare()
     sections = _sections(options)
     _check_outputs(options)
     comparison = _comparison(options, sections)

@@ -47,4 +47,6 @@ def tell(kind: str, messages: Iterable[object]) -> None:
 
 def _styled(text: str, code: str, stream: TextIO) -> str:
     plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return text if plain else f"\x1b[{code}m{text}\x1b[0m"
+    # Of the consoles of Windows, only Windows Terminal shows colours without being asked to.
+    is_old_console = os.name == "nt" and "WT_SESSION" not in os.environ
+    return text if plain or is_old_console else f"\x1b[{code}m{text}\x1b[0m"

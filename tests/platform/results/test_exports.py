@@ -1,3 +1,4 @@
+import codecs
 import csv
 import hashlib
 import io
@@ -15,7 +16,7 @@ from tests.texts import BAD_RUN, GOLD, HOSTILE_NAMES, f1_missing, run_missing
 
 
 def rows_of(content):
-    return list(csv.DictReader(io.StringIO(content.decode())))
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
 def export(world, extension):
@@ -45,13 +46,21 @@ def test_every_format_has_the_rows_of_the_page(contest):
     assert all([str(rank), team, f"{f1:.2f}"] in lines for rank, team, f1 in expected)
 
 
-def test_the_page_the_api_the_admin_and_the_command_give_one_file(contest, capfdbinary):
+def test_pages_give_the_csv_of_the_api_and_the_command_with_a_byte_order_mark(contest, capfdbinary):
     admin = client_of(new_user("root", is_staff=True, is_superuser=True))
     action = {"action": "export_csv", "_selected_action": contest.task.pk}
     call_command("exportresults", "task", "--format", "csv")
-    assert capfdbinary.readouterr().out == export(contest, "csv")
+    plain = capfdbinary.readouterr().out
+    assert plain.startswith(b"rank,")
+    assert export(contest, "csv") == codecs.BOM_UTF8 + plain
     assert body(admin.post("/admin/competitions/task/", action)) == export(contest, "csv")
-    assert body(client_of().get(contest.api("/exports/results.csv"))) == export(contest, "csv")
+    assert body(client_of().get(contest.api("/exports/results.csv"))) == plain
+    organizer = client_of(contest.organizer)
+    participants = body(organizer.get(contest.api("/exports/participants.csv")))
+    assert participants.startswith(b"team,")
+    assert (
+        body(organizer.get(contest.url("manage/exports/participants.csv"))) == codecs.BOM_UTF8 + participants
+    )
 
 
 def test_a_name_with_a_no_break_space_is_exported_as_written(world):

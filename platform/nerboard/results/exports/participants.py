@@ -6,10 +6,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404
 
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.downloads import attachment
 from nerboard.competitions.models import Task, Team
-from nerboard.results.exports import format_named
-from nerboard.results.exports.sheets import as_csv, as_xlsx
+from nerboard.results.exports.sheets import as_csv, as_xlsx, send_export
 from nerscore.tables import Cell, Table
 
 TEAM_FIELDS = ["status", "system_name", "institution", "paper_url", "code_url"]
@@ -26,12 +24,12 @@ def participants_file(task: Task, extension: str) -> tuple[str, bytes]:
     return name, (as_csv if extension == "csv" else as_xlsx)(sheet)
 
 
-def send_participants(viewer: Viewer, extension: str) -> FileResponse:
+def send_participants(viewer: Viewer, extension: str, *, for_script: bool = False) -> FileResponse:
     if not viewer.organizes:
         raise PermissionDenied("The list of participants is for the task's organizers.")
     name, content = participants_file(viewer.task, extension)
     viewer.task.log(viewer.user, "Exported the participants, with their addresses")
-    return attachment(content, name, format_named(extension).content_type)
+    return send_export(name, content, for_script)
 
 
 def _sheet(task: Task) -> Table:

@@ -5,12 +5,11 @@ import json
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse
 
-from nerboard.competitions.downloads import attachment
 from nerboard.results.boards import Board
 from nerboard.results.entries import Role
 from nerboard.results.exports import format_named
 from nerboard.results.exports.overall import overall_sheet, overall_table, serialize_overall
-from nerboard.results.exports.sheets import as_csv, as_xlsx
+from nerboard.results.exports.sheets import as_csv, as_xlsx, send_export
 from nerboard.results.overall_boards import OverallBoard
 from nerboard.results.serializers import serialize_board
 from nerscore.tables import Cell, Table, latex_text, render
@@ -39,11 +38,10 @@ def results_file(board: Board | OverallBoard, extension: str) -> tuple[str, byte
     return name, (as_csv if extension == "csv" else as_xlsx)(sheet)
 
 
-def send_results(board: Board | OverallBoard, extension: str) -> FileResponse:
+def send_results(board: Board | OverallBoard, extension: str, *, for_script: bool = False) -> FileResponse:
     if not board.phase_access.can_view_own_scores:
         raise PermissionDenied("The results of this phase are hidden until they are published.")
-    name, content = results_file(board, extension)
-    return attachment(content, name, format_named(extension).content_type)
+    return send_export(*results_file(board, extension), for_script)
 
 
 def _sheet(board: Board) -> Table:

@@ -1,12 +1,29 @@
 """A table as CSV or XLSX, where users' text never becomes a formula or a link."""
 
+import codecs
 import io
 
+from django.http import FileResponse
+
+from nerboard.competitions.downloads import attachment
+from nerboard.results.exports import format_named
 from nerscore.tables import Table, render
 
 
 def as_csv(table: Table) -> bytes:
     return render(table, "csv").encode()
+
+
+def for_excel(content: bytes) -> bytes:
+    """A CSV as a page offers it: without a byte order mark, Excel would not read it as UTF-8."""
+    return codecs.BOM_UTF8 + content
+
+
+def send_export(name: str, content: bytes, for_script: bool) -> FileResponse:
+    extension = name.rpartition(".")[2]
+    if extension == "csv" and not for_script:
+        content = for_excel(content)
+    return attachment(content, name, format_named(extension).content_type)
 
 
 def as_xlsx(table: Table) -> bytes:

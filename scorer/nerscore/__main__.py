@@ -1,0 +1,5 @@
+import sys
+
+from nerscore.cli import main
+
+sys.exit(main())
