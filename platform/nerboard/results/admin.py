@@ -12,6 +12,7 @@ from nerboard.competitions.downloads import attachment
 from nerboard.competitions.models import Task
 from nerboard.results.exports import FORMATS, Format
 from nerboard.results.exports.results import results_file
+from nerboard.results.exports.sheets import send_export
 from nerboard.results.overall_boards import all_boards_of
 
 
@@ -26,7 +27,7 @@ def _export_action(file_format: Format) -> Any:
             for board in all_boards_of(viewer.access_to(phase), track)
         ]
         if len(files) == 1:
-            return attachment(files[0][1], files[0][0], file_format.content_type)
+            return send_export(*files[0], for_script=False)
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in files:

@@ -5,6 +5,7 @@ from typing import Any
 from nerboard.results.entries import Role
 from nerboard.results.overall_boards import OverallBoard, Standing
 from nerboard.results.serializers import serialize_place
+from nerboard.results.templatetags.tracks import track_title
 from nerscore.tables import Cell, Table
 
 
@@ -71,7 +72,7 @@ def overall_table(board: OverallBoard) -> Table:
     method = "points for the ranks by" if board.ranking.points else "the mean of"
     state = board.revision.caption if board.revision else "live, not published"
     task, track = board.names["task"], board.names["track"]
-    title = f"{task}, {board.place}, {track} track, ranked by {method} {board.figure_name}: {state}."
+    title = f"{task}, {board.place}, {track_title(track)}, ranked by {method} {board.figure_name}: {state}."
     rows: list[list[Cell]] = [
         [
             row.rank,

@@ -12,6 +12,7 @@ from nerboard.results.exports.overall import overall_sheet, overall_table, seria
 from nerboard.results.exports.sheets import as_csv, as_xlsx, send_export
 from nerboard.results.overall_boards import OverallBoard
 from nerboard.results.serializers import serialize_board
+from nerboard.results.templatetags.tracks import track_title
 from nerscore.tables import Cell, Table, latex_text, render
 
 LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}.
@@ -75,7 +76,7 @@ def _percentage(value: float | None) -> float | None:
 def _paper_table(board: Board) -> Table:
     state = board.revision.caption if board.revision else "live, not published"
     task, track = board.names["task"], board.names["track"]
-    title = f"{task}, {board.place}, {track} track, ranked by {board.metric}: {state}."
+    title = f"{task}, {board.place}, {track_title(track)}, ranked by {board.metric}: {state}."
     rows: list[list[Cell]] = [
         [
             row.rank,

@@ -14,15 +14,10 @@ def as_csv(table: Table) -> bytes:
     return render(table, "csv").encode()
 
 
-def for_excel(content: bytes) -> bytes:
-    """A CSV as a page offers it: without a byte order mark, Excel would not read it as UTF-8."""
-    return codecs.BOM_UTF8 + content
-
-
 def send_export(name: str, content: bytes, for_script: bool) -> FileResponse:
     extension = name.rpartition(".")[2]
     if extension == "csv" and not for_script:
-        content = for_excel(content)
+        content = codecs.BOM_UTF8 + content  # or Excel would not read it as UTF-8
     return attachment(content, name, format_named(extension).content_type)
 
 
