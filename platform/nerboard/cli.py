@@ -16,7 +16,7 @@ from nerboard.environment import read_environment
 from nerboard.installation import why_broken
 
 STARTS_A_SITE = {"serve", "prepare", "createtask", "importtask", "restore"}
-NEEDS_NO_SITE = {"help", "check", "makemigrations"}
+NEEDS_NO_SITE = {"help", "example", "check", "makemigrations"}
 
 HELP = """\
 usage: nerboard COMMAND [OPTIONS]
@@ -28,6 +28,7 @@ Run a site:
   changepassword  Set a user's password
 
 Tasks and results:
+  example         Write a synthetic gold, training data and runs, for the tutorial
   createtask      Create a public task from a gold file
   importtask      Create a public task from a bundle
   exporttask      Write a task as a bundle, with its gold

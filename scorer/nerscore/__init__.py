@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from nerscore.comparison.plot_text import escape_for_plotly as escape_for_plotly
     from nerscore.comparison.plot_text import named_axis as named_axis
     from nerscore.corpus.corpus import Corpus as Corpus
+    from nerscore.files.batches import split_by_subtask as split_by_subtask
+    from nerscore.files.batches import subtask_named_in as subtask_named_in
     from nerscore.files.format_table import FORMATS as FORMATS
     from nerscore.files.losses import losses as losses
     from nerscore.files.read import read_gold as read_gold
@@ -68,6 +70,8 @@ if TYPE_CHECKING:
     from nerscore.findings.ranking import value_of as value_of
     from nerscore.findings.units import why_no_intervals as why_no_intervals
     from nerscore.limits import MOST_BYTES as MOST_BYTES
+    from nerscore.limits import Budget as Budget
+    from nerscore.limits import run_budget as run_budget
     from nerscore.metrics.counts import Counts as Counts
     from nerscore.metrics.matchers import MATCHERS as MATCHERS
     from nerscore.metrics.matchers import Matcher as Matcher
@@ -117,6 +121,7 @@ _MODULES = {
     "comparison.places": "locate",
     "comparison.plot_text": "escape_for_plotly named_axis",
     "corpus.corpus": "Corpus",
+    "files.batches": "split_by_subtask subtask_named_in",
     "files.format_table": "FORMATS",
     "files.read": "read_gold read_run read_text",
     "files.source": "Source pack_members read_members",
@@ -128,7 +133,7 @@ _MODULES = {
     "findings.packing": "pack_runs",
     "findings.ranking": "OverallRow best_run deciding_metrics rank_by rank_by_mean rank_by_points value_of",
     "findings.units": "why_no_intervals",
-    "limits": "MOST_BYTES",
+    "limits": "MOST_BYTES Budget run_budget",
     "metrics.counts": "Counts",
     "metrics.matchers": "MATCHERS Matcher Outcomes",
     "metrics.metric": "Metric",

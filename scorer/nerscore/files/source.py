@@ -52,13 +52,13 @@ def is_folder(source: Source) -> bool:
     return not isinstance(source, bytes) and os.path.isdir(source)  # noqa: PTH112
 
 
-def read_members(source: Source, name: str | None = None) -> dict[str, bytes]:
+def read_members(source: Source, name: str | None = None, budget: Budget = ANY_FILE) -> dict[str, bytes]:
     """The files of a folder or a zip by their paths, sorted, without hidden ones.
 
     All of them together are held to the limits of one file, and none lies outside the folder.
     """
     name = name_of(source, name, "zip")
-    files = opened(source, name)
+    files = opened(source, name, budget)
     if isinstance(files, bytes):
         raise refusal(name, None, "it is neither a folder nor a zip")
     return files

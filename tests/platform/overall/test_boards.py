@@ -117,7 +117,7 @@ def test_a_board_says_so_everywhere_while_a_subtask_is_rescored(cup):
 def test_exports_have_the_rows_of_the_board(cup, capfdbinary):
     Team.objects.filter(name="Avocet").update(name="=A_1<b>")
     text = cup.page("leaderboard/export.csv?overall=points")
-    first = next(csv.DictReader(io.StringIO(text)))
+    first = next(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
     assert [first[key] for key in ("rank", "value", "fr_strict", "fr_points")] == ["1", "120", "94.74", "40"]
     assert not first["team"].startswith("=")
     assert r"=A\_1" in cup.page("leaderboard/export.tex?overall=points")
