@@ -1,14 +1,14 @@
 """Runs as one viewer may see them, for the run page, the lists of runs and the API."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.http import Http404
 
 import nerscore
 from nerboard.competitions.access import PhaseAccess, Viewer
-from nerboard.competitions.models import Phase
+from nerboard.competitions.models import Phase, Track
 from nerboard.results.boards import Contents, all_contents, board_of, contents_of, shown_revision
 from nerboard.results.entries import Entry
 from nerboard.runs.models import Metrics, Run, Score
@@ -100,6 +100,9 @@ def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
     """Another team's run exists only while a board that the viewer may see shows it."""
     access = viewer.access_to(run.phase)
     board = board_of(access, run.subtask_id, run.track, revision=revision)
+    if board.revision:
+        run.track = _published_track(viewer, run, board.contents.entries)
+        board = replace(board, track=run.track)
     if not access.can_view_file_of(run) and not access.can_view_score(
         run, on_board=board.row_of(run.pk) is not None
     ):
@@ -130,8 +133,16 @@ def reports_on(
                 parts[run.subtask_id] = contents_of(phase, revision, run.subtask_id)
             part = parts[run.subtask_id]
             run.subtask = part.subtask
+            if revision:
+                run.track = _published_track(viewer, run, part.entries)
             reports[run.pk] = _report(run, access, by_run.get(run.pk), part, part.entries)
     return [reports[run.pk] for run in runs]
+
+
+def _published_track(viewer: Viewer, run: Run, entries: Sequence[Entry]) -> Track:
+    """The track in which a revision has the run. An organizer may have corrected the run's own since."""
+    track_id = next((each.track_id for each in entries if each.run_id == run.pk), run.track_id)
+    return run.track if track_id == run.track_id else viewer.task.tracks.get(pk=track_id)
 
 
 def run_on_board(run: Run, entries: Sequence[Entry]) -> int | None:
