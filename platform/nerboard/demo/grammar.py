@@ -9,6 +9,8 @@ from itertools import islice
 import nerscore
 
 Span = tuple[int, int, str, int]
+# The patterns are easy to learn, so with more training data a baseline would be perfect.
+TRAINING_SENTENCES = 14
 _PIECE = re.compile(r"\[\S+|\]|[^\s\]]+")
 _SLOT = re.compile(r"\{(\w+)\}")
 

@@ -13,14 +13,13 @@ from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.demo.czech import CZECH
 from nerboard.demo.german import GERMAN
-from nerboard.demo.grammar import Grammar
+from nerboard.demo.grammar import TRAINING_SENTENCES, Grammar
 from nerboard.demo.languages import DUTCH, ENGLISH, SPANISH
-from nerboard.demo.systems import SHALLOW, SYSTEMS, System
+from nerboard.demo.systems import SHALLOW, SYSTEMS, System, draw_difficulty
 from nerboard.runs.submission import accept_run
 from nerboard.training.baselines import DEFAULT_RECIPE, start_baselines
 
-# The patterns are easy to learn, so with more training data the baseline would be perfect.
-TEST_SENTENCES, TRAINING_SENTENCES = 400, 14
+TEST_SENTENCES = 400
 ATTEMPTS = {"first try": 0.75, "tuned": 1.0}
 # A team and a language that it does not enter, to show what a mean makes of that.
 NOT_ENTERED = ("Clipped", "nl")
@@ -130,7 +129,7 @@ def _fill(
     gold, train = grammar.splits([TEST_SENTENCES // share, TRAINING_SENTENCES], rng)
     evaluation = add_gold(evaluation, file("test", gold), None).evaluation
     add_dataset(subtask, Dataset.Kind.TRAIN, file("train", train), None)
-    difficulty = [rng.expovariate(1) ** 2 / 1.5 for _ in gold.spans]
+    difficulty = draw_difficulty(gold, rng)
     track, attempts = subtask.task.tracks.get(), ATTEMPTS if share == 1 else {"tuned": ATTEMPTS["tuned"]}
     for system, team in teams.items():
         if (system.name, subtask.language) == NOT_ENTERED:

@@ -50,6 +50,11 @@ class System:
         return gold.with_spans(spans)
 
 
+def draw_difficulty(gold: nerscore.Corpus, rng: random.Random) -> list[float]:
+    """How hard each entity is. Most are easy, and a few are very hard."""
+    return [rng.expovariate(1) ** 2 / 1.5 for _ in gold.spans]
+
+
 NEURAL, CRF = ("neural network", "language model"), ("CRF",)
 SHALLOW = System(
     "Shallow", "no nested entities", CRF, ("tokens", "clusters", "gazetteers"), missed_nested=1.0
