@@ -1,4 +1,4 @@
-"""The scorer on raw text and on the newer formats: beside a plain script, and at ten times the input.
+"""The scorer on raw text, HIPE, CSV and CoNLL-U: beside a plain script, and at ten times the input.
 
 Usage: python -m benchmarks.scorer_offsets [ROUNDS]
 """
@@ -69,7 +69,7 @@ def formats_table(folder: Path, rounds: int) -> Table:
             for path, save in zip(pair, writers, strict=True):
                 save(larger, path)
         rows.append(scaling_row(title, paths, corpus.scheme.name, rounds))
-    return Table("The newer formats", COLUMNS, rows, decimals=1)
+    return Table("More formats", COLUMNS, rows, decimals=1)
 
 
 def _plain_script(gold: Path, run: Path) -> tuple[float, ...]:
