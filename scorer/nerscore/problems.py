@@ -29,6 +29,10 @@ class Refusal(Exception):
         return "\n".join(map(str, self.problems))
 
 
+class Failure(Exception):
+    """A command cannot do its work, for a reason that lies in no file. The message says what to do."""
+
+
 def refusal(file: str, line: int | None, message: str) -> Refusal:
     return Refusal([Problem(file, line, message)])
 

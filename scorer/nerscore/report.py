@@ -4,24 +4,26 @@ from collections.abc import Mapping
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.metrics.counts import Counts
-from nerscore.metrics.metric import Metric
 from nerscore.metrics.scores import Accuracy
 from nerscore.problems import counted
 from nerscore.scoring import Result
 from nerscore.tables import Cell, Table
 
-_FIGURES = ("Precision", "Recall", "F1", "TP", "FP", "FN")
+FIGURES = ("Precision", "Recall", "F1", "TP", "FP", "FN")
 
 
 def tables(result: Result, *, all_classes: bool = False) -> list[Table]:
     """The metrics, their slices, and the classes under the ranking metric or under every metric."""
     metrics = result.metrics
-    rows = [(_with_average(result.scheme.metric(name)), *_figures(each)) for name, each in metrics.items()]
-    shown = [Table("Metrics", ("Metric", *_FIGURES), rows)]
+    rows = [
+        (with_average(name, result.scheme.metric(name).average), *_figures(each))
+        for name, each in metrics.items()
+    ]
+    shown = [Table("Metrics", ("Metric", *FIGURES), rows)]
     if slices := [
         (name, key, *_figures(part)) for name, m in metrics.items() for key, part in m.slices.items()
     ]:
-        shown.append(Table("Slices", ("Metric", "Slice", *_FIGURES), slices))
+        shown.append(Table("Slices", ("Metric", "Slice", *FIGURES), slices))
     for name, metric in metrics.items():
         if all_classes or name == result.ranking_metric:
             shown += _class_table(name, metric.classes)
@@ -36,7 +38,7 @@ def long_table(result: Result) -> Table:
     for name, metric in result.metrics.items():
         for key, part in {"": metric, **metric.slices}.items():
             rows += [(name, key, label, *_figures(c)) for label, c in {"": part, **part.classes}.items()]
-    return Table("Scores", ("metric", "slice", "class", *(name.lower() for name in _FIGURES)), rows)
+    return Table("Scores", ("metric", "slice", "class", *(name.lower() for name in FIGURES)), rows)
 
 
 def sizes_of(corpus: Corpus) -> str:
@@ -49,16 +51,16 @@ def sizes_of(corpus: Corpus) -> str:
     return ", ".join([*sizes, counted(len(corpus.spans), "entity", "entities")])
 
 
-def _with_average(metric: Metric) -> str:
+def with_average(metric: str, average: str) -> str:
     """A mean's figures do not follow from the counts beside them, so its row says what they are."""
-    return metric.name if metric.average == "micro" else f"{metric.name} (mean of {metric.average})"
+    return metric if average == "micro" else f"{metric} (mean of {average})"
 
 
 def _class_table(metric: str, classes: Mapping[str, Counts]) -> list[Table]:
     rows = [
         (name, *_figures(counts)) for name, counts in classes.items() if counts.tp + counts.fp + counts.fn
     ]
-    return [Table(f"Classes under {metric}", ("Class", *_FIGURES), rows)] if rows else []
+    return [Table(f"Classes under {metric}", ("Class", *FIGURES), rows)] if rows else []
 
 
 def _figures(counts: Counts) -> tuple[Cell, ...]:

@@ -1,5 +1,6 @@
 """Installs the project as a user would. It downloads packages, so CI runs it and `make test` does not."""
 
+import json
 import os
 import subprocess
 import sys
@@ -77,7 +78,9 @@ def test_a_wheel_serves_and_takes_a_run_from_the_scorer_alone(tmp_path):
         site.command("createtask", "own", "--scheme", "germeval", "--gold", gold)
         token = site.new_team("own", "A")
         site.start()
-        assert site.submit("own", token, GOLD).json()["metrics"]["strict"]["f1"] == 100
+        submit = [team.programs / "nerscore", "submit", f"{site.url}/tasks/own/", gold, "--json"]
+        (run,) = json.loads(output_of(*submit, NERBOARD_TOKEN=token))["runs"]
+        assert run["metrics"]["strict"]["f1"] == 100
         for path in [
             "/",
             "/tasks/own/leaderboard/",

@@ -25,6 +25,8 @@ class Run(Schema):
     metrics: Figures | None = Field(description="As `nerscore score --json` prints them; null while hidden.")
     signature: str | None
     sha256: str | None = Field(None, description="This and what follows is for the team and the organizers.")
+    encoding: str | None = Field(None, description="As the upload named it.")
+    column: str | None = Field(None, description="As the upload named it.")
     layout: str | None = Field(None, description="How the file was read.")
     problems: list[Problem] = []
     warnings: list[str] = []

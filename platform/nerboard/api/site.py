@@ -1,16 +1,28 @@
 """The API's root, and how errors are answered."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
+from ninja.openapi.schema import OpenAPISchema
 
 from nerboard.api import results, runs, tasks
 from nerboard.api.callers import Token, visitor
+from nerboard.api.errors import list_errors
 from nerboard.competitions.models import Evaluation
 from nerboard.errors import NotAllowed, OverLimit
 
-api = NinjaAPI(
+
+class API(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        reference = super().get_openapi_schema(**options)
+        list_errors(reference)
+        return reference
+
+
+api = API(
     title="nerboard API",
     version="1",
     urls_namespace="api",

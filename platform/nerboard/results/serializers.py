@@ -66,6 +66,8 @@ def serialize_run(report: Report, headline_only: bool = False) -> dict[str, Any]
     if report.private:
         document |= {
             "sha256": run.sha256,
+            "encoding": run.encoding or None,
+            "column": run.column or None,
             "layout": run.layout or None,
             "problems": report.problems,
             "warnings": report.warnings,

@@ -1,5 +1,7 @@
 """Submitting a run, and what a team can do with it afterwards. `results` shows the scores."""
 
+import shlex
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -10,7 +12,7 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.datasets import public_classes
 from nerboard.competitions.downloads import attachment
-from nerboard.competitions.models import Phase
+from nerboard.competitions.models import Phase, Track
 from nerboard.competitions.views.guards import (
     back,
     page,
@@ -84,7 +86,17 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         deadline=phase.deadline_for(team),
         participation=participation_in(phase, team, now),
         api_url=request.build_absolute_uri(reverse("api:submit_run", args=[task.slug])),
+        command=_submit_command(request, phase, form.tracks),
     )
+
+
+def _submit_command(request: HttpRequest, phase: Phase, tracks: list[Track]) -> str:
+    """The `nerscore submit` line for a shell. With several tracks, none is chosen for the team."""
+    task = phase.task
+    address = request.build_absolute_uri(reverse("task", args=[task.slug]))
+    track = tracks[0].slug if len(tracks) == 1 else "TRACK"
+    run = "runs/" if task.has_subtasks else "run.txt"
+    return shlex.join(["nerscore", "submit", address, run, f"--phase={phase.slug}", f"--track={track}"])
 
 
 def show_accepted(request: HttpRequest, runs: list[Run], list_url: str) -> HttpResponse:

@@ -10,13 +10,14 @@ from importlib import import_module
 
 from nerscore.extras import MissingExtra
 from nerscore.limits import TOO_LITTLE_MEMORY
-from nerscore.problems import Refusal
+from nerscore.problems import Failure, Refusal
 from nerscore.version import SCORER_VERSION, VERSION
 
 # Modules of this package. They import the engine only inside `run`, so that help is instant.
 COMMANDS = (
     "score",
     "check",
+    "submit",
     "convert",
     "compare",
     "nereval",
@@ -25,7 +26,7 @@ COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit status 0 when done, 1 when a file is refused, 2 for a wrong call."""
+    """Exit status 0 when done, 1 when a file is refused or the work fails, 2 for a wrong call."""
     if arguments is None:
         arguments = sys.argv[1:]
         _prepare_process()
@@ -37,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(*refusal.problems)
     except MemoryError:
         return _fail(TOO_LITTLE_MEMORY)
-    except MissingExtra as error:
+    except (Failure, MissingExtra) as error:
         return _fail(error)
     except argparse.ArgumentError as error:
         options.parser.error(str(error))

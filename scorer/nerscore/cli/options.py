@@ -44,7 +44,7 @@ def add_file_options(parser: ArgumentParser, role: str, *aliases: str) -> None:
         f"--{role}-encoding",
         *aliases[:1],
         metavar="E",
-        type=_encoding,
+        type=known_encoding,
         help=f"the {role}'s encoding (default: UTF-8)",
     )
     parser.add_argument(
@@ -81,7 +81,7 @@ def add_joined_file(parser: ArgumentParser) -> None:
     )
 
 
-def _encoding(name: str) -> str:
+def known_encoding(name: str) -> str:
     from nerscore.files.decoding import is_encoding
 
     if not is_encoding(name):

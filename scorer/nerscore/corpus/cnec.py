@@ -6,7 +6,7 @@ from nerscore.corpus.placement import properly_nested, written_spans
 from nerscore.metrics.views import SUPERTYPES
 from nerscore.problems import Refusal, counted, listed
 from nerscore.schemes.builtin import CONTAINERS
-from nerscore.schemes.scheme import Scheme
+from nerscore.schemes.scheme import CUSTOM, Scheme
 from nerscore.text import Text
 
 
@@ -24,9 +24,8 @@ def annotate(parsed: ParsedFile, text: Text, scheme: Scheme) -> Annotation:
         )
     if others:
         left_out = counted(sum(counts[name] for name in others), "entity", "entities")
-        parsed.warn(
-            f"left out of the scores: {left_out} with a label that {scheme.name} lacks ({listed(others)})"
-        )
+        name = "the scheme" if scheme.name == CUSTOM else scheme.name
+        parsed.warn(f"left out of the scores: {left_out} with a label that {name} lacks ({listed(others)})")
     if flat:
         parsed.warn("it has supertypes only, so it is a flat run, scored on conll, lenient and word alone")
     scored = written.take(written.in_classes(classes.__contains__))

@@ -69,6 +69,13 @@ def split_by_subtask(
     return {slug: _run_of(name, slug, by_slug[slug]) for slug in slugs if slug in by_slug}
 
 
+def pack_by_subtask(runs: Mapping[str, NamedFile]) -> NamedFile:
+    """A zip that `split_by_subtask` turns into these of its runs again, byte for byte."""
+    # A lone brat file has its subtask in its own name, and would be packed if it stood in a folder.
+    files = {name if name.endswith(".ann") else f"{slug}/{name}": data for slug, (name, data) in runs.items()}
+    return NamedFile("runs.zip", pack_members(files))
+
+
 def _places(paths: list[Path], slugs: Sequence[str]) -> dict[Path, Place]:
     """For each path that has one, the outermost name of a subtask in it.
 

@@ -68,7 +68,7 @@ def opened(source: Source, name: str, budget: Budget = ANY_FILE) -> bytes | dict
     """The bytes of a file, or the files of a folder or a zip."""
     if not isinstance(source, bytes) and is_folder(source):
         return dict(sorted(_from_folder(os.fspath(source), name, budget).items()))
-    data = _content(source, name, budget)
+    data = read_bytes(source, name, budget)
     return dict(sorted(_from_zip(data, name, budget, True).items())) if data.startswith(_ZIP) else data
 
 
@@ -89,7 +89,7 @@ def pack_members(files: Mapping[str, bytes]) -> bytes:
 
 def unpacked(source: Source, name: str) -> bytes:
     """The bytes of a file, out of its gzip or zip wrapping."""
-    data = _content(source, name, ANY_FILE)
+    data = read_bytes(source, name, ANY_FILE)
     if data.startswith(_ZIP):
         [data] = _from_zip(data, name, ANY_FILE, False).values()
     return plain(data, name)
@@ -128,7 +128,8 @@ def gunzipped(files: Mapping[str, bytes], name: str, budget: Budget = ANY_FILE) 
     return unpacked
 
 
-def _content(source: Source, name: str, budget: Budget) -> bytes:
+def read_bytes(source: Source, name: str, budget: Budget = ANY_FILE) -> bytes:
+    """The bytes of a file as they are, packed or not."""
     data = source if isinstance(source, bytes) else _from_disk(source, name, budget)
     if len(data) > budget.bytes:
         raise _too_large(name, budget)

@@ -61,6 +61,28 @@ def test_each_refusal_has_its_status_and_a_reason(world):
     ):
         assert word in answer.json()["detail"]
     assert not team.runs.exists()
+    reference = client_of().get("/api/v1/openapi.json").json()
+    listed = reference["paths"]["/api/v1/tasks/{slug}/runs"]["post"]["responses"]
+    assert {*listed} >= {str(answer.status_code) for answer in answers}
+    assert listed["429"]["content"]["application/json"]["schema"] == {"$ref": "#/components/schemas/Error"}
+    assert reference["components"]["schemas"]["Error"]["required"] == ["detail"]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [
+        ("get", "/api/v1/nothing", 404),
+        ("get", "/api/v1/", 404),
+        ("get", "/api/v1/tasks/", 404),
+        ("get", "/api/v1/runs/1/nothing", 404),
+        ("post", "/api/v2/tasks", 404),
+        ("delete", "/api/v1/tasks", 405),
+    ],
+)
+def test_an_unknown_path_or_method_is_answered_in_json(client, method, path, status):
+    answer = getattr(client, method)(path)
+    assert (answer.status_code, list(answer.json())) == (status, ["detail"])
+    assert int(answer["Content-Length"]) == len(answer.content)
 
 
 def test_a_cookie_does_not_authorize_the_api(world, client):
