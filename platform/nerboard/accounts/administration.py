@@ -22,6 +22,8 @@ def reset_path(user: User) -> str:
 def delete_account(user: User) -> None:
     """Remove the person. The runs and results of their teams stay."""
     user.runs.update(file_name="")
+    user.questions.filter(is_public=False).delete()
+    user.questions.update(text="")  # what the organizers have published of them stays
     for membership in user.memberships.select_related("team"):  # nobody may be left to revoke the link
         membership.team.invitation = ""
         membership.team.save(update_fields=["invitation"])

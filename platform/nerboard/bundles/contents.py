@@ -11,7 +11,7 @@ SETTINGS_FILE = "task.toml"
 AOE = "AoE"
 
 # These keys are the models' own fields, and are read and written as they are.
-TASK_FIELDS = ("slug", "title", "summary", "registration", "synthetic")
+TASK_FIELDS = ("slug", "title", "summary", "organized_by", "contact", "registration", "synthetic")
 TRACK_FIELDS = ("slug", "name", "description")
 PHASE_RULES = (
     "visibility",

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Evaluation, Gold, Phase, Task, Team
+from nerboard.competitions.models import Evaluation, Gold, Phase, Question, Task, Team
 
 if TYPE_CHECKING:
     from nerboard.results.models import Revision
@@ -74,6 +74,24 @@ class Viewer:
     def may_download(self) -> bool:
         team = self.team
         return self.organizes or (team is not None and team.is_approved and team.has_accepted_terms)
+
+    @property
+    def own_questions(self) -> QuerySet[Question]:
+        """Those whose private answers the viewer reads. A question stays with the team that asked it."""
+        if self.user is None:
+            return Question.objects.none()
+        asked_alone = Q(team=None, asker=self.user)
+        return self.task.questions.filter(asked_alone | Q(team=self.team) if self.team else asked_alone)
+
+    @property
+    def unread_answers(self) -> QuerySet[Question]:
+        return self.own_questions.filter(asker=self.user, is_answer_unread=True)
+
+    @cached_property
+    def question_count(self) -> int:
+        """How many questions wait for this organizer, or how many answers for this asker."""
+        waiting = self.task.questions.filter(answered_at=None) if self.organizes else self.unread_answers
+        return waiting.count()
 
     def belongs_to(self, team_id: int | None) -> bool:
         return self.team is not None and self.team.pk == team_id

@@ -10,6 +10,8 @@ from nerboard.errors import NotAllowed
 from nerboard.pages.forms import DropZone
 from nerboard.pages.shared_forms import SharedForm
 
+LONGEST_QUESTION = 4000
+
 
 class UploadForm(forms.Form):
     """The fields that every upload of annotated text has."""
@@ -49,6 +51,12 @@ class TeamForm(forms.ModelForm[Team]):
         except NotAllowed as refusal:
             raise forms.ValidationError(str(refusal)) from None
         return name
+
+
+class QuestionForm(forms.Form):
+    text = forms.CharField(
+        label="Your question", max_length=LONGEST_QUESTION, widget=forms.Textarea({"rows": 5})
+    )
 
 
 class InvitationForm(forms.Form):

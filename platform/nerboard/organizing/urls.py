@@ -6,6 +6,7 @@ from nerboard.organizing.views import (
     data,
     exports,
     gold,
+    messages,
     overall,
     phases,
     results,
@@ -28,10 +29,17 @@ phase_patterns = [
     path("extensions/", phases.extensions, name="extensions"),
     path("extensions/<int:team_id>/end/", phases.end_extension, name="end-extension"),
     path("references/", results.references, name="references"),
+    path("references/<int:reference_id>/", results.edit_reference, name="edit-reference"),
     path("references/<int:reference_id>/delete/", results.delete_reference, name="delete-reference"),
     path("results/", results.results, name="manage-results"),
     path("results/publish/", results.publish, name="publish-results"),
     path("results/revise/", results.revise, name="revise-results"),
+]
+
+announcement_patterns = [
+    path("", messages.edit_announcement, name="edit-announcement"),
+    path("send/", messages.send_announcement, name="send-announcement"),
+    path("delete/", messages.delete_announcement, name="delete-announcement"),
 ]
 
 # Below /tasks/<slug>/manage/
@@ -43,10 +51,11 @@ urlpatterns = [
     path("settings/", tasks.settings, name="manage-settings"),
     path("organizers/", tasks.organizers, name="manage-organizers"),
     path("organizers/<int:user_id>/remove/", tasks.remove_organizer, name="remove-organizer"),
-    path("announcements/", tasks.announcements, name="manage-announcements"),
-    path(
-        "announcements/<int:announcement_id>/delete/", tasks.delete_announcement, name="delete-announcement"
-    ),
+    path("announcements/", messages.announcements, name="manage-announcements"),
+    path("announcements/<int:announcement_id>/", include(announcement_patterns)),
+    path("questions/", messages.questions, name="manage-questions"),
+    path("questions/<int:question_id>/", messages.answer_question, name="answer-question"),
+    path("questions/<int:question_id>/delete/", messages.delete_question, name="delete-question"),
     path("phases/", phases.phases, name="manage-phases"),
     path("phases/<slug:phase_slug>/", include(phase_patterns)),
     path("new-phase/", phases.edit_phase, name="new-phase"),

@@ -59,8 +59,12 @@ class LinesField(forms.CharField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        lines = (" ".join(line.split()) for line in super().clean(value).splitlines())
-        return list(dict.fromkeys(filter(None, lines)))
+        return _lines_of(super().clean(value))
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        return (initial or []) != self.clean(data)
+        return (initial or []) != _lines_of(data or "")
+
+
+def _lines_of(text: str) -> list[str]:
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return list(dict.fromkeys(filter(None, lines)))

@@ -55,7 +55,7 @@ class SharedForm(forms.ModelForm[Edited]):
             if _digest(name, typed) in seen:
                 merged.setlist(name, stored)
                 notes[name] = THEIRS_FILLED_IN
-            else:
+            elif self.fields[name].has_changed(self[name].initial, self[name].data):  # "71.50" is 71.5
                 notes[name] = BOTH_CHANGED.format(", ".join(stored) or "(empty)")
         merged["seen"] = self._digests()
         self.data = merged

@@ -70,10 +70,10 @@ def stamp(when: datetime) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, url: str, label: str, exact: bool = False) -> SafeString:
+def tab(context: template.Context, url: str, label: str, exact: bool = False, waiting: int = 0) -> SafeString:
     """A navigation link that marks itself on its own page and, unless `exact`, on the pages below it."""
     here, path = context["request"].path, url.partition("?")[0]
     current = here == path if exact else here.startswith(path)
-    return format_html(
-        '<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"') if current else "", label
-    )
+    mark = mark_safe(' aria-current="page"') if current else ""
+    badge = format_html(' <span class="badge warn">{} new</span>', waiting) if waiting else ""
+    return format_html('<a href="{}"{}>{}{}</a>', url, mark, label, badge)

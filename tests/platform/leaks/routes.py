@@ -14,6 +14,8 @@ OTHER_ROUTES = """
     home healthz favicon privacy legal contact account revoke-token forgotten-password new-task
     import-task export-task
     task data download team system accept-terms invitation mail-invitation remove-member join
+    questions choose-mail manage-questions answer-question delete-question
+    edit-announcement send-announcement edit-reference
     run-file choose-run withdraw-run history
     manage retry-job audit-log publish-task manage-settings manage-organizers remove-organizer
     manage-announcements delete-announcement manage-phases new-phase new-track edit-track delete-track

@@ -16,6 +16,7 @@ from nerboard.accounts.models import ApiToken
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Gold, Team
+from nerboard.competitions.questions import ask
 from nerboard.competitions.uploads import Incoming
 from nerboard.runs.models import Score
 from nerscore.comparison.sections import USUAL_SECTIONS
@@ -54,6 +55,11 @@ class Scene:
         for team, count in zip(self.teams.values(), (3, 6), strict=True):
             world.submit(team, run_missing(count), subtask=second, name=f"{team.name}-run")
         world.submit(self.teams["own team"], BAD_RUN)
+        for team in self.teams.values():
+            ask(world.task, team.user, team, f"Is {team.name} first?")
+        world.task.questions.update(
+            answer="We cannot say.", public_text="Who is first?", is_public=True, answered_at=NOW
+        )
         world.phase.references.create(
             subtask=world.subtask, name="A paper", headline={"strict": {"f1": 77.77}}
         )
@@ -106,6 +112,7 @@ class Scene:
                 name: [1] for name in ["job_id", "announcement_id", "reference_id", "baseline_id", "token_id"]
             },
             **{name: [1] for name in ["code", "uidb36", "object_id", "content_type_id", "provider_id"]},
+            "question_id": [task.questions.first().pk],
         }
 
     def requests(self):

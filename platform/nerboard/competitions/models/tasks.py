@@ -1,9 +1,11 @@
 import hashlib
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from django.conf import settings
-from django.core.validators import RegexValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator, URLValidator, validate_email
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -19,6 +21,18 @@ one_line = RegexValidator(
     inverse_match=True,
 )
 not_reserved = RegexValidator(r"\Anew\Z", "This address is taken by the site itself.", inverse_match=True)
+
+
+def _is_link(contact: str) -> bool:
+    return contact.lower().startswith(("http://", "https://"))
+
+
+def address_or_link(contact: str) -> None:
+    validate = URLValidator() if _is_link(contact) else validate_email
+    try:
+        validate(contact)
+    except ValidationError:
+        raise ValidationError("Give one email address, or a link that starts with https://.") from None
 
 
 def usual_methods() -> list[str]:
@@ -59,6 +73,8 @@ class Task(models.Model):
     slug = models.SlugField("address", unique=True, validators=[not_reserved])
     title = models.CharField(max_length=120, validators=[one_line])
     summary = models.CharField(max_length=240, blank=True, validators=[one_line])
+    organized_by = models.CharField(max_length=400, blank=True, validators=[one_line])
+    contact = models.CharField(max_length=200, blank=True, validators=[one_line, address_or_link])
     description = models.TextField(blank=True)
     rules = models.TextField(blank=True)
     terms = models.TextField(blank=True)
@@ -103,13 +119,26 @@ class Task(models.Model):
     def terms_digest(self) -> str:
         return hashlib.sha256(" ".join(self.terms.split()).encode()).hexdigest()
 
+    @property
+    def organizer_names(self) -> str:
+        """Who runs it, for anyone to read. A user name that may be an address is left out."""
+        if self.organized_by:
+            return self.organized_by
+        named = self.organizers.exclude(username__contains="@").order_by("pk")
+        return ", ".join(named.values_list("username", flat=True))
+
+    @property
+    def contact_url(self) -> str:
+        return self.contact if _is_link(self.contact) else f"mailto:{quote(self.contact, safe='@')}"
+
     def lock(self) -> None:
         """One change to the task's teams, organizers or baselines at a time, until the transaction ends."""
         Task.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def addresses(self) -> list[str]:
-        """The email addresses of its organizers."""
-        return list(self.organizers.values_list("email", flat=True))
+        """The email addresses of its organizers or, if it has none, of the administrators."""
+        organizers = self.organizers.all() or User.objects.filter(is_superuser=True, is_active=True)
+        return [each.email for each in organizers]
 
     def log(self, actor: User | None, text: str, about: User | None = None) -> None:
         """Add to the audit log. A person goes in `about`, never in `text`, so that deletion reaches them."""
@@ -144,6 +173,8 @@ class Announcement(models.Model):
     title = models.CharField(max_length=120, validators=[one_line])
     text = models.TextField(help_text="Markdown.")
     created_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True, blank=True)
+    mailed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["-pk"]

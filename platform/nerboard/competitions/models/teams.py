@@ -83,6 +83,7 @@ class Membership(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="memberships")
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    wants_announcements = models.BooleanField(default=True, help_text="By mail.")
 
     objects = MembershipQuerySet.as_manager()
 

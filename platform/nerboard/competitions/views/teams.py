@@ -76,6 +76,14 @@ def accept_terms(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @require_POST
 @team_view
+def choose_mail(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    is_wanted = "start" in request.POST
+    team_of(viewer).memberships.filter(user=user_of(viewer)).update(wants_announcements=is_wanted)
+    return back(request, viewer, f"You {'will' if is_wanted else 'no longer'} get announcements by mail.")
+
+
+@require_POST
+@team_view
 def invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if "revoke" in request.POST:
         teams.revoke_invitation(team_of(viewer))

@@ -8,6 +8,7 @@ from nerboard.competitions.forms import web_link
 from nerboard.competitions.models import Evaluation, Phase
 from nerboard.competitions.models.tasks import one_line
 from nerboard.organizing.forms.times import ZonedTime, use_zone
+from nerboard.pages.shared_forms import SharedForm
 from nerboard.results.models import Reference
 
 
@@ -39,7 +40,7 @@ class RevisionForm(forms.Form):
     previewed = forms.CharField(widget=forms.HiddenInput)
 
 
-class ReferenceForm(forms.ModelForm[Reference]):
+class ReferenceForm(SharedForm[Reference]):
     url = web_link("Link to the paper")
 
     class Meta:
@@ -58,12 +59,20 @@ class ReferenceForm(forms.ModelForm[Reference]):
             self.fields[f"figure-{name}"] = forms.FloatField(
                 label=metric.title, required=False, min_value=0, max_value=100
             )
+            self.initial[f"figure-{name}"] = self.instance.headline.get(name, {}).get(metric.figure)
+
+    @property
+    def stored_fields(self) -> list[str]:
+        return [*super().stored_fields, *(f"figure-{name}" for name in self.metrics)]
 
     def clean(self) -> dict[str, Any]:
         typed = {name: self.cleaned_data.get(f"figure-{name}") for name in self.metrics}
-        self.instance.headline = {
+        figures = {
             name: {self.metrics[name].figure: value} for name, value in typed.items() if value is not None
         }
-        if not self.instance.headline and not self.errors:
+        if not figures and not self.errors:
             raise forms.ValidationError("Type in at least one figure, as a percentage.")
+        # Figures of a metric that the scheme has lost are shown again if it comes back.
+        unshown = {name: each for name, each in self.instance.headline.items() if name not in self.metrics}
+        self.instance.headline = unshown | figures
         return self.cleaned_data

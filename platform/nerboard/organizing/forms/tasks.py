@@ -4,7 +4,7 @@ from django import forms
 from django.db.models import Q
 
 import nerscore
-from nerboard.competitions.models import Announcement, Dataset, Subtask, Task, Track
+from nerboard.competitions.models import Dataset, Subtask, Task, Track
 from nerboard.competitions.names import checked_name
 from nerboard.pages.forms import LinesField
 from nerboard.pages.shared_forms import SharedForm
@@ -49,6 +49,8 @@ class SettingsForm(SharedForm[Task]):
         fields = [
             "title",
             "summary",
+            "organized_by",
+            "contact",
             "description",
             "rules",
             "terms",
@@ -60,6 +62,8 @@ class SettingsForm(SharedForm[Task]):
         ]
         help_texts = {
             "summary": "One line for the list of tasks.",
+            "organized_by": "Names and institutions, for anyone to read. By default, your user names.",
+            "contact": "An email address or a link, for anyone to read. Teams can also ask under Questions.",
             "description": "Markdown.",
             "rules": "Markdown.",
             "terms": "Markdown. Teams accept these before they take part, and again after a change.",
@@ -107,10 +111,3 @@ class TrackForm(SharedForm[Track]):
 
 class OrganizerForm(forms.Form):
     username = forms.CharField(label="User name", max_length=150)
-
-
-class AnnouncementForm(forms.ModelForm[Announcement]):
-    class Meta:
-        model = Announcement
-        fields = ["title", "text"]
-        widgets = {"text": forms.Textarea({"rows": 5})}

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
@@ -118,7 +119,7 @@ def revise(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRespons
 @one_at_a_time
 def references(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResponse:
     evaluation = evaluation_of(request, viewer, phase_slug)
-    typed_in = evaluation.phase.references.filter(subtask=evaluation.subtask)
+    typed_in = evaluation.phase.references.filter(subtask=evaluation.subtask).select_related("track")
     form = bound(ReferenceForm, request, evaluation=evaluation)
     if not form.is_valid():
         return evaluation_page(request, viewer, "references", evaluation, form=form, references=typed_in)
@@ -127,12 +128,28 @@ def references(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
     return redirect(request.path + evaluation.subtask.query)
 
 
+@organizer_view
+@one_at_a_time
+def edit_reference(request: HttpRequest, viewer: Viewer, phase_slug: str, reference_id: int) -> HttpResponse:
+    phase = phase_of(viewer, phase_slug)
+    reference = get_object_or_404(phase.references, pk=reference_id)
+    evaluation = phase.evaluation_of(reference.subtask_id)
+    form = bound(ReferenceForm, request, evaluation=evaluation, instance=reference)
+    if not form.is_valid():
+        return evaluation_page(request, viewer, "reference_form", evaluation, form=form)
+    if set(form.changed_data) & set(form.stored_fields):
+        viewer.task.log(viewer.user, f"Changed reference figures of {evaluation}: {form.save()}")
+    messages.success(request, "The figures are saved.")
+    return redirect(reverse("references", args=[viewer.task.slug, phase.slug]) + evaluation.subtask.query)
+
+
 @require_POST
 @organizer_view
+@one_at_a_time
 def delete_reference(
     request: HttpRequest, viewer: Viewer, phase_slug: str, reference_id: int
 ) -> HttpResponse:
-    reference = get_object_or_404(phase_of(viewer, phase_slug).references, pk=reference_id)
-    viewer.task.log(viewer.user, f"Removed reference figures from {reference.phase}: {reference}")
-    reference.delete()
+    if reference := phase_of(viewer, phase_slug).references.filter(pk=reference_id).first():
+        viewer.task.log(viewer.user, f"Removed reference figures from {reference.phase}: {reference}")
+        reference.delete()
     return back(request, viewer)

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from nerboard.accounts.views import signed_in
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.models import Announcement, Task
+from nerboard.competitions.models import Task
 from nerboard.competitions.receipts import summary_of, warnings_on
 from nerboard.competitions.views.guards import back, one_at_a_time, organizer_view, page, user_of
 from nerboard.errors import NotAllowed
@@ -14,7 +14,7 @@ from nerboard.organizing import structure
 from nerboard.organizing.checklist import publish_task
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.new_task import NewTaskForm
-from nerboard.organizing.forms.tasks import AnnouncementForm, OrganizerForm, SettingsForm
+from nerboard.organizing.forms.tasks import OrganizerForm, SettingsForm
 from nerboard.pages.forms import bound
 
 
@@ -82,24 +82,3 @@ def remove_organizer(request: HttpRequest, viewer: Viewer, user_id: int) -> Http
     if leaving == viewer.user:
         return redirect("home")
     return back(request, viewer, f"{leaving} no longer organizes this task.")
-
-
-@organizer_view
-@one_at_a_time
-def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = bound(AnnouncementForm, request, instance=Announcement(task=viewer.task))
-    if not form.is_valid():
-        return page(request, viewer, "organizing/announcements.html", form=form)
-    if not viewer.task.announcements.filter(**form.cleaned_data).exists():
-        viewer.task.log(viewer.user, f"Announced: {form.save()}")
-    messages.success(request, "The announcement is on the task's first page.")
-    return redirect("manage-announcements", viewer.task.slug)
-
-
-@require_POST
-@organizer_view
-def delete_announcement(request: HttpRequest, viewer: Viewer, announcement_id: int) -> HttpResponse:
-    announcement = get_object_or_404(viewer.task.announcements, pk=announcement_id)
-    viewer.task.log(viewer.user, f"Deleted an announcement: {announcement}")
-    announcement.delete()
-    return back(request, viewer, "The announcement is deleted.")
