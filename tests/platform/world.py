@@ -40,6 +40,23 @@ def work_off():
             run_job(job_id)
 
 
+def finish(answer):
+    """The page that an organizer ends on, once the job that this answer leads to is done."""
+    work_off()
+    return answer.client.get(answer.url, follow=True)
+
+
+def decide(preview, **fields):
+    """The answer to the form on the page of a gold's preview."""
+    url = preview.wsgi_request.get_full_path()
+    return preview.client.post(url, {"seen": preview.context["seen"], **fields})
+
+
+def upload_gold(client, url, content, **fields):
+    """The preview of a gold that is uploaded on this page."""
+    return finish(client.post(url, {"file": upload(content, "gold.tsv"), **fields}))
+
+
 def new_user(name, **fields):
     return User.objects.create_user(name, f"{name}@example.org", **fields)
 

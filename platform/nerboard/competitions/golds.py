@@ -1,6 +1,10 @@
 """Adding, copying and releasing gold. `runs.rescoring` moves a board to a new version."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
@@ -11,41 +15,101 @@ from nerboard import storage
 from nerboard.accounts.models import User
 from nerboard.competitions import leaks
 from nerboard.competitions.access import other_phases_on
-from nerboard.competitions.models import Evaluation, Gold
+from nerboard.competitions.models import Evaluation, Gold, Task
 from nerboard.competitions.uploads import Incoming, require_scheme, store_upload
 from nerboard.errors import NotAllowed
 
 
-def add_gold(
-    evaluation: Evaluation,
-    incoming: Incoming,
-    actor: User | None,
-    note: str = "",
-    under_next_scheme: nerscore.Corpus | None = None,
-) -> Gold:
-    """The new version, read under the subtask's scheme or its next. Raises `nerscore.Refusal`.
+@dataclass(frozen=True)
+class NewGold:
+    """A file that has been read, to become an evaluation's next version."""
 
-    The first takes effect at once; a later one is a preview.
+    evaluation: Evaluation
+    incoming: Incoming
+    corpus: nerscore.Corpus
+    note: str = ""
+    source: Gold | None = None
+    """The stored gold whose file it is."""
+
+
+def read_upload(evaluation: Evaluation, incoming: Incoming, note: str = "") -> NewGold:
+    """The file under its subtask's scheme. Raises `nerscore.Refusal`."""
+    subtask = evaluation.subtask
+    return NewGold(evaluation, incoming, incoming.read_gold(subtask.scheme, subtask.ranking_metric), note)
+
+
+def read_copies(source: Gold, evaluations: Iterable[Evaluation]) -> list[NewGold]:
+    """The source's file for each of these evaluations of its subtask. It is read once for all."""
+    if not (targets := list(evaluations)):
+        return []
+    try:
+        read = read_upload(targets[0], Incoming.from_upload(source))
+    except nerscore.Refusal as refusal:
+        raise NotAllowed(f"The scorer no longer takes that file. {refusal}") from None
+    return [NewGold(each, read.incoming, read.corpus, source.note, source) for each in targets]
+
+
+def add_gold(evaluation: Evaluation, incoming: Incoming, actor: User | None, note: str = "") -> Gold:
+    """The new version. The first takes effect at once; a later one is a preview. Raises `nerscore.Refusal`.
+
+    This is for a task that is being created. A phase's page makes a preview of the first version too.
     """
-    phase, subtask = evaluation.phase, evaluation.subtask
-    corpus = under_next_scheme or incoming.read_gold(subtask.scheme, subtask.ranking_metric)
-    scheme = corpus.scheme
-    current = evaluation.golds.filter(shown_since__isnull=False).last()
-    text_columns = same_columns(current, corpus) if current else []
-    with (
-        store_upload(phase.task, incoming, corpus) as fields,
-        leaks.comparing(phase.task, partial(leaks.compare_gold, phase, corpus)) as comparison,
-    ):
-        require_scheme(subtask, subtask.scheme)
-        evaluation = evaluation.locked()
-        version = (evaluation.golds.aggregate(last=Max("version"))["last"] or 0) + 1
-        fields |= {"subtask": evaluation.subtask, "scheme": scheme, "text_columns": text_columns}
-        gold = evaluation.phase.golds.create(version=version, note=note, **fields)
-        leaks.record_comparison(gold, comparison)
-        if evaluation.gold is None:
-            show_gold(evaluation, gold)
-        phase.task.log(actor, f"Uploaded {gold.title}, SHA-256 {gold.sha256[:12]}")
+    return _add(read_upload(evaluation, incoming, note), actor)
+
+
+def copy_gold(source: Gold, evaluation: Evaluation, actor: User | None) -> Gold:
+    """`add_gold` with the file of another."""
+    return _add(read_copies(source, [evaluation])[0], actor)
+
+
+def _add(new: NewGold, actor: User | None) -> Gold:
+    with adding_previews(new.evaluation.phase.task, [new], actor) as (gold,):
+        if gold.evaluation.gold is None:
+            show_gold(gold.evaluation, gold)
     gold.refresh_from_db()
+    return gold
+
+
+@contextmanager
+def adding_previews(
+    task: Task, new_golds: Sequence[NewGold], actor: User | None, atomic: leaks.Atomic = transaction.atomic
+) -> Iterator[list[Gold]]:
+    """The new versions, in their order, inside the one transaction that stores all of them or none."""
+    with ExitStack() as stack:
+        fields = [
+            stack.enter_context(store_upload(task, new.incoming, new.corpus))
+            | {"text_columns": _ticked_columns(new)}
+            for new in new_golds
+        ]
+        found = stack.enter_context(leaks.comparing(task, partial(_compare, task, new_golds), atomic))
+        added = {_create(new, own, actor): new for new, own in zip(new_golds, fields, strict=True)}
+        for gold, new in added.items():
+            downloads, stored = found[new.corpus].downloads, found[new.corpus].same_text
+            copies = [other for other in added if added[other].source in stored]
+            leaks.record_comparison(gold, leaks.GoldComparison(downloads, stored + copies))
+        yield list(added)
+
+
+def _compare(task: Task, new_golds: Sequence[NewGold]) -> dict[nerscore.Corpus, leaks.GoldComparison]:
+    """Once for each corpus, however many phases get it."""
+    golds = Gold.objects.filter(phase__task=task)
+    if len(phases := {new.evaluation.phase_id for new in new_golds}) == 1:
+        golds = golds.exclude(phase__in=phases)
+    return {corpus: leaks.compare_gold(task, corpus, golds) for corpus in {new.corpus for new in new_golds}}
+
+
+def _ticked_columns(new: NewGold) -> list[int]:
+    earlier = new.evaluation.golds.filter(shown_since__isnull=False).last() or new.source
+    return same_columns(earlier, new.corpus) if earlier else []
+
+
+def _create(new: NewGold, fields: dict[str, Any], actor: User | None) -> Gold:
+    require_scheme(new.evaluation.subtask, new.evaluation.subtask.scheme)
+    evaluation = new.evaluation.locked()
+    version = (evaluation.golds.aggregate(last=Max("version"))["last"] or 0) + 1
+    fields = fields | {"subtask": evaluation.subtask, "scheme": new.corpus.scheme, "note": new.note}
+    gold = evaluation.phase.golds.create(version=version, **fields)
+    gold.task.log(actor, f"Uploaded {gold.title}, SHA-256 {gold.sha256[:12]}")
     return gold
 
 
@@ -57,7 +121,7 @@ def columns_to_offer(gold: nerscore.Corpus) -> range:
 
 def same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
     """The new version's columns that hold what the organizer ticked, wherever they now stand."""
-    if current.text_columns and _all_columns(current.corpus()) == _all_columns(corpus):
+    if not current.text_columns or _all_columns(current.corpus()) == _all_columns(corpus):
         return list(current.text_columns)
     ticked = [set(current.corpus().column(index)) for index in current.text_columns]
     columns = [set(column) for column in _all_columns(corpus)]
@@ -75,16 +139,6 @@ def _all_columns(corpus: nerscore.Corpus) -> list[list[str]]:
     return [corpus.column(index) for index in range(len(corpus.columns))]
 
 
-def copy_gold(source: Gold, evaluation: Evaluation, actor: User | None) -> Gold:
-    try:
-        gold = add_gold(evaluation, Incoming.from_upload(source), actor, source.note)
-    except nerscore.Refusal as refusal:
-        raise NotAllowed(f"The scorer no longer takes that file. {refusal}") from None
-    gold.text_columns = same_columns(source, gold.corpus())
-    gold.save(update_fields=["text_columns"])
-    return gold
-
-
 def show_gold(evaluation: Evaluation, gold: Gold) -> None:
     """Point the locked evaluation's board at this gold and the installed scorer."""
     evaluation.gold, evaluation.next_gold, evaluation.scorer_version = gold, None, nerscore.SCORER_VERSION
@@ -98,6 +152,8 @@ def discard_preview(gold: Gold, actor: User) -> None:
         evaluation = gold.evaluation.locked()
         if not evaluation.golds.filter(pk=gold.pk, shown_since=None, coming_in=None).exists():
             raise NotAllowed("This version has been applied, so it stays.")
+        if evaluation.gold_requests.changing_boards().filter(arguments__gold=gold.pk).exists():
+            raise NotAllowed("This version is being applied, so it stays.")
         gold.task.log(actor, f"Discarded {gold.title}")
         names = gold.stored_names()
         gold.delete()

@@ -1,15 +1,15 @@
 """The leak guard: each gold of a task is compared with each download and with the other phases' golds."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 import nerscore
-from nerboard.competitions.models import Dataset, Gold, GoldLeak, Phase, Task
+from nerboard.competitions.models import Dataset, Gold, GoldLeak, Task
 from nerboard.competitions.models.caches import SizedCache
 from nerboard.competitions.models.data import GoldLeakQuerySet
 from nerboard.competitions.shared_text import LEAST_REPORTED, Contents, Fingerprint, Shared, Sketch
@@ -20,6 +20,12 @@ MOST_HASHES_KEPT = 4_000_000
 _sketches = SizedCache[Sketch](lambda sketch: sketch.size, MOST_HASHES_KEPT)
 
 Found = TypeVar("Found")
+# Opens the transaction that stores a change: `transaction.atomic` or, in a job, the one that ends it.
+Atomic = Callable[[], AbstractContextManager[None]]
+
+
+class _FileArrived(Exception):
+    """The task's files changed while they were compared."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,9 @@ class GoldComparison:
 
 
 @contextmanager
-def comparing(task: Task, compare: Callable[[], Found]) -> Iterator[Found]:
+def comparing(
+    task: Task, compare: Callable[[], Found], atomic: Atomic = transaction.atomic
+) -> Iterator[Found]:
     """A transaction under the task's lock, with what `compare` found for the files that the task has then.
 
     Comparing is too slow to hold the lock for, so it is repeated if another file arrives meanwhile.
@@ -37,11 +45,12 @@ def comparing(task: Task, compare: Callable[[], Found]) -> Iterator[Found]:
     while True:
         compared = _files_of(task)
         found = compare()
-        with transaction.atomic():
+        with suppress(_FileArrived), atomic():
             task.lock()
-            if _files_of(task) == compared:
-                yield found
-                return
+            if _files_of(task) != compared:
+                raise _FileArrived
+            yield found
+            return
 
 
 def _files_of(task: Task) -> set[tuple[str, str]]:
@@ -62,7 +71,7 @@ def _contents_of(dataset: Dataset) -> Contents:
 
 
 def _sketch_of(file: Gold | Dataset) -> Sketch:
-    return _sketches.get(file.arrays, lambda: Sketch(Contents.of_corpus(file.corpus())))
+    return _sketches.get(file.text_key, lambda: Sketch(Contents.of_corpus(file.corpus())))
 
 
 def compare_download(task: Task, contents: Contents) -> dict[Gold, Shared]:
@@ -75,21 +84,23 @@ def compare_download(task: Task, contents: Contents) -> dict[Gold, Shared]:
     }
 
 
-def compare_gold(phase: Phase, corpus: nerscore.Corpus) -> GoldComparison:
+def compare_gold(task: Task, corpus: nerscore.Corpus, golds: QuerySet[Gold]) -> GoldComparison:
+    """What the corpus shares with the task's downloads and with these of its golds."""
     own = Fingerprint(corpus)
     sketch = Sketch(own.contents)
     downloads = {
         each: own.shared_with(_contents_of(each))
-        for each in phase.task.datasets.all()
+        for each in task.datasets.all()
         if each.kind == Dataset.Kind.GAZETTEER or (each.arrays and sketch.may_be_in(_sketch_of(each)))
     }
-    same_text = [
-        each
-        for each in Gold.objects.filter(phase__task=phase.task).exclude(phase=phase)
+    listed = list(golds.all())
+    same_text = {
+        key
+        for key, each in {each.text_key: each for each in listed}.items()
         if (sketch.may_be_in(_sketch_of(each)) or _sketch_of(each).may_be_in(sketch))
         and own.is_same_text_as(Fingerprint(each.corpus()))
-    ]
-    return GoldComparison(downloads, same_text)
+    }
+    return GoldComparison(downloads, [each for each in listed if each.text_key in same_text])
 
 
 def record_leak(dataset: Dataset, gold: Gold, shared: Shared) -> None:
@@ -105,7 +116,7 @@ def record_leak(dataset: Dataset, gold: Gold, shared: Shared) -> None:
 
 def record_comparison(gold: Gold, comparison: GoldComparison) -> None:
     """It only ever adds secrecy: what is held back stays so until an organizer decides."""
-    gold.same_text.add(*comparison.same_text)
+    gold.same_text.add(*(each for each in comparison.same_text if each.phase_id != gold.phase_id))
     held_back = set(gold.leaks.holding_back().values_list("dataset", flat=True))
     for dataset, shared in comparison.downloads.items():
         if shared.is_substantial or dataset.pk not in held_back:
@@ -113,7 +124,8 @@ def record_comparison(gold: Gold, comparison: GoldComparison) -> None:
 
 
 def check_again(gold: Gold) -> None:
-    with comparing(gold.task, lambda: compare_gold(gold.phase, gold.corpus())) as comparison:
+    others = Gold.objects.filter(phase__task=gold.task).exclude(phase=gold.phase)
+    with comparing(gold.task, lambda: compare_gold(gold.task, gold.corpus(), others)) as comparison:
         if Gold.objects.filter(pk=gold.pk, arrays=gold.arrays).update(needs_check=False):
             record_comparison(gold, comparison)
 

@@ -54,9 +54,9 @@ class Incoming:
 
     def read_gold(self, scheme: nerscore.Scheme, ranking_metric: str = "") -> nerscore.Corpus:
         """A gold on which runs can be ranked and their errors found. Raises `nerscore.Refusal`."""
-        corpus, ranking = self.read_labelled(scheme), scheme.metric(ranking_metric or scheme.ranking_metric)
-        if reason := ranking.why_not_for(corpus):
-            raise self.refusal(f"{ranking.title} cannot rank runs, since {reason}. Let another metric rank.")
+        corpus = self.read_labelled(scheme)
+        if reason := why_unranked(corpus, ranking_metric or scheme.ranking_metric):
+            raise self.refusal(reason)
         if all(metric.is_accuracy for metric in scheme.metrics):
             raise self.refusal("the scheme only compares tags. Add a metric that matches entities.")
         return corpus
@@ -71,6 +71,13 @@ class Incoming:
             raise self.refusal(
                 f"the file is UTF-8, which {self.encoding} would garble. Name utf-8, or no encoding."
             )
+
+
+def why_unranked(gold: nerscore.Corpus, ranking_metric: str) -> str:
+    """Why this metric has no figure on the gold, or nothing if it has."""
+    metric = gold.scheme.metric(ranking_metric)
+    reason = metric.why_not_for(gold)
+    return reason and f"{metric.title} cannot rank runs, since {reason}. Let another metric rank."
 
 
 def require_scheme(subtask: Subtask, scheme: nerscore.Scheme) -> None:

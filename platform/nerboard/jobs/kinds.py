@@ -34,12 +34,15 @@ class JobKind:
     def __post_init__(self) -> None:
         KINDS[self.name] = self
 
-    def enqueue(self, subjects: Iterable[int], task_id: int | None, team_id: int | None = None) -> None:
+    def enqueue(
+        self, subjects: Iterable[int], task_id: int | None, team_id: int | None = None, owner: str = ""
+    ) -> None:
         """Call this inside the transaction that creates the need for the work.
 
-        Teams take turns in a queue. So do tasks, with the jobs that are for no one team.
+        Teams take turns in a queue. So do tasks, with the jobs that are for no one team, and any other
+        `owner` that is named.
         """
-        owner = f"team {team_id}" if team_id else f"task {task_id}" if task_id else "site"
+        owner = owner or (f"team {team_id}" if team_id else f"task {task_id}" if task_id else "site")
         fields = {"kind": self.name, "task_id": task_id, "queue": self.queue, "due_at": timezone.now()}
         jobs = Job.objects.bulk_create(
             Job(subject=subject, owner=owner, turn=turn, **fields)

@@ -40,6 +40,7 @@ def checklist(task: Task) -> list[Step]:
     return [
         Step("Add a phase", bool(phases), url("manage-phases"), required=True),
         *map(_gold_step, phases),
+        *_unfinished_golds(task, phases),
         *_forgotten_golds(phases),
         *(
             Step(f"Upload a gold for {each}, which no phase uses", False, url("manage-subtasks"))
@@ -70,6 +71,17 @@ def _gold_step(phase: Phase) -> Step:
     """A phase need not use every subtask."""
     url = phase.evaluation_list[0].get_absolute_url()
     return Step(f"Upload the gold for {phase}", bool(phase.evaluations_with_gold), url, phase.has_opened)
+
+
+def _unfinished_golds(task: Task, phases: list[Phase]) -> Iterator[Step]:
+    by_id = {phase.pk: phase for phase in phases}
+    for phase_id, subtask_id in dict.fromkeys(
+        Gold.objects.first_previews().filter(phase__in=phases).values_list("phase", "subtask")
+    ):
+        evaluation = by_id[phase_id].evaluation_of(subtask_id)
+        yield Step(f"Check and confirm the gold of {evaluation}", False, evaluation.get_absolute_url())
+    for request in task.gold_requests.unsettled().filter(needs_attention=True):
+        yield Step(f"See why this was stopped: {request}", False, request.get_absolute_url())
 
 
 def _forgotten_golds(phases: list[Phase]) -> Iterator[Step]:

@@ -4,9 +4,9 @@ from bisect import bisect
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nerscore
 from nerscore import visible
@@ -15,6 +15,8 @@ from nerscore import visible
 CONTEXT = 40
 # Raw text is measured in characters, about so many to a token.
 TOKEN_CHARACTERS = 5
+# So many changed sentences are listed, each with so many tokens and entities of a kind.
+CHANGES_SHOWN, ITEMS_SHOWN = 200, 20
 
 
 class Entity(NamedTuple):
@@ -113,7 +115,33 @@ def _only_in(sentence: Sentence | None, other: Sentence | None) -> list[Entity]:
     )
 
 
-@lru_cache(maxsize=2)
+def describe_difference(old: nerscore.Corpus, new: nerscore.Corpus) -> dict[str, Any]:
+    """What a version's page says of its changes, as JSON values: their counts, and the first in full."""
+    found = changes(old, new)
+    return {
+        "changed": len(found),
+        "added": sum(len(change.added) for change in found),
+        "removed": sum(len(change.removed) for change in found),
+        "retyped": sum(change.text_differs for change in found),
+        "breaks_alignment": any(change.breaks_alignment for change in found),
+        "changes": [_describe(change, old, new) for change in found[:CHANGES_SHOWN]],
+    }
+
+
+def _describe(change: Change, old: nerscore.Corpus, new: nerscore.Corpus) -> dict[str, Any]:
+    retyped, (before, after) = change.retyped, change.excerpts
+    return {
+        "place": change.place(old, new),
+        "breaks_alignment": change.breaks_alignment,
+        "before": before if change.before else None,
+        "after": after if change.after else None,
+        "retyped": retyped[:ITEMS_SHOWN],
+        "removed": [entity._asdict() for entity in change.removed[:ITEMS_SHOWN]],
+        "added": [entity._asdict() for entity in change.added[:ITEMS_SHOWN]],
+        "is_cut": max(len(retyped), len(change.removed), len(change.added)) > ITEMS_SHOWN,
+    }
+
+
 def changes(old: nerscore.Corpus, new: nerscore.Corpus) -> list[Change]:
     """Documents that have ids are matched by them, in any order, as a run's are."""
     by_id = all(each.text.is_raw or each.text.format == "folder" for each in (old, new))

@@ -9,7 +9,8 @@ from django.db import transaction
 import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
-from nerboard.competitions.golds import add_gold
+from nerboard.competitions.golds import NewGold, adding_previews
+from nerboard.competitions.leaks import Atomic
 from nerboard.competitions.models import Dataset, Gold, Subtask
 from nerboard.competitions.uploads import Incoming, store_reading
 from nerboard.errors import NotAllowed
@@ -23,6 +24,7 @@ CHANGED_MEANWHILE = (
 @dataclass(frozen=True)
 class NewReading:
     file: Gold | Dataset
+    upload: Incoming
     corpus: nerscore.Corpus
 
 
@@ -42,56 +44,64 @@ def state_of(subtask: Subtask) -> str:
 
 def read_under(subtask: Subtask, scheme: nerscore.Scheme, ranking_metric: str) -> list[NewReading]:
     """The subtask's labelled files under this scheme. Raises `nerscore.Refusal` if it refuses one."""
-    readings = []
+    readings, corpora = [], {}
     for file in labelled_files(subtask):
-        upload = Incoming.from_upload(file)
-        is_gold = isinstance(file, Gold)
-        corpus = upload.read_gold(scheme, ranking_metric) if is_gold else upload.read_labelled(scheme)
-        readings.append(NewReading(file, corpus))
+        upload, is_gold = Incoming.from_upload(file), isinstance(file, Gold)
+        if (key := (file.text_key, is_gold)) not in corpora:  # phases often share a gold
+            corpora[key] = (
+                upload.read_gold(scheme, ranking_metric) if is_gold else upload.read_labelled(scheme)
+            )
+        readings.append(NewReading(file, upload, corpora[key]))
     return readings
 
 
 def change_scheme(
-    subtask: Subtask, scheme: nerscore.Scheme, ranking_metric: str, actor: User | None, seen: str
+    subtask: Subtask,
+    scheme: nerscore.Scheme,
+    ranking_metric: str,
+    actor: User | None,
+    seen: str,
+    atomic: Atomic = transaction.atomic,
 ) -> None:
-    """Apply it to all of the subtask's files or, raising `nerscore.Refusal` or `NotAllowed`, to none."""
+    """Apply it to all of the subtask's files or, raising `nerscore.Refusal` or `NotAllowed`, to none.
+
+    `seen` is the `state_of` the subtask that the organizer was shown.
+    """
     readings = read_under(subtask, scheme, ranking_metric)
     if scheme == subtask.scheme:
         readings = []
-    golds: dict[Gold, Gold] = {}
-    datasets = {}
-    try:
-        _require_state(subtask, seen)
-        for each in readings:
-            if isinstance(old := each.file, Gold):
-                upload = Incoming.from_upload(old)
-                golds[old] = add_gold(old.evaluation, upload, actor, "The scoring changed", each.corpus)
-            else:
-                datasets[old] = store_reading(subtask.task, each.corpus)
-        with transaction.atomic():
-            subtask.task.lock()
-            _require_state(subtask, seen)
-            for old, new in golds.items():
-                _replace_gold(old, new, subtask.ranking_metric)
-            subtask.scheme, subtask.ranking_metric = scheme, ranking_metric
-            subtask.save(update_fields=["scheme_definition", "ranking_metric"])
-            for dataset, fields in datasets.items():
-                stored = {"scheme_definition": subtask.scheme_definition, "problems": []}
-                Dataset.objects.filter(pk=dataset.pk).update(**stored, **fields)
-            metrics = ", ".join(metric.name for metric in scheme.metrics)
-            news = f"Changed the scoring to {scheme.title}: {metrics}, ranked by {ranking_metric}"
-            subtask.task.log(actor, subtask.qualify(news))
-            for new in golds.values():
-                move_to(new, actor)
-    except NotAllowed:
-        Gold.objects.filter(pk__in=[new.pk for new in golds.values()]).delete()
-        storage.discard(*(name for new in golds.values() for name in (new.file, new.arrays)))
-        storage.discard(*(fields["arrays"] for fields in datasets.values()))
-        raise
+    require_state(subtask, seen)
+    golds = {
+        old: NewGold(old.evaluation, each.upload, each.corpus, "The scoring changed", source=old)
+        for each in readings
+        if isinstance(old := each.file, Gold)
+    }
+    datasets = {
+        each.file: store_reading(subtask.task, each.corpus)
+        for each in readings
+        if isinstance(each.file, Dataset)
+    }
+    with (
+        storage.discarding_on(NotAllowed, *(fields["arrays"] for fields in datasets.values())),
+        adding_previews(subtask.task, list(golds.values()), actor, atomic) as previews,
+    ):
+        require_state(subtask, seen)
+        for old, new in zip(golds, previews, strict=True):
+            _replace_gold(old, new, subtask.ranking_metric)
+        subtask.scheme, subtask.ranking_metric = scheme, ranking_metric
+        subtask.save(update_fields=["scheme_definition", "ranking_metric"])
+        for dataset, fields in datasets.items():
+            stored = {"scheme_definition": subtask.scheme_definition, "problems": []}
+            Dataset.objects.filter(pk=dataset.pk).update(**stored, **fields)
+        metrics = ", ".join(metric.name for metric in scheme.metrics)
+        news = f"Changed the scoring to {scheme.title}: {metrics}, ranked by {ranking_metric}"
+        subtask.task.log(actor, subtask.qualify(news))
+        for new in previews:
+            move_to(new, actor)
     storage.discard(*(dataset.arrays for dataset in datasets))
 
 
-def _require_state(subtask: Subtask, seen: str) -> None:
+def require_state(subtask: Subtask, seen: str) -> None:
     if state_of(subtask) != seen:
         raise NotAllowed(CHANGED_MEANWHILE)
 

@@ -70,9 +70,10 @@ def delete_subtask(subtask: Subtask, organizer: User) -> None:
 
 
 def lacking_golds(earlier: Phase, later: Phase) -> list[Gold]:
-    """The earlier phase's golds of the subtasks that have none in the later one."""
+    """The earlier phase's newest golds of the subtasks that have none in the later one."""
     used = {each.subtask_id for each in later.evaluations_with_gold}
-    return [each.gold for each in earlier.evaluation_list if each.gold and each.subtask_id not in used]
+    lacking = [each for each in earlier.evaluation_list if each.subtask_id not in used]
+    return [each.newest_gold for each in lacking if each.newest_gold]
 
 
 def _cancel_scoring(runs: QuerySet[Run]) -> None:

@@ -38,6 +38,8 @@ def waiting_for(phase: Phase) -> str:
             return f"{kind} ({written(last, phase.time_zone)})"
         if has_backlog_from(last):
             return "uploads that arrived in time to be stored"
+    if phase.task.gold_requests.changing_boards().filter(evaluations__phase=phase).exists():
+        return "a change of the gold to be applied"
     if any(each.is_rescoring for each in phase.evaluation_list):
         return "the rescoring to finish"
     if phase.runs.pending().exists():

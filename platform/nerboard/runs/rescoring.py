@@ -9,10 +9,11 @@ from django.db.models import Q, QuerySet
 import nerscore
 from nerboard import storage
 from nerboard.accounts.models import User
-from nerboard.competitions.golds import copy_gold, show_gold
+from nerboard.competitions.golds import adding_previews, read_copies, same_columns, show_gold
+from nerboard.competitions.leaks import Atomic
 from nerboard.competitions.models import Evaluation, Gold, Phase
 from nerboard.competitions.readings import outdated_files, reread
-from nerboard.competitions.uploads import require_scheme
+from nerboard.competitions.uploads import require_scheme, why_unranked
 from nerboard.errors import NotAllowed
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind, chore
@@ -27,30 +28,43 @@ SHIFTED = "the text of document {!r} was corrected, so the offsets of this run n
 
 def evaluations_to_fix_too(fix: Gold) -> list[Evaluation]:
     """The subtask's other phases with the file that this corrects. Another text replaces only its own."""
-    if (gold := fix.evaluation.gold) is None:
+    if (gold := fix.evaluation.newest_gold) is None:
         return []
-    same_file = fix.subtask.evaluations.filter(gold__sha256=gold.sha256, gold__same_text=fix)
-    return list(same_file.exclude(phase=fix.phase).order_by("phase"))
+    same_file = fix.same_text.filter(subtask=fix.subtask, sha256=gold.sha256)
+    using = Q(next_gold__in=same_file) | Q(next_gold=None, gold__in=same_file)
+    return list(fix.subtask.evaluations.filter(using).select_related("phase").order_by("phase"))
 
 
-def apply_gold(gold: Gold, actor: User | None, also: list[Evaluation]) -> None:
-    _require_preview(gold, gold.evaluation)
-    for version in [gold, *(copy_gold(gold, each, actor) for each in also)]:
-        move_to(version, actor)
+def apply_gold(
+    gold: Gold, actor: User | None, also: Iterable[Evaluation], atomic: Atomic = transaction.atomic
+) -> None:
+    """Put a preview to use in its own evaluation and, as a copy, in the others: in all or in none."""
+    require_preview(gold, gold.evaluation)
+    if reason := why_unranked(gold.corpus(), gold.evaluation.subtask.ranking_metric):
+        raise NotAllowed(reason)
+    current = gold.evaluation.gold  # its test file may have been changed since the upload
+    columns = same_columns(current, gold.corpus()) if current else gold.text_columns
+    with adding_previews(gold.task, read_copies(gold, also), actor, atomic) as copies:
+        Gold.objects.filter(pk=gold.pk).update(text_columns=columns)
+        for version in [gold, *copies]:
+            move_to(version, actor)
 
 
 @transaction.atomic
 def move_to(preview: Gold, actor: User | None) -> None:
-    """Rescore the runs on this version. Its board switches when that is done."""
+    """Rescore the runs on this version. Its board switches when that is done, or now if it had no gold."""
     evaluation = preview.evaluation.locked()
-    _require_preview(preview, evaluation)
+    require_preview(preview, evaluation)
+    preview.task.log(actor, f"Applied {preview.title}")
+    if evaluation.gold is None:
+        show_gold(evaluation, preview)
+        return
     evaluation.next_gold = preview
     evaluation.save(update_fields=["next_gold"])
-    preview.task.log(actor, f"Applied {preview.title}")
     _catch_up(evaluation)
 
 
-def _require_preview(gold: Gold, evaluation: Evaluation) -> None:
+def require_preview(gold: Gold, evaluation: Evaluation) -> None:
     newest = evaluation.newest_gold
     if newest and gold.version <= newest.version:
         raise NotAllowed(f"{evaluation} already uses {newest}. To go back, upload the earlier file again.")

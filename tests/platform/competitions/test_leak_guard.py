@@ -12,7 +12,7 @@ from nerboard.competitions.shared_text import Contents, Fingerprint
 from nerboard.competitions.uploads import Incoming
 from tests.platform.competitions.test_data import add_file
 from tests.platform.documents import NOTES, TRAINING, as_brat, as_json
-from tests.platform.world import World, body, client_of, work_off
+from tests.platform.world import World, body, client_of, decide, finish, work_off
 from tests.texts import GOLD, OTHER_GOLD, SENTENCES, germeval
 
 ONE_SENTENCE = germeval([" ".join(SENTENCES)])
@@ -98,7 +98,7 @@ def test_a_preview_holds_nothing_back_until_it_is_applied(world):
     assert offered(world) == ["train"]
     client = client_of(world.organizer)
     assert "teams can no longer download it" in client.get(preview.get_absolute_url()).text
-    client.post(preview.get_absolute_url())
+    finish(decide(client.get(preview.get_absolute_url())))
     assert offered(world) == []
 
 

@@ -9,10 +9,12 @@ from nerboard.competitions.golds import add_gold, release_gold
 from nerboard.competitions.models import Gold, Subtask, Task
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
+from nerboard.jobs.attempts import run_job
+from nerboard.jobs.models import Job
 from nerboard.organizing import scheme_changes
 from tests.platform.documents import NOTES, TRAINING, as_brat, as_json
 from tests.platform.organizing.test_new_task import create
-from tests.platform.world import World, body, client_of, upload, work_off
+from tests.platform.world import World, body, client_of, finish, upload, work_off
 from tests.texts import GOLD, OTHER_GOLD, run_missing
 
 OWN = {"scheme_name": "own", "entities": "nested", "metrics": ["exact", "partial", "macro"]}
@@ -27,10 +29,18 @@ def preview(world, **fields):
     return client.post(url, {"seen": client.get(url).context["form"]["seen"].value(), **fields})
 
 
-def apply(world, previewed):
+def ask_to_apply(world, previewed):
     fields = {name: previewed.context[name] for name in ("definition", "seen")}
     fields["ranking_metric"] = previewed.context["scored"].ranking_metric
-    return client_of(world.organizer).post(world.url("manage/scoring/apply/"), fields, follow=True)
+    return client_of(world.organizer).post(world.url("manage/scoring/apply/"), fields)
+
+
+def apply(world, previewed):
+    """The page that it ends on. The runs have yet to be rescored."""
+    answer = ask_to_apply(world, previewed)
+    for job in Job.objects.filter(kind="gold"):
+        run_job(job.pk)
+    return answer.client.get(answer.url, follow=True)
 
 
 def scheme_file(content):
@@ -222,10 +232,23 @@ def test_a_stale_preview_changes_nothing(meanwhile):
     assert (Gold.objects.count(), Subtask.objects.get().scheme) == (2, scheme)
 
 
+def test_the_request_reads_no_file_and_phases_on_one_text_stay_linked(monkeypatch):
+    world = World(gold=FLAT, scheme="conll", visibility="blind")
+    twin, shown = world.add_phase("Twin", FLAT), preview(world, **BY_TYPE)
+    with monkeypatch.context() as patch:
+        patch.delattr(nerscore, "read_gold")
+        answer = ask_to_apply(world, shown)
+    assert "is under way" in answer.client.get(world.url("manage/scoring/")).text
+    assert "The scoring is saved" in finish(answer).text
+    assert twin.evaluations.get().gold.same_text.filter(pk=world.evaluation.gold_id, version=2).exists()
+
+
 def test_a_gold_fix_that_overtakes_the_change_wins_and_leaves_no_preview(monkeypatch):
     world = World(gold=FLAT, scheme="conll")
-    shown = preview(world, **BY_TYPE)
-    monkeypatch.setattr(scheme_changes, "add_gold", lambda *each: [add_gold(*each), world.fix_gold(SHORT)][0])
+    shown, adding = preview(world, **BY_TYPE), scheme_changes.adding_previews
+    monkeypatch.setattr(
+        scheme_changes, "adding_previews", lambda *each: [world.fix_gold(SHORT, False), adding(*each)][1]
+    )
     assert "nothing was applied" in apply(world, shown).text
     assert [gold.scheme.name for gold in Gold.objects.all()] == ["conll", "conll"]
 

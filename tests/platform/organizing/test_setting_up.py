@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from nerboard.competitions.models import Task
-from tests.platform.world import DAY, client_of, new_user, upload, work_off
+from tests.platform.world import DAY, client_of, decide, finish, new_user, upload, upload_gold, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
 
 FORM = {
@@ -58,7 +58,7 @@ def test_a_task_stays_a_draft_while_its_open_phase_lacks_gold(organizer):
         "Upload the gold for Test" in organizer.post("/tasks/new/", FORM | {"publish": ""}, follow=True).text
     )
     assert not Task.objects.get().published
-    organizer.post("/tasks/germeval-2014/manage/phases/test/", {"file": upload(GOLD)})
+    finish(decide(upload_gold(organizer, "/tasks/germeval-2014/manage/phases/test/", GOLD)))
     organizer.post("/tasks/germeval-2014/manage/publish/")
     assert Task.objects.get().published
 

@@ -9,7 +9,7 @@ from nerboard.jobs.models import Job
 from nerboard.results.rank_changes import latest_moves
 from nerboard.runs import scoring
 from nerboard.runs.models import Score
-from tests.platform.world import client_of, upload, work_off
+from tests.platform.world import client_of, decide, upload_gold, work_off
 from tests.texts import GOLD, OTHER_GOLD, SENTENCES, germeval, run_missing
 
 LONGER = germeval([*SENTENCES, "Das Wetter blieb heute trocken"])
@@ -85,11 +85,11 @@ def test_an_uploaded_version_is_a_preview_of_what_changed_until_it_is_applied(co
     twin = contest.add_phase("Post")
     client = client_of(contest.organizer)
     fixed = germeval(missing=["Elsby"], classes={"Quill": "PER"})
-    preview = client.post(contest.url("manage/phases/test/"), {"file": upload(fixed)}, follow=True)
+    preview = upload_gold(client, contest.url("manage/phases/test/"), fixed)
     assert [preview.context[name] for name in ("changed", "added", "removed", "retyped")] == [2, 1, 2, 0]
     work_off()
     assert contest.evaluation.gold.version == 1
-    client.post(preview.request["PATH_INFO"], {"also": "post"})
+    decide(preview, also="post")
     work_off()
     twin.refresh_from_db()
     assert contest.evaluation.gold.version == 2
@@ -100,9 +100,9 @@ def test_the_preview_warns_when_runs_would_stop_aligning_and_can_be_discarded(co
     add_gold(contest.evaluation, Incoming("longer.tsv", LONGER), contest.organizer)
     client, url = client_of(contest.organizer), contest.url("manage/phases/test/gold/2/")
     assert "may no longer align" in client.get(url).text
-    client.post(url, {"discard": ""})
+    decide(client.get(url), discard="")
     assert contest.phase.golds.count() == 1
-    client.post(contest.url("manage/phases/test/gold/1/"), {"discard": ""})
+    decide(client.get(contest.url("manage/phases/test/gold/1/")), discard="")
     assert contest.phase.golds.count() == 1
 
 
@@ -128,8 +128,7 @@ def test_a_file_that_a_faulty_gold_rejected_is_scored_again_with_its_own_time(wo
 def test_another_text_is_not_offered_to_the_phases_that_had_the_same_file(world):
     twin = world.add_phase("Twin")
     client = client_of(world.organizer)
-    preview = client.post(world.url("manage/phases/test/"), {"file": upload(OTHER_GOLD)})
-    client.post(preview.url, {"also": "twin"})
+    decide(upload_gold(client, world.url("manage/phases/test/"), OTHER_GOLD), also="twin")
     work_off()
     assert (world.evaluation.gold.version, twin.golds.count()) == (2, 1)
 

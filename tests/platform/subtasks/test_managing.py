@@ -7,7 +7,7 @@ from django.utils import timezone
 import nerscore
 from nerboard.demo.german import GERMAN
 from tests.platform.subtasks.languages import FLAT, Languages
-from tests.platform.world import DAY, client_of, upload, work_off
+from tests.platform.world import DAY, client_of, decide, finish, upload, upload_gold, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD
 
 
@@ -34,7 +34,7 @@ def test_an_organizer_adds_fills_renames_and_deletes_a_subtask(
     assert "has that name" in told(client, new, name="old  english", scheme_name="conll")
     assert "has that short name" in told(client, new, name="Other", slug="Old_English", scheme_name="conll")
     added = world.task.subtasks.get(slug="old-english")
-    told(client, world.url("manage/phases/test/?subtask=old-english"), file=upload(FLAT))
+    finish(decide(upload_gold(client, world.url("manage/phases/test/?subtask=old-english"), FLAT)))
     told(client, world.url("manage/data/?subtask=old-english"), file=upload(b"Ansa B-PER\n"), kind="train")
     told(client, world.url("manage/data/"), file=upload(OTHER_GOLD), kind="train")
     assert [each.gold.scheme.name for each in world.phase.evaluation_list] == ["germeval", "conll"]
@@ -116,6 +116,7 @@ def test_a_later_phase_takes_all_golds_at_once_and_the_checklist_asks_for_those_
     assert "Upload the gold of News, English for Later" in client.get(languages.url("manage/")).text
     for _ in range(2):
         client.post(languages.url("manage/subtasks/"), {"source": "test", "target": "later"})
+    work_off()
     assert sorted(later.golds.values_list("subtask", "sha256")) == sorted(
         languages.phase.golds.values_list("subtask", "sha256")
     )

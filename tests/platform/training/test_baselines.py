@@ -11,7 +11,7 @@ from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.uploads import Incoming
 from nerboard.demo.german import GERMAN
 from nerboard.training import work
-from tests.platform.world import World, body, client_of, upload, work_off
+from tests.platform.world import World, body, client_of, decide, upload_gold, work_off
 
 TEST, TRAIN, LATER = map(nerscore.write, GERMAN.splits([30, 60, 20], random.Random(1)))
 
@@ -43,7 +43,7 @@ def test_one_click_puts_a_baseline_on_every_board_and_later_phases_get_it_too(wo
     train(world)
     work_off()
     world.add_phase("Later", gold=None)
-    client_of(world.organizer).post(world.url("manage/phases/later/"), {"file": upload(LATER)})
+    decide(upload_gold(client_of(world.organizer), world.url("manage/phases/later/"), LATER))
     work_off()
     for which in [{"phase": "test"}, {"phase": "test", "track": "open"}, {"phase": "later"}]:
         (row,) = world.board(**which).rows

@@ -1,5 +1,6 @@
 from nerboard.competitions.models.data import Dataset, Gold, GoldLeak
 from nerboard.competitions.models.evaluations import Evaluation
+from nerboard.competitions.models.gold_requests import GoldRequest
 from nerboard.competitions.models.phases import Extension, Phase
 from nerboard.competitions.models.questions import Question
 from nerboard.competitions.models.subtasks import Overall, Subtask
@@ -14,6 +15,7 @@ __all__ = [
     "Extension",
     "Gold",
     "GoldLeak",
+    "GoldRequest",
     "Membership",
     "Overall",
     "Phase",

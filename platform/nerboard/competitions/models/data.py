@@ -149,6 +149,11 @@ class TaskFile(Upload, Reading, WithScheme):
         abstract = True
 
     @property
+    def text_key(self) -> tuple[object, ...]:
+        """Equal for files that were read alike, as the copies of a gold in several phases were."""
+        return self.sha256, self.encoding, self.scorer_version, self.scheme
+
+    @property
     def download_name(self) -> str:
         """Its file's name, made to tell the subtask: each may have a "train.tsv"."""
         slug, name = self.subtask.slug, self.file_name
@@ -158,6 +163,16 @@ class TaskFile(Upload, Reading, WithScheme):
         return nerscore.read_gold(
             self.content(), scheme=self.scheme, encoding=self.encoding or None, name=self.file_name
         )
+
+
+class GoldQuerySet(models.QuerySet["Gold"]):
+    def applied(self) -> "GoldQuerySet":
+        """Those that a board shows, has shown or is moving to."""
+        return self.filter(models.Q(shown_since__isnull=False) | models.Q(coming_in__isnull=False))
+
+    def first_previews(self) -> "GoldQuerySet":
+        """Those that wait to become the first gold of their subtask and phase."""
+        return self.filter(phase__evaluations__subtask=models.F("subtask"), phase__evaluations__gold=None)
 
 
 class Gold(TaskFile):
@@ -172,6 +187,9 @@ class Gold(TaskFile):
     needs_check = models.BooleanField(default=False, help_text="The leak guard has to compare it again.")
     shown_since = models.DateTimeField(null=True)
     released_at = models.DateTimeField(null=True)
+    is_reminded = models.BooleanField(default=False, help_text="Organizers were told that it still waits.")
+
+    objects = GoldQuerySet.as_manager()
 
     class Meta:
         ordering = ["version"]

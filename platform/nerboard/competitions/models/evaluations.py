@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 import nerscore
-from nerboard.competitions.models.data import Gold
+from nerboard.competitions.models.data import Gold, GoldQuerySet
 from nerboard.competitions.models.phases import Phase
 from nerboard.competitions.models.subtasks import Subtask
 
@@ -62,8 +62,8 @@ class Evaluation(models.Model):
         return self.next_gold_id is not None or self.scorer_version not in ("", nerscore.SCORER_VERSION)
 
     @property
-    def golds(self) -> models.QuerySet[Gold]:
-        return self.phase.golds.filter(subtask=self.subtask_id)
+    def golds(self) -> GoldQuerySet:
+        return self.phase.golds.all().filter(subtask=self.subtask_id)
 
     @property
     def runs(self) -> "RunQuerySet":

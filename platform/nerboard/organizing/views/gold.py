@@ -9,22 +9,21 @@ from django.views.decorators.http import require_POST
 
 import nerscore
 from nerboard.competitions import golds
-from nerboard.competitions.access import Viewer, embargoed_by, phases_on_same_text
+from nerboard.competitions.access import Viewer, embargoed_by, other_phases_on, phases_on_same_text
 from nerboard.competitions.downloads import attachment, download_key
 from nerboard.competitions.leaks import hidden_leaks
-from nerboard.competitions.models import Evaluation, Gold
-from nerboard.competitions.receipts import summary_of
+from nerboard.competitions.models import Evaluation, Gold, GoldRequest
 from nerboard.competitions.views.guards import back, evaluation_of, organizer_view, page, user_of
 from nerboard.errors import NotAllowed
-from nerboard.organizing.forms.data import GoldForm, problems_on
-from nerboard.organizing.gold_changes import changes
+from nerboard.organizing import gold_requests
+from nerboard.organizing.forms.data import GoldForm
+from nerboard.organizing.gold_changes import describe_difference
 from nerboard.organizing.samples import ReadingSample
 from nerboard.pages.forms import bound
 from nerboard.runs import rescoring
 from nerboard.runs.models import Run
 from nerboard.training.baselines import tag_again
 
-CHANGES_SHOWN = 200
 PREVIEW_LINES, PREVIEW_WIDTH = 14, 300
 
 
@@ -43,9 +42,9 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
     if gold is None:
         del form.fields["note"]
     if form.is_valid():
-        with problems_on(form):
-            note = form.cleaned_data.get("note", "")
-            return _after_upload(request, golds.add_gold(evaluation, form.incoming(), viewer.user, note))
+        note = form.cleaned_data.get("note", "")
+        return redirect(gold_requests.request_upload(evaluation, form.incoming(), note, user_of(viewer)))
+    versions = list(evaluation.golds.reverse())
     others = evaluation.subtask.evaluations.exclude(phase=phase).exclude(gold=None).select_related("phase")
     released = gold.same_text.exclude(released_at=None).select_related("phase") if gold else []
     return evaluation_page(
@@ -56,7 +55,9 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         gold=gold,
         sample=gold and ReadingSample.of(gold.corpus()),
         form=form,
-        versions=evaluation.golds.reverse(),
+        versions=versions,
+        was_corrected=sum(each.shown_since is not None for each in versions) > 1,
+        gold_requests=evaluation.gold_requests.unsettled(),
         others=[each.phase for each in others.order_by("phase")],
         same_text=phases_on_same_text(phase),
         released_in=list(dict.fromkeys(each.phase for each in released)),
@@ -67,24 +68,15 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
     )
 
 
-def _after_upload(request: HttpRequest, gold: Gold) -> HttpResponse:
-    messages.success(request, summary_of(gold))  # the next page has its warnings
-    if gold.shown_since is None:
-        return redirect(gold)
-    tag_again(gold.task, gold.subtask)
-    messages.success(request, "The gold is in place.")
-    return redirect(gold.evaluation)
-
-
 @require_POST
 @organizer_view
 def copy_gold(request: HttpRequest, viewer: Viewer, phase_slug: str, source_slug: str) -> HttpResponse:
-    source = evaluation_of(request, viewer, source_slug).gold
-    if source is None:
+    source, target = (evaluation_of(request, viewer, slug) for slug in (source_slug, phase_slug))
+    if source.newest_gold is None:
         raise NotAllowed("That phase has no gold.")
-    return _after_upload(
-        request, golds.copy_gold(source, evaluation_of(request, viewer, phase_slug), viewer.user)
-    )
+    if target.gold:
+        raise NotAllowed(f"{target} has a gold by now. To replace it, upload a correction.")
+    return redirect(gold_requests.request_copies([source.newest_gold], target.phase, user_of(viewer)))
 
 
 def _version(request: HttpRequest, viewer: Viewer, phase_slug: str, version: int) -> Gold:
@@ -95,18 +87,11 @@ def _version(request: HttpRequest, viewer: Viewer, phase_slug: str, version: int
 def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version: int) -> HttpResponse:
     gold = _version(request, viewer, phase_slug, version)
     evaluation, twins = gold.evaluation, rescoring.evaluations_to_fix_too(gold)
+    # A discarded version's number is used again, so the form names the very golds that its page showed.
+    seen = f"{gold.pk}-{gold_requests.golds_in([evaluation, *twins])}"
     if request.method == "POST":
-        if "discard" in request.POST:
-            golds.discard_preview(gold, user_of(viewer))
-        else:
-            also = [twin for twin in twins if twin.phase.slug in request.POST.getlist("also")]
-            rescoring.apply_gold(gold, viewer.user, also)
-            tag_again(viewer.task, evaluation.subtask)
-            messages.success(request, "The board switches to the new gold once every run is rescored.")
-        return redirect(evaluation)
-    earlier = evaluation.golds.filter(version__lt=version, shown_since__isnull=False).last()
-    old, new = earlier and earlier.corpus(), gold.corpus()
-    found = changes(old, new) if old else []
+        return _decide(request, viewer, gold, twins, is_stale=request.POST.get("seen") != seen)
+    earlier = evaluation.golds.applied().filter(version__lt=version).last()
     return evaluation_page(
         request,
         viewer,
@@ -114,18 +99,49 @@ def gold_version(request: HttpRequest, viewer: Viewer, phase_slug: str, version:
         evaluation,
         gold=gold,
         earlier=earlier,
-        sample=ReadingSample.of(new),
+        sample=ReadingSample.of(gold.corpus()),
         is_preview=gold.shown_since is None and gold != evaluation.next_gold,
+        obstacle=_obstacle_to(gold),
+        seen=seen,
         twins=twins,
+        same_text=[each for each in other_phases_on([gold.pk], gold.phase) if not earlier],
         leaks=gold.leaks.holding_back().for_display(),
         rejected=evaluation.runs.filter(status=Run.Status.REJECTED).count(),
-        changes=[(each.place(old, new), each) for each in found[:CHANGES_SHOWN] if old],
-        changed=len(found),
-        added=sum(len(change.added) for change in found),
-        removed=sum(len(change.removed) for change in found),
-        retyped=sum(change.text_differs for change in found),
-        breaks_alignment=any(change.breaks_alignment for change in found),
+        **(_difference(earlier, gold) if earlier else {}),
     )
+
+
+def _difference(earlier: Gold, gold: Gold) -> dict[str, Any]:
+    """The job that read an upload has compared it with the version of that moment."""
+    for upload in GoldRequest.objects.filter(preview=gold, difference__from=earlier.pk):
+        return dict(upload.difference)
+    return describe_difference(earlier.corpus(), gold.corpus())
+
+
+def _obstacle_to(preview: Gold) -> str:
+    try:
+        rescoring.require_preview(preview, preview.evaluation)
+    except NotAllowed as refusal:
+        return str(refusal)
+    return ""
+
+
+def _decide(
+    request: HttpRequest, viewer: Viewer, gold: Gold, twins: list[Evaluation], is_stale: bool
+) -> HttpResponse:
+    evaluation, discards = gold.evaluation, "discard" in request.POST
+    if gold == evaluation.newest_gold and not discards:  # a second click
+        messages.info(request, f"Version {gold.version} has been applied.")
+        return redirect(evaluation)
+    if is_stale:
+        messages.error(request, gold_requests.GOLD_CHANGED)
+        return redirect(gold)
+    if discards:
+        golds.discard_preview(gold, user_of(viewer))
+        return redirect(evaluation)
+    rescoring.require_preview(gold, evaluation)
+    also = [twin for twin in twins if twin.phase.slug in request.POST.getlist("also")]
+    return redirect(gold_requests.request_apply(gold, also, user_of(viewer)))
 
 
 @organizer_view

@@ -12,14 +12,16 @@ import nerscore
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import scheme_key
 from nerboard.competitions.models import Dataset, Gold, Subtask
-from nerboard.competitions.views.guards import organizer_view, page, subtask_of
+from nerboard.competitions.views.guards import organizer_view, page, subtask_of, user_of
 from nerboard.errors import NotAllowed
 from nerboard.organizing import scheme_changes
 from nerboard.organizing.forms.schemes import SchemeForm
+from nerboard.organizing.gold_requests import request_scheme
 from nerboard.organizing.samples import ReadingSample
 from nerboard.pages.forms import bound, refusal_as_error
 
 NOT_APPLIED = "The scheme was not applied, since a file of this task cannot be read under it."
+SCORING_SAVED = "The scoring is saved."
 
 
 def scheme_url(subtask: Subtask) -> str:
@@ -54,6 +56,7 @@ def scheme(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                 readings=_shown([(each.file, each.corpus) for each in readings if is_rescored]),
             )
     files = scheme_changes.labelled_files(subtask)
+    same_file = {file.sha256: file for file in reversed(files)}
     return page(
         request,
         viewer,
@@ -62,8 +65,9 @@ def scheme(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         scored=subtask,
         scheme_key=scheme_key(subtask),
         form=form,
+        gold_requests=viewer.task.gold_requests.unsettled().filter(arguments__subtask=subtask.pk),
         rescoring=[each for each in subtask.evaluations.all() if each.is_rescoring],
-        readings=_shown([(file, file.corpus()) for file in files]),
+        readings=_shown([(file, same_file[file.sha256].corpus()) for file in files]),
     )
 
 
@@ -100,11 +104,11 @@ def apply_scheme(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         chosen = nerscore.read_scheme(request.POST.get("definition", "").encode())
         if metric not in [each.name for each in chosen.metrics]:
             raise NotAllowed("The scheme has no such metric.")
-        if (chosen, metric) != (subtask.scheme, subtask.ranking_metric):  # else it is a second click
-            scheme_changes.change_scheme(subtask, chosen, metric, viewer.user, request.POST.get("seen", ""))
-    except nerscore.Refusal as refusal:
-        return _look_again(request, subtask, f"{NOT_APPLIED} {refusal}")
-    except NotAllowed as refusal:
+        if (chosen, metric) == (subtask.scheme, subtask.ranking_metric):  # a second click
+            messages.success(request, SCORING_SAVED)
+            return redirect(scheme_url(subtask))
+        seen = request.POST.get("seen", "")
+        scheme_changes.require_state(subtask, seen)
+    except (nerscore.Refusal, NotAllowed) as refusal:
         return _look_again(request, subtask, str(refusal))
-    messages.success(request, "The scoring is saved.")
-    return redirect(scheme_url(subtask))
+    return redirect(request_scheme(subtask, chosen, metric, seen, user_of(viewer)))

@@ -7,14 +7,13 @@ from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.creation import add_subtask
-from nerboard.competitions.golds import copy_gold
-from nerboard.competitions.models import Dataset, Subtask
+from nerboard.competitions.models import Dataset, Gold, Subtask
 from nerboard.competitions.views.guards import one_at_a_time, organizer_view, page, phase_of, user_of
 from nerboard.organizing import structure
 from nerboard.organizing.forms.changes import save_changes
 from nerboard.organizing.forms.subtasks import NewSubtaskForm, SubtaskForm
+from nerboard.organizing.gold_requests import request_copies
 from nerboard.pages.forms import bound
-from nerboard.training.baselines import tag_again
 
 
 @organizer_view
@@ -26,11 +25,13 @@ def subtasks(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     phases = list(task.phases.all())
     labelled = task.datasets.filter(kind__in=Dataset.LABELLED).values_list("subtask", "kind")
     kinds = set(labelled)
+    previews = Gold.objects.first_previews().filter(phase__task=task)
+    waiting = set(previews.values_list("phase", "subtask"))
     rows = [
         (
             subtask,
             [kind for kind in Dataset.LABELLED if (subtask.pk, kind) in kinds],
-            [phase.evaluation_of(subtask.pk) for phase in phases],
+            [(phase.evaluation_of(subtask.pk), (phase.pk, subtask.pk) in waiting) for phase in phases],
         )
         for subtask in task.subtask_list
     ]
@@ -50,10 +51,9 @@ def _copy_golds(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     source, target = (
         phase_of(viewer, request.POST.get(name, "").replace("\0", "")) for name in ("source", "target")
     )
-    for gold in structure.lacking_golds(source, target):
-        copy_gold(gold, target.evaluation_of(gold.subtask_id), viewer.user)
-        tag_again(viewer.task, gold.subtask)
-    messages.success(request, f"{target} now has a gold for each subtask that {source} has one for.")
+    if lacking := structure.lacking_golds(source, target):
+        return redirect(request_copies(lacking, target, user_of(viewer)))
+    messages.success(request, f"{target} has a gold for each subtask that {source} has one for.")
     return redirect("manage-subtasks", viewer.task.slug)
 
 

@@ -1,0 +1,3 @@
+from nerboard.organizing.gold_requests import GOLD_REQUEST
+
+__all__ = ["GOLD_REQUEST"]
