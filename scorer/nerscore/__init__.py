@@ -24,13 +24,19 @@ if TYPE_CHECKING:
     from nerscore.comparison.overall import overall_exhibits as overall_exhibits
     from nerscore.comparison.paper_kit import paper_kit as paper_kit
     from nerscore.comparison.passage_markup import passage_html as passage_html
+    from nerscore.comparison.passages import count_errors as count_errors
     from nerscore.comparison.passages import error_windows as error_windows
     from nerscore.comparison.passages import run_passage as run_passage
     from nerscore.comparison.passages import sample_passages as sample_passages
     from nerscore.comparison.passages import suspect_passage as suspect_passage
+    from nerscore.comparison.passages import windows_with as windows_with
     from nerscore.comparison.places import locate as locate
     from nerscore.comparison.plot_text import escape_for_plotly as escape_for_plotly
     from nerscore.comparison.plot_text import named_axis as named_axis
+    from nerscore.comparison.search import Hits as Hits
+    from nerscore.comparison.search import address_of as address_of
+    from nerscore.comparison.search import find_words as find_words
+    from nerscore.comparison.search import position_at as position_at
     from nerscore.corpus.corpus import Corpus as Corpus
     from nerscore.files.batches import split_by_subtask as split_by_subtask
     from nerscore.files.batches import subtask_named_in as subtask_named_in
@@ -117,9 +123,12 @@ _MODULES = {
     "comparison.overall": "OverallBoard overall_exhibits",
     "comparison.paper_kit": "paper_kit",
     "comparison.passage_markup": "passage_html",
-    "comparison.passages": "error_windows run_passage sample_passages suspect_passage",
+    "comparison.passages": (
+        "count_errors error_windows run_passage sample_passages suspect_passage windows_with"
+    ),
     "comparison.places": "locate",
     "comparison.plot_text": "escape_for_plotly named_axis",
+    "comparison.search": "Hits address_of find_words position_at",
     "corpus.corpus": "Corpus",
     "files.batches": "split_by_subtask subtask_named_in",
     "files.format_table": "FORMATS",

@@ -4,7 +4,19 @@ from html import unescape
 import pytest
 
 import nerscore
-from nerscore import Corpus, error_windows, locate, passage_html, run_passage, suspect_passage
+from nerscore import (
+    Corpus,
+    address_of,
+    count_errors,
+    error_windows,
+    find_words,
+    locate,
+    passage_html,
+    position_at,
+    run_passage,
+    suspect_passage,
+    windows_with,
+)
 from nerscore.comparison.places import Fault
 from tests.comparison.made_up import blank, raw_contestants
 
@@ -95,3 +107,56 @@ def test_words_against_the_main_direction_keep_their_own_order():
     assert '<p class="words" dir="rtl">' in html
     (latin,) = re.findall('<bdi dir="ltr">(.*?)</bdi>', html)
     assert re.findall("<b>(.*?) </b>", latin) == ["New", "-", "York"]
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("u.s. ARMY", ["U. S. Army"]),
+        ("zürich", ["Zu\u0308rich", "Zürichsee"]),
+        ("(", ["("]),
+        ("a.*", []),
+        ("\0", []),
+    ],
+)
+def test_a_search_ignores_letter_case_composition_and_spaces_around_punctuation(words, found):
+    text = Corpus.from_sentences(
+        [["東", "U.", "S.", "Army"], ["Zu\u0308rich", "(", "Zürichsee"]], "conll"
+    ).text
+    assert list(map(text.quote, *find_words(text, words))) == found
+
+
+def test_a_search_keeps_the_passages_with_the_words_and_marks_them():
+    text = Corpus.from_documents({"a": "Ansa Orl\nTovi aus Elsby\nElsby", "b": "北京大学"}, "nested")
+    gold = text.with_spans([(0, 4, "PER", 0), (9, 13, "PER", 0), (30, 34, "ORG", 0)])
+    errors, hits = errors_of(gold, text), find_words(gold.text, "elsby")
+    (window,) = windows = windows_with(error_windows(gold, [errors]), hits)
+    assert count_errors(errors, windows) == 1
+    assert re.findall("<mark>(.*?)</mark>", passage_html(run_passage(gold, errors, window), "", hits)) == [
+        "Elsby"
+    ]
+    assert [
+        each.start for each in windows_with(error_windows(gold, [errors]), find_words(gold.text, "京大"))
+    ] == [30]
+    assert windows_with([], hits) == []
+
+
+@pytest.mark.parametrize("is_raw", [False, True])
+def test_the_list_starts_at_any_address_even_without_an_error(is_raw):
+    text = (
+        Corpus.from_documents({"a:1": "\n ab\ncd ", "": "", "7": "ef"}, "nested")
+        if is_raw
+        else blank("conll", 2)
+    )
+    gold = text.with_spans([(2, 3, "PER", 0)])
+    errors = errors_of(gold, text)
+    for position in range(gold.text.size):
+        assert position_at(gold.text, address_of(gold.text, position)) == position
+        windows = error_windows(gold, [errors], start_at=position)
+        assert windows[0].start <= position < windows[0].end
+        assert all(passage_html(run_passage(gold, errors, each), "run") for each in windows)
+    assert count_errors(errors, windows) == 0
+    assert position_at(gold.text, "7" if is_raw else "2") == (10 if is_raw else 8)
+    for address in ("0", "3", "1:9", "1:0", "x", "7:3", "²", "9" * 5000):
+        with pytest.raises(ValueError, match=r"There is no|has no|is not a"):
+            position_at(gold.text, address)

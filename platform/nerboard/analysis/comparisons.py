@@ -8,6 +8,7 @@ from nerboard.results.boards import Board, Row
 from nerboard.results.contents import DESCRIPTION_FIELDS
 from nerboard.results.entries import Role
 from nerboard.results.overall_boards import Standing
+from nerboard.results.templatetags.tracks import track_title
 from nerboard.runs.models import Score
 from nerscore import Attempts, Comparison, Description, System, distinct_names
 from nerscore.comparison.sections import findings_for
@@ -47,7 +48,7 @@ def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, 
         *_sources(board),
         *(f"Signature: {each}" for each in signatures.values_list("signature", flat=True)),
     ]
-    title = f"{board.names['task']}: {board.place}, {board.names['track']} track"
+    title = f"{board.names['task']}: {board.place}, {track_title(board.names['track'])}"
     comparison = Comparison(
         title, board.scheme, board.ranking_metric, systems, state.ready, splits, sources, gold
     )

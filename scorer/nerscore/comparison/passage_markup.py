@@ -7,18 +7,19 @@ from itertools import dropwhile, groupby
 from unicodedata import bidirectional
 
 from nerscore.comparison.passages import Mark, Passage, Piece
+from nerscore.comparison.search import Hits
 from nerscore.findings.errors import ERROR_KINDS
 
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 _MORE = '<span class="more"><b>…</b></span>'
 
 
-def passage_html(passage: Passage, run_name: str) -> str:
-    """All text is escaped."""
+def passage_html(passage: Passage, run_name: str, hits: Hits | None = None) -> str:
+    """All text is escaped, and the pieces that the `hits` of a search touch are highlighted."""
     main, directions = _directions(passage.pieces)
     columns = [_MORE] if passage.is_cut[0] else []
     for direction, group in groupby(zip(directions, passage.pieces, strict=True), lambda pair: pair[0]):
-        html = "".join(_column(passage, piece) for _, piece in group)
+        html = "".join(_column(passage, piece, hits) for _, piece in group)
         columns.append(html if direction == main else f'<bdi dir="{direction}">{html}</bdi>')
     if passage.is_cut[1]:
         columns.append(_MORE)
@@ -52,10 +53,12 @@ def _directions(pieces: Sequence[Piece]) -> tuple[str, list[str]]:
     return main, directions
 
 
-def _column(passage: Passage, piece: Piece) -> str:
-    text = re.sub(r"\r\n?|\n", "↵", piece.text) if passage.is_raw else f"{piece.text} "
+def _column(passage: Passage, piece: Piece, hits: Hits | None) -> str:
+    text = escape(re.sub(r"\r\n?|\n", "↵", piece.text) if passage.is_raw else f"{piece.text} ")
+    if hits and hits.touch(piece.start, piece.end):
+        text = f"<mark>{text}</mark>"
     above, below = _bars(passage, passage.gold, piece, "gold"), _bars(passage, passage.run, piece, "run")
-    return f"<span>{''.join(above)}<b>{escape(text)}</b>{''.join(reversed(below))}</span>"
+    return f"<span>{''.join(above)}<b>{text}</b>{''.join(reversed(below))}</span>"
 
 
 def _bars(passage: Passage, lanes: Sequence[Sequence[Mark]], piece: Piece, side: str) -> list[str]:

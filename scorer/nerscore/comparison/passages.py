@@ -1,13 +1,14 @@
 """Text with gold and predicted entities laid over it, for the error browser, suspect gold and samples."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nerscore.arrays import Ints
 from nerscore.comparison.places import Fault, entities_of, fault_at, start_of
+from nerscore.comparison.search import Hits
 from nerscore.corpus.corpus import Corpus
 from nerscore.findings.errors import ERROR_KINDS, NO_SPAN, Entity, Errors
 from nerscore.spans import Spans
@@ -54,10 +55,32 @@ class Passage(NamedTuple):
     is_cut: tuple[bool, bool]
 
 
-def error_windows(gold: Corpus, runs: Sequence[Errors], kind: str = "", name: str = "") -> list[Window]:
-    """The windows on the runs' errors of this kind and class, in reading order. Each error is in one."""
-    extents = np.concatenate([_extents(each)[each.matching(kind, name)] for each in runs])
-    return _windows(gold.text, extents[extents[:, 0].argsort(kind="stable")])
+def error_windows(
+    gold: Corpus, runs: Sequence[Errors], kind: str = "", name: str = "", start_at: int | None = None
+) -> list[Window]:
+    """The windows on the runs' errors of this kind and class, in reading order. Each error is in one.
+
+    With `start_at` they begin with one that shows this position, even if it has no error.
+    """
+    parts = [_extents(each)[each.matching(kind, name)] for each in runs]
+    if start_at is not None:
+        parts.append(np.array([[start_at, start_at, start_at + 1]]))
+    extents = np.concatenate(parts)
+    windows = _windows(gold.text, extents[extents[:, 0].argsort(kind="stable")])
+    return [each for each in windows if each.errors_end > (start_at or 0)]
+
+
+def windows_with(windows: Sequence[Window], hits: Hits) -> list[Window]:
+    """Those that show a hit of a search, or a part of one."""
+    start, end = np.array(windows, np.int64).reshape(-1, 4).T[:2]
+    return list(compress(windows, hits.touch(start, end)))
+
+
+def count_errors(errors: Errors, windows: Sequence[Window], kind: str = "", name: str = "") -> int:
+    """How many errors of this kind and class these windows list."""
+    start, end = np.array(windows, np.int64).reshape(-1, 4).T[2:]
+    positions = errors.start[errors.matching(kind, name)]
+    return int((positions.searchsorted(end) - positions.searchsorted(start)).sum())
 
 
 def run_passage(gold: Corpus, errors: Errors, window: Window, kind: str = "", name: str = "") -> Passage:
@@ -158,7 +181,7 @@ def _cuts(text: Text, window: Window, marks: Sequence[Mark]) -> list[int]:
     edges = {edge for mark in marks for fragment in mark.entity.fragments for edge in fragment}
     edges = {min(max(edge, window.start), window.end) for edge in edges}
     # White space at the end is left out, unless an entity holds it.
-    end = max(window.start + len(characters.rstrip()), *edges)
+    end = max([window.start + len(characters.rstrip()), *edges])
     words = text.word_bounds[0]
     cuts = [window.start]
     for word in words[slice(*words.searchsorted([window.start + 1, end]))].tolist():

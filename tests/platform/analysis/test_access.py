@@ -11,6 +11,7 @@ from django.utils import timezone
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.models import Team
 from nerboard.competitions.uploads import Incoming
+from nerboard.runs.models import Run
 from nerscore.comparison.sections import USUAL_SECTIONS
 from tests.platform.analysis.contest import GOLD, GOOD, WORST, Contest
 from tests.platform.world import body, work_off
@@ -97,7 +98,24 @@ def test_the_browser_shows_a_team_only_runs_that_it_may_see(contest):
         False,
     ]
     assert contest.get(f"runs/{spare.pk}/", "Raven").status_code == 404
+    other_track = contest.task.tracks.create(slug="x", name="X")
+    there = contest.submit(contest.teams["Raven"], GOOD, track=other_track)
+    withdrawn = contest.submit(contest.teams["Raven"], WORST, track=other_track)
+    Run.objects.filter(pk=withdrawn.pk).update(withdrawn_at=timezone.now())
+    contest.submit(contest.teams["Raven"], b"no run at all")
+    counting = {there.pk, *(run.pk for run in contest.runs.values())}
+
+    def offered(who):
+        """The runs in the menu, which must be just those that open."""
+        listed = set(map(int, re.findall(r'<option value="(\d+)"', contest.text("browser/", who))))
+        runs = Run.objects.values_list("pk", flat=True)
+        assert listed == {pk for pk in runs if PASSAGE in contest.text(f"browser/?run={pk}", who)}
+        return listed
+
+    assert offered("organizer") == {*counting, spare.pk, withdrawn.pk}
+    assert offered("Raven") == {*counting, withdrawn.pk}
     contest.set(visibility="own")
+    assert offered("Kestrel") == {contest.runs["Kestrel"].pk, spare.pk}
     assert "Raven" not in contest.text(path, "Kestrel")
     contest.set(visibility="blind")
     assert PASSAGE not in contest.text(path, "Kestrel")

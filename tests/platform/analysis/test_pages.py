@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from html import unescape
 
 import pytest
 from django.db import connection
@@ -87,14 +88,39 @@ def test_the_browser_filters_and_pages(contest):
     assert faults
     assert all("[ORG" in fault for fault in faults)
 
+    def browse(query):
+        return contest.text(f"browser/?run={run.pk}&{query}", "organizer")
 
-@pytest.mark.parametrize(
-    "query", ["beside=99999999999999999999999", "kind=%00&class=%00&page=-1", "beside=²"]
-)
-def test_odd_filters_are_ignored(contest, query):
-    contest.analyse()
-    assert 'class="passage"' in contest.text(f"browser/?{query}", "organizer")
-    assert contest.get(f"suspects/?{query}", "organizer").status_code == 200
+    found = browse("words=W21+w22").split('class="passage"')[1:]
+    assert found
+    assert all("<mark>w21 </mark>" in passage for passage in found)
+    assert "The text does not contain “<bdi>&lt;i&gt;</bdi>”" in browse("words=<i>")
+    assert re.search("<small>Sentence (\\d+)", browse("start=31&kind=level"))[1] == "31"
+
+
+def test_a_filter_that_cannot_be_met_says_so_and_lists_nothing(contest):
+    complaints = {
+        "kind=%00": "no errors of the kind",
+        "class=<i>": "has the class “&lt;i&gt;”",
+        "start=41": "There is no sentence 41. The text has 40.",
+        f"words={'x' * 101}": "up to 100 characters",
+    }
+    for query, complaint in complaints.items():
+        page = contest.text(f"browser/?{query}", "organizer")
+        assert complaint in page
+        assert not re.search('class="passage"|Every entity is right', page)
+    for query in ("beside=99999999999999999999999", "page=-1", "beside=²"):
+        assert 'class="passage"' in contest.text(f"browser/?{query}", "organizer")
+    assert contest.analyse().get("suspects/?kind=%00&page=-1", "organizer").status_code == 200
+
+
+def test_suspect_gold_links_to_its_sentence_and_comes_as_a_csv_for_excel(contest):
+    contest.submit(contest.team("Wren's twin"), WEAK)
+    page = contest.analyse().text("suspects/", "organizer")
+    location, link = re.search(r'</span> (Sentence \d+),.*?<a href=".*?/(browser/.*?)"', page).groups()
+    assert re.search(r"<small>(Sentence \d+)", contest.text(unescape(link), "organizer"))[1] == location
+    assert contest.text("suspects/suspects.csv", "organizer").startswith("\ufeffSentence,")
+    assert contest.text("results/metrics.tex").startswith("\\begin")
 
 
 @pytest.mark.parametrize(
@@ -166,15 +192,17 @@ def test_the_kit_is_made_by_a_job_for_organizers_and_never_served_stale(contest)
 
 
 def test_the_error_browser_never_shows_another_run_than_the_one_asked_for(contest):
-    elsewhere = contest.submit(
-        contest.teams["Wren"], WEAK, track=contest.task.tracks.create(slug="x", name="X")
-    )
+    elsewhere = contest.submit(contest.teams["Wren"], WEAK, phase=contest.add_phase("Other", GOLD))
+    there = contest.submit(contest.teams["Wren"], WEAK, track=contest.task.tracks.create(slug="x", name="X"))
     here = contest.runs["Raven"].pk
     for query in (f"run={elsewhere.pk}", f"run={elsewhere.pk}&beside={here}", "run=999", "run=x"):
-        page = contest.get(f"browser/?{query}", "organizer")
+        page = contest.get(f"browser/?phase=test&{query}", "organizer")
         assert "That run is not on this board" in page.text
         assert "sides" not in page.context
-    page = contest.get(f"browser/?run={here}&beside={elsewhere.pk}", "organizer")
+    page = contest.get(f"browser/?phase=test&run={here}&beside={elsewhere.pk}", "organizer")
     assert "The second run is not on this board" in page.text
     assert [side["id"] for side in page.context["sides"]] == [here]
-    assert 'href="?track=x"' in page.text
+    page = contest.get(f"browser/?phase=test&run={here}&beside={there.pk}", "organizer")
+    assert [side["id"] for side in page.context["sides"]] == [here, there.pk]
+    assert f'label="On the board, X track"><option value="{there.pk}" selected>' in page.text
+    assert f'<option value="{elsewhere.pk}"' not in page.text

@@ -1,22 +1,22 @@
 """The error browser: sentences with the gold's and one or two runs' entities drawn over them."""
 
-from contextlib import suppress
+from collections.abc import Sequence
+from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.safestring import mark_safe
 
-from nerboard.analysis.comparisons import name_of
+import nerscore
 from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board
+from nerboard.analysis.views.run_choices import chosen_report, options_html, run_choices
 from nerboard.analysis.views.runs import errors_in, title_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
-from nerboard.results.boards import Board
-from nerboard.results.reports import Report, report_on
-from nerscore import error_kinds, error_windows, locate, passage_html, run_passage
+from nerboard.results.reports import Report
 
 TITLE = "Error browser"
+LONGEST_SEARCH = 100
 
 
 @task_view
@@ -24,68 +24,80 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = chosen_board(request, viewer)
     if board.gold is None or not board.access.can_browse_errors:
         return analysis_page(request, board, "withheld", TITLE, about_labels=True)
-    choices = _choices(board)
-    first = request.GET.get("run") or str(next(iter(choices), ""))
-    asked = [_report(board, text) for text in dict.fromkeys([first, request.GET.get("beside")]) if text]
+    choices = run_choices(board)
+    first_group = next(iter(choices.values()), {})
+    first = request.GET.get("run") or str(next(iter(first_group), ""))
+    asked = [chosen_report(board, text) for text in dict.fromkeys([first, request.GET.get("beside")]) if text]
     reports = [each for each in asked if each]
     if not reports or asked[0] is None:
-        return analysis_page(request, board, "browser", TITLE, choices=choices, lacks_run=bool(asked))
+        return analysis_page(request, board, "browser", TITLE, choices=first_group, lacks_run=bool(asked))
     gold = board.gold.reading_by(board.scorer_version).corpus()
-    metric, errors = errors_in(gold, [each.score for each in reports if each.score], board.ranking_metric)
-    kinds = error_kinds(gold.scheme, metric)
-    classes = sorted(
-        {name for each in errors for side in each.outcomes[:2] for name in side.class_counts() if name}
-    )
-    kind, name = request.GET.get("kind", ""), request.GET.get("class", "")
-    kind, name = (kind if kind in kinds else ""), (name if name in classes else "")
-    windows = error_windows(gold, errors, kind, name)
-    shown = Paginator(windows, SENTENCES_PER_PAGE).get_page(request.GET.get("page"))
-    passages = [
-        (
-            locate(gold, window[0]),
-            [mark_safe(passage_html(run_passage(gold, each, window, kind, name), "run")) for each in errors],
-        )
-        for window in shown
-    ]
-    sides = [
-        {"id": report.run.pk, "name": title_of(report), "errors": int(each.matching(kind, name).sum())}
-        for report, each in zip(reports, errors, strict=True)
-    ]
-    choices |= {report.run.pk: title_of(report) for report in reports if report.run.pk not in choices}
-    filters = {"choices": choices, "kinds": kinds, "kind": kind, "classes": classes, "class_name": name}
-    return analysis_page(
-        request,
-        board,
-        "browser",
-        TITLE,
-        **filters,
-        sides=sides,
-        lacks_beside=None in asked,
-        metric=metric,
-        shown=shown,
-        passages=passages,
-    )
+    listing = _listing(gold, reports, board.ranking_metric, request.GET)
+    if None in asked:
+        listing["problems"].append("The second run is not on this board, so only one is shown.")
+    run, beside = reports[0].run.pk, reports[1].run.pk if len(reports) > 1 else None
+    options = {
+        "run_options": options_html(choices, run),
+        "beside_options": options_html(choices, beside, run),
+    }
+    return analysis_page(request, board, "browser", TITLE, **listing, **options)
 
 
-def _choices(board: Board) -> dict[int, str]:
-    """The runs on the board, and the viewer's own."""
-    choices = {row.run_id: name_of(row) for row in board.rows if row.run_id}
-    if team := board.phase_access.viewer.team:
-        own = team.runs.standing().filter(phase=board.phase, subtask=board.subtask, track=board.track)
-        choices |= {
-            run.pk: f"{team}: {run.name or run}" for run in own.exclude(pk__in=choices).only("team", "name")
-        }
-    return choices
-
-
-def _report(board: Board, run_id: str) -> Report | None:
-    """The run's report, if the run has a score on this board's gold and the viewer may see it."""
-    if run_id.isdecimal() and len(run_id) < 18:
-        with suppress(Http404):
-            run = get_object_or_404(
-                board.phase.runs, subtask=board.subtask, track=board.track, pk=int(run_id)
-            )
-            report = report_on(board.phase_access.viewer, run, board.revision_name)
-            if report.score and report.score.gold == board.gold:
-                return report
-    return None
+def _listing(
+    gold: nerscore.Corpus, reports: Sequence[Report], ranking_metric: str, asked: QueryDict
+) -> dict[str, Any]:
+    """The filters as they were asked for, and one page of passages. A filter that is wrong lists nothing."""
+    scores = [each.score for each in reports if each.score]
+    metric, errors = errors_in(gold, scores, ranking_metric)
+    kinds = nerscore.error_kinds(gold.scheme, metric)
+    sides = (side for each in errors for side in each.outcomes[:2])
+    classes = sorted({name for side in sides for name in side.class_counts() if name})
+    kind, name, words, start = (asked.get(key, "").strip() for key in ("kind", "class", "words", "start"))
+    problems, position = [], None
+    if kind and kind not in kinds:
+        problems.append(f"There are no errors of the kind “{kind}” under {metric.title}.")
+    if name and name not in classes:
+        problems.append(f"Neither the gold nor the run has the class “{name}” under {metric.title}.")
+    if len(words) > LONGEST_SEARCH:
+        problems.append(f"A search may have up to {LONGEST_SEARCH} characters.")
+    try:
+        position = nerscore.position_at(gold.text, start) if start else None
+    except ValueError as error:
+        problems.append(str(error))
+    windows = [] if problems else nerscore.error_windows(gold, errors, kind, name, position)
+    hits = nerscore.find_words(gold.text, words) if words and not problems else None
+    if hits:
+        windows = nerscore.windows_with(windows, hits)
+    shown = Paginator(windows, SENTENCES_PER_PAGE).get_page(asked.get("page"))
+    passages = []
+    for window in shown:
+        drawn = (nerscore.run_passage(gold, each, window, kind, name) for each in errors)
+        drawings = [mark_safe(nerscore.passage_html(each, "run", hits)) for each in drawn]
+        passages.append((nerscore.locate(gold, window.start), drawings))
+    return {
+        "metric": metric,
+        "kinds": kinds,
+        "kind": kind,
+        "classes": classes,
+        "class_name": name,
+        "words": words,
+        "longest_search": LONGEST_SEARCH,
+        "hit_count": len(hits.start) if hits else 0,
+        "start": start,
+        "is_raw": gold.text.is_raw,
+        "has_gaps": any(side.gaps is not None for each in errors for side in each.outcomes[:2]),
+        "is_narrowed": any((kind, name, words, start)),
+        "is_understood": not problems,
+        "problems": problems,
+        "sides": [
+            {
+                "id": report.run.pk,
+                "name": title_of(report),
+                "figure": nerscore.value_of(score.headline, metric.name),
+                "errors": nerscore.count_errors(each, windows, kind, name) if windows else 0,
+            }
+            for report, score, each in zip(reports, scores, errors, strict=True)
+        ],
+        "shown": shown,
+        "passages": passages,
+    }

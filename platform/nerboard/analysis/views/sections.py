@@ -23,7 +23,8 @@ from nerscore.comparison.sections import SECTIONS, USUAL_SECTIONS, chapters
 
 # A larger table is fetched when the reader unfolds it or scrolls to it.
 MOST_CELLS_AT_ONCE = 1000
-FILE_STYLES = {"csv": ("csv", "text/csv"), "tex": ("latex", "application/x-tex")}
+# Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
+FILE_STYLES = {"csv": ("csv", "text/csv", "utf-8-sig"), "tex": ("latex", "application/x-tex", "utf-8")}
 
 
 @task_view
@@ -75,8 +76,8 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
         return HttpResponse(table_html(found) if found else "<p>The board has changed. Reload the page.</p>")
     if found is None or found.table is None or style not in FILE_STYLES:
         raise Http404
-    renderer, content_type = FILE_STYLES[style]
-    content = found.file(renderer).encode()
+    renderer, content_type, encoding = FILE_STYLES[style]
+    content = found.file(renderer).encode(encoding)
     name = file_name(board, f"{exhibit}.{style}", quotes_gold=part == "suspects")
     return attachment(content, name, f"{content_type}; charset=utf-8")
 
