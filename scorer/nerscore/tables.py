@@ -41,10 +41,33 @@ def markdown_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    """Safe for pdflatex with T1 fonts: a character that those lack is written as its code point."""
-    return "".join(map(_latex_character, _shown(normalize("NFC", text)))).replace("--", "-{}-{}")
+    r"""Text for any LaTeX. Letters that T1 fonts lack become `\unicodetext{LETTERS}{CODE POINTS}`.
+
+    A document that has fonts for them prints the first, and any other the second: see `latex_definitions`.
+    """
+    parts = _BEYOND_LATIN.split(_shown(normalize("NFC", text)))
+    parts[::2] = ("".join(_LATEX.get(c, c) for c in part).replace("--", "-{}-{}") for part in parts[::2])
+    parts[1::2] = (rf"\unicodetext{{{part}}}{{{code_points(part)}}}" for part in parts[1::2])
+    return "".join(parts)
 
 
+def latex_definitions(latex: str) -> str:
+    """The line that must come before this result of `latex_text`, if it needs one."""
+    definition = r"\providecommand{\unicodetext}[2]{#2}% With fonts for these letters, change #2 to #1."
+    return f"{definition}\n" if "\\unicodetext{" in latex else ""
+
+
+def code_points(text: str) -> str:
+    """Such as "[U+6771][U+4EAC]", for characters that a font lacks."""
+    return "".join(c if c == " " else f"[U+{ord(c):04X}]" for c in text)
+
+
+# Words from the right stay together, so that they keep their order.
+_RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
+_NOT_IN_T1 = r"[^\0-žȘșȚț–—‘’‚“”„†‡•…€−≤≥]|[ĦħĸĿŀŉŦŧ]"
+_BEYOND_LATIN = re.compile(
+    f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|(?:(?!{_RIGHT_TO_LEFT})(?:{_NOT_IN_T1}))+)"
+)
 _LATEX = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # After a row's end, [ and * would be read as its arguments; the others form ligatures.
@@ -62,13 +85,6 @@ _LATEX = {
     "≤": r"$\leq$",
     "≥": r"$\geq$",
 }
-
-
-def _latex_character(character: str) -> str:
-    if character in _LATEX:
-        return _LATEX[character]
-    known = (character <= "ž" and character not in "ĦħĸĿŀŉŦŧ") or character in "ȘșȚț–—‘’‚“”„†‡•…€"
-    return character if known else f"{{[}}U+{ord(character):04X}{{]}}"
 
 
 def _cells(table: Table, escape: Callable[[str], str], missing: str, grouping: str = "") -> list[list[str]]:
@@ -138,7 +154,8 @@ def _latex(table: Table) -> str:
     head, *body = (" & ".join(row) + r" \\" for row in _padded(table, _cells(table, latex_text, "--", ",")))
     columns = "".join("r" if right else "l" for right in _right_aligned(table))
     lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
+    tabular = "\n".join([*lines, r"\end{tabular}", ""])
+    return latex_definitions(tabular) + tabular
 
 
 STYLES: Mapping[str, Callable[[Table], str]] = {

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nerscore.comparison.html_report import html_report
-from nerscore.comparison.plot_text import shortened
+from nerscore.comparison.plot_text import short_labels
 from tests.comparison.made_up import HOSTILE_NAMES, comparison
 
 
@@ -25,7 +25,7 @@ def report(browse, compared, tmp_path):
 
 
 def test_names_stay_text_in_labels_and_under_the_pointer(report, compared):
-    names = [shortened(system.name) for _, system in compared.places]
+    names = short_labels([system.name for _, system in compared.places])
     for exhibit in ("intervals", "p-values", "classes-strict", "error-kinds"):
         assert report.locator(f"#{exhibit} .ytick text").all_text_contents() == names
     expect(report.locator(".plot svg.main-svg a")).to_have_count(0)

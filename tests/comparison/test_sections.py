@@ -55,6 +55,26 @@ def test_flat_and_hierarchical_systems_share_a_table_with_dashes():
     assert nerscore.compare(gold, {"flat": flat}).metric_name == "conll"
 
 
+def test_every_exhibit_shows_a_flat_run_or_says_why_not():
+    gold, (*nested, other) = contestants("cnec2", [0.5, 0.6, 0.9])
+    runs = {"A": nested[0], "B": nested[1], "Plain": gold.with_spans(flat_view(other))}
+    shown = exhibits(nerscore.compare(gold, runs, sections=SECTIONS, trials=9))
+    about_systems = [
+        each for key, each in shown.items() if not key.startswith(("run-", "supertype-", "dataset"))
+    ]
+    for each in about_systems:
+        is_explained = "Left out: Plain. A flat run has supertypes only" in each.caption
+        assert is_explained != any("Plain" in row for row in each.rows), each.key
+    assert "It therefore has no rank." in shown["metrics"].caption
+    alone = nerscore.compare(gold, {"Plain": runs["Plain"]}, trials=9)
+    assert (
+        "Left out: Plain"
+        in exhibits(
+            replace(alone, metric_name="structured", findings={"intervals": alone.findings["intervals"]})
+        )["no-intervals"].caption
+    )
+
+
 def test_class_tables_have_the_scorers_figures_and_the_base_classes():
     gold, (run,) = contestants("germeval", [0.5])
     shown, metrics = exhibits(nerscore.compare(gold, {"A": run})), nerscore.score(gold, run).metrics

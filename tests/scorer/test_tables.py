@@ -52,11 +52,17 @@ def test_latex():
         ("[1]*", "{[}1{]}{*}"),
         ("a--b", "a-{}-{}b"),
         ("Žluťoučký e\u0301", "Žluťoučký é"),
-        ("中\n", r"{[}U+4E2D{]}\textbackslash{}n"),
+        ("中\n", r"\unicodetext{中}{[U+4E2D]}\textbackslash{}n"),
+        ("ħ_я", r"\unicodetext{ħ}{[U+0127]}\_\unicodetext{я}{[U+044F]}"),
+        ("אב ג 2", r"\unicodetext{אב ג}{[U+05D0][U+05D1] [U+05D2]} 2"),
     ],
 )
 def test_latex_text_stays_text(text, escaped):
     assert latex_text(text) == escaped
+
+
+def test_a_latex_table_defines_the_command_that_it_needs():
+    assert render(Table("", ["a"], [["я"]]), "latex").startswith(r"\providecommand{\unicodetext}[2]{#2}%")
 
 
 def test_markdown_text_stays_text():

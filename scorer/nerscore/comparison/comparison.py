@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import median
 from typing import Any, NamedTuple
 
+from nerscore.comparison.labels import why_not_flat
 from nerscore.corpus.corpus import Corpus
 from nerscore.findings.finders import Finding
 from nerscore.findings.ranking import rank_by, value_of
@@ -14,6 +15,7 @@ from nerscore.metrics.metric import Metric
 from nerscore.schemes.scheme import Scheme
 
 GOLD, VOTE, MEDIAN = "gold", "Vote", "Median"
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,20 @@ class Comparison:
     def runs(self) -> dict[int, System]:
         """The systems that have a run, by its position, in the order of `places`."""
         return {each.run: each for _, each in self.places if each.run is not None}
+
+    def flat_runs(self, metric: Metric) -> list[System]:
+        """The systems that have no figures under this metric because their runs are flat."""
+        if metric.takes_flat_runs or not self.scheme.is_cnec:
+            return []
+        return [each for each in self.runs.values() if each.figure(metric.name) is None]
+
+    def left_out(self, metric: Metric) -> str:
+        """Sentences, with a space before them, that name the `flat_runs` and say why a table lacks them."""
+        names = [each.name for each in self.flat_runs(metric)]
+        if not names:
+            return ""
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        return f" Left out: {', '.join(names[:_MOST_NAMED])}{more}. {why_not_flat(metric)}"
 
     def interval(self, system: System, metric: str) -> Sequence[float] | None:
         intervals = self.findings.get("intervals", {}).get("metrics", {}).get(metric)

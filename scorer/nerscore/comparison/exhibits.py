@@ -1,7 +1,7 @@
 """Tables and figures as data. `plotly_specs` draws the figures for a browser and `pdf_figures` for LaTeX."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nerscore.tables import Cell, Table, render
@@ -120,6 +120,10 @@ class Exhibit:
         return (
             Table(self.title, self.columns, [*self.rows, *self.summary], self.decimals) if self.rows else None
         )
+
+    def with_note(self, note: str) -> "Exhibit":
+        """With this text at the end of its caption."""
+        return replace(self, caption=self.caption + note)
 
     def file(self, style: str) -> str:
         """The whole table as "csv" or "latex". In LaTeX a rule sets the summary apart."""

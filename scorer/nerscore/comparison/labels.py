@@ -36,6 +36,10 @@ def how_counted(metric: Metric) -> str:
     return f" {metric.title} {' and '.join(facts)}." if facts else ""
 
 
+def why_not_flat(metric: Metric) -> str:
+    return f"A flat run has supertypes only, so {metric.title} does not apply to it."
+
+
 def how_pooled(metric: Metric) -> str:
     """A sentence, with a space before it, for figures that come from counts whatever the metric's average."""
     if metric.average == "micro":

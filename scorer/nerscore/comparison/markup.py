@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from html import escape
 
-from nerscore.comparison.exhibits import Exhibit, Figure
+from nerscore.comparison.exhibits import Exhibit, Figure, Heatmap
 from nerscore.comparison.plotly_specs import plotly_spec
 from nerscore.tables import Cell
 
@@ -33,7 +33,17 @@ def exhibit_html(exhibit: Exhibit, table: str | None = None, links: str = "") ->
 def plot_html(figure: Figure, title: str) -> str:
     spec = json.dumps(plotly_spec(figure), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     script = f'<script type="application/json">{spec}</script>'
-    return f'<div class="plot" role="figure" aria-label="{escape(title)}">{script}</div>'
+    plot = f'<div class="plot" role="figure" aria-label="{escape(title)}" tabindex="0">{script}</div>'
+    return _key_html(figure) + plot
+
+
+def _key_html(figure: Figure) -> str:
+    """What a heatmap's categories look like. It stands outside the plot, which may scroll sideways."""
+    if not isinstance(figure, Heatmap) or not figure.categories:
+        return ""
+    swatch = '<svg width="12" height="12" aria-hidden="true"><rect width="12" height="12" fill="{}"/></svg>'
+    keys = (f"<li>{swatch.format(colour)} {escape(name)}</li>" for name, colour in figure.categories.items())
+    return f'<ul class="plot-key">{"".join(keys)}</ul>'
 
 
 def table_html(exhibit: Exhibit) -> str:

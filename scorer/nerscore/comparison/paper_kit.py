@@ -1,6 +1,7 @@
 """A zip with each table as LaTeX and CSV, each figure as PDF, and a document that compiles them all."""
 
 from collections.abc import Iterable
+from importlib import resources
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -10,11 +11,18 @@ from nerscore.comparison.sections import USUAL_SECTIONS
 from nerscore.comparison.split_tables import split_table
 from nerscore.tables import latex_text, render
 
-_PREAMBLE = r"""% Compile with: pdflatex results.tex
+_PREAMBLE = r"""% Compile with pdflatex or, for names beyond the Latin script, with lualatex.
 \documentclass[a4paper]{article}
-\usepackage[T1]{fontenc}
+\ifdefined\directlua
+  \input{fonts}
+\else
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  % A word's code points are made small rather than widen its table.
+  \DeclareRobustCommand{\unicodetext}[2]{\resizebox{\ifdim\width>9em 9em\else\width\fi}{!}{#2}}
+\fi
 \usepackage[margin=2cm]{geometry}
-\usepackage{lmodern,booktabs,graphicx,caption}
+\usepackage{booktabs,graphicx,caption}
 \captionsetup{font=small,labelfont=bf,skip=6pt}
 \setlength{\parindent}{0pt}
 \setlength{\tabcolsep}{4pt}
@@ -28,6 +36,10 @@ _PREAMBLE = r"""% Compile with: pdflatex results.tex
   \ifdim\ht\cells>.85\textheight\resizebox{!}{.85\textheight}{\usebox{\cells}}\else\usebox{\cells}\fi
   \captionof{figure}{#2}}}
 \begin{document}"""
+_ADVICE = (
+    r"\ifdefined\directlua\else"
+    r"\fbox{Some letters are printed as code points. LuaLaTeX prints them as themselves.}\par\bigskip\fi"
+)
 
 
 def paper_kit(source: Comparison | Document, sections: Iterable[str] = USUAL_SECTIONS) -> bytes:
@@ -35,7 +47,8 @@ def paper_kit(source: Comparison | Document, sections: Iterable[str] = USUAL_SEC
     from nerscore.comparison.pdf_figures import pdf_figure
 
     document = document_of(source, sections)
-    files: dict[str, str | bytes] = {}
+    static = resources.files("nerscore.comparison") / "static"
+    files: dict[str, str | bytes] = {"fonts.tex": (static / "fonts.tex").read_bytes()}
     lines = [_PREAMBLE, rf"{{\LARGE\raggedright {latex_text(document.title)}\par}}\medskip"]
     lines += [rf"{latex_text(line)}\par" for line in document.sources]
     for _, title, exhibits in document.chapters:
@@ -57,6 +70,8 @@ def paper_kit(source: Comparison | Document, sections: Iterable[str] = USUAL_SEC
                     lines.append(rf"\kittable{{{path}}}{{{head}}}")
             elif not exhibit.figure:
                 lines.append(rf"{caption}\par")
+    if any("\\unicodetext{" in each for each in (*lines[1:], *files.values()) if isinstance(each, str)):
+        lines.insert(1, _ADVICE)
     return _zip({"results.tex": "\n".join([*lines, r"\end{document}", ""]), **files})
 
 

@@ -1,12 +1,10 @@
 """Figures as PDF files for LaTeX, drawn by matplotlib at the width of an A4 page's text."""
 
 from collections.abc import Sequence
-from functools import cache
 from io import BytesIO
-from unicodedata import normalize
 
 import numpy as np
-from matplotlib import font_manager, style
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
@@ -14,9 +12,9 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Patch
 
 from nerscore.comparison.exhibits import BLUE, COLOURS, GREY, SHADES, Bars, Figure, Heatmap, Ranges, Scatter
-from nerscore.comparison.plot_text import shortened
+from nerscore.comparison.pdf_fonts import font_families, outline_other_fonts, printable
+from nerscore.comparison.plot_text import short_labels
 from nerscore.comparison.scatter_layout import ScatterLayout
-from nerscore.problems import visible
 
 _WIDTH = 6.6
 _SHADES = LinearSegmentedColormap.from_list("shades", SHADES)
@@ -33,7 +31,7 @@ _STYLE = {
 
 
 def pdf_figure(figure: Figure) -> bytes:
-    with style.context(["default", _STYLE]):
+    with style.context(["default", _STYLE, {"font.family": font_families()}]):
         canvas = Canvas(layout="constrained")
         axes = canvas.add_subplot()
         match figure:
@@ -46,33 +44,23 @@ def pdf_figure(figure: Figure) -> bytes:
             case Bars():
                 size = _bars(figure, axes, canvas)
         canvas.set_size_inches(size)
+        outline_other_fonts(canvas)
         output = BytesIO()
         canvas.savefig(output, format="pdf", metadata={"CreationDate": None})
     return output.getvalue()
 
 
-@cache
-def _glyphs() -> frozenset[int]:
-    return frozenset(font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap())
-
-
-def _label(name: str) -> str:
-    return shortened(_text(name))
-
-
-def _text(name: str) -> str:
-    """The name, where a character that the font lacks is written as its code point, as in the tables."""
-    text = visible(normalize("NFC", name))
-    return "".join(c if ord(c) in _glyphs() else f"[U+{ord(c):04X}]" for c in text)
+def _labels(names: Sequence[str]) -> list[str]:
+    return short_labels(list(map(printable, names)))
 
 
 def _room_for(names: Sequence[str]) -> float:
-    return 0.075 * max(len(_label(name)) for name in names) + 0.15
+    return 0.075 * max(map(len, _labels(names))) + 0.15
 
 
 def _name_rows(axes: Axes, names: Sequence[str]) -> float:
     """Returns the height that the rows need."""
-    axes.set_yticks(range(len(names)), map(_label, names), fontsize=8 if len(names) <= 30 else 6.5)
+    axes.set_yticks(range(len(names)), _labels(names), fontsize=8 if len(names) <= 30 else 6.5)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params("y", length=0)
     return len(names) * (0.22 if len(names) <= 30 else 0.11)
@@ -93,7 +81,7 @@ def _heatmap(figure: Heatmap, axes: Axes, canvas: Canvas) -> tuple[float, float]
     cell = 0.5 if columns <= 6 else 0.33 if columns <= 30 else 0.11
     is_upright = _room_for(figure.columns) > cell + 0.15
     size = 8 if columns <= 30 else 6.5
-    axes.set_xticks(range(columns), map(_label, figure.columns), rotation=90 * is_upright, fontsize=size)
+    axes.set_xticks(range(columns), _labels(figure.columns), rotation=90 * is_upright, fontsize=size)
     axes.tick_params("x", length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)
     height = max(_name_rows(axes, figure.rows), 1) + (_room_for(figure.columns) if is_upright else 0.3) + 0.3
@@ -110,7 +98,7 @@ def _heatmap(figure: Heatmap, axes: Axes, canvas: Canvas) -> tuple[float, float]
         width = max(width, 4.4)
     else:
         bar = canvas.colorbar(
-            mesh, ax=axes, label=_text(figure.legend), shrink=min(1, 3.5 / height), aspect=25, pad=0.02
+            mesh, ax=axes, label=printable(figure.legend), shrink=min(1, 3.5 / height), aspect=25, pad=0.02
         )
         bar.outline.set_visible(False)
     return (min(width, _WIDTH) if columns <= 30 else width), height
@@ -127,7 +115,7 @@ def _ranges(figure: Ranges, axes: Axes) -> tuple[float, float]:
         axes.text(
             1.01, first, f"Tier {tier}", transform=axes.get_yaxis_transform(), va="center", fontsize=6.5
         )
-    axes.set(xlabel=_text(figure.axis), xlim=figure.limits)
+    axes.set(xlabel=printable(figure.axis), xlim=figure.limits)
     axes.grid(axis="x" if figure.bands else "both")
     return _WIDTH, _name_rows(axes, [each.name for each in figure.ranges]) + 0.7
 
@@ -156,7 +144,7 @@ def _scatter(figure: Scatter, axes: Axes) -> tuple[float, float]:
         spot = point.recall, point.precision
         _mark(axes, *spot, is_ranked=point.rank is not None)
         sides = {"ha": ("right", "center", "left")[right + 1], "va": ("top", "center", "bottom")[up + 1]}
-        axes.annotate(_label(text), spot, (4 * right, 4 * up), textcoords="offset points", fontsize=7).set(
+        axes.annotate(printable(text), spot, (4 * right, 4 * up), textcoords="offset points", fontsize=7).set(
             **sides
         )
     axes.set(xlim=geometry.x, ylim=geometry.y, xlabel="Recall", ylabel="Precision")

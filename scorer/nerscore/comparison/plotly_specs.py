@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nerscore.comparison.exhibits import COLOURS, SHADES, Bars, Figure, Heatmap, Ranges, Scatter
-from nerscore.comparison.plot_text import escape_for_plotly, named_axis, shortened
+from nerscore.comparison.plot_text import escape_for_plotly, named_axis, short_labels
 from nerscore.comparison.scatter_layout import HEIGHT, ScatterLayout
 
 Spec = dict[str, Any]
@@ -35,7 +35,7 @@ def _rows_axis(names: Sequence[str], size: int = 12) -> Spec:
 
 
 def _room_for(names: Sequence[str], size: int = 12) -> int:
-    return round(0.56 * size * max(len(shortened(name)) for name in names)) + 12
+    return round(0.56 * size * max(map(len, short_labels(names)))) + 12
 
 
 def _heatmap(figure: Heatmap) -> Spec:
@@ -49,14 +49,13 @@ def _heatmap(figure: Heatmap) -> Spec:
     beside = _room_for(figure.rows, size) + (20 if figure.categories else 80) + (70 if figure.branches else 0)
     on_top = {"side": "top", "tickangle": -90 if is_upright else 0, "range": [-0.5, columns - 0.5]}
     layout: Spec = {
-        "height": height + head + (70 if figure.categories else 36),
+        "height": height + head + 36,
         "meta": {"minWidth": beside + columns * cell_width, "maxWidth": max(beside + columns * 80, 480)},
         "xaxis": _names_axis(figure.columns, size) | on_top,
         "yaxis": _rows_axis(figure.rows, size),
-        "showlegend": bool(figure.categories),
-        "legend": _LEGEND | {"y": 0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+        "showlegend": False,
     }
-    data = [_cells(figure, height), *(_legend_entry(*entry) for entry in (figure.categories or {}).items())]
+    data = [_cells(figure, height)]
     if figure.branches:
         x, y = zip(*(point for branch in figure.branches for point in (*branch, (None, None))), strict=True)
         line = {"color": _MUTED, "width": 1.1}
@@ -88,11 +87,6 @@ def _cells(figure: Heatmap, height: int) -> Spec:
     }
     texts = {"text": figure.texts, "texttemplate": "%{text}", "textfont": {"size": 11}}
     return cells | texts if figure.texts else cells
-
-
-def _legend_entry(name: str, colour: str) -> Spec:
-    marker = {"color": colour, "symbol": "square", "size": 12}
-    return {"x": [None], "y": [None], "mode": "markers", "name": name, "marker": marker}
 
 
 def _ranges(figure: Ranges) -> Spec:

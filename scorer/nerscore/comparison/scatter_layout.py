@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nerscore.comparison.exhibits import Scatter
-from nerscore.comparison.plot_text import shortened
+from nerscore.comparison.plot_text import short_labels
 
 # The least size of the plotting area, and of what is drawn on it, in pixels.
 WIDTH, NARROW_WIDTH, HEIGHT = 560, 260, 440
@@ -59,9 +59,10 @@ class ScatterLayout:
         taken = self._marks()
         taken += [_box(self._pixels(*spot), Label(text, (0, 0))) for text, spot in self.line_labels().items()]
         labels = []
-        for point, spot in zip(self.points, spots, strict=True):
+        names = short_labels([point.name for point in self.points])
+        for point, name, spot in zip(self.points, names, spots, strict=True):
             # In a crowd, a few names would take the room of many ranks.
-            texts = [shortened(point.name)] if len(self.points) <= 25 or not point.rank else []
+            texts = [name] if len(self.points) <= 25 or not point.rank else []
             texts += [str(point.rank)] if point.rank else []
             options = (Label(text, side) for text in texts for side in _SIDES)
             label = next(

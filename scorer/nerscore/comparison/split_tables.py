@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from nerscore.tables import Cell, Table, latex_text
+from nerscore.comparison.plot_text import short_labels
+from nerscore.tables import Cell, Table
 
 # In characters. A table up to the second width is scaled down rather than cut.
 _WIDTH, _SCALED_WIDTH, _LONGEST_CELL = 128, 165, 60
@@ -11,14 +12,14 @@ _ROWS = 64
 
 def split_table(table: Table, stub: int) -> list[Table]:
     """The table itself, if it fits. Otherwise each piece repeats the first `stub` columns."""
-    head, *rows = cells = [[_shorten(cell) for cell in row] for row in (table.columns, *table.rows)]
+    whole = [list(row) for row in (table.columns, *table.rows)]
+    # One endless name would shrink the whole table past reading.
+    texts = [cell for row in whole for cell in row if isinstance(cell, str)]
+    short: dict[Cell, Cell] = dict(zip(texts, short_labels(texts, _LONGEST_CELL), strict=True))
+    head, *rows = cells = [[short.get(cell, cell) for cell in row] for row in whole]
     widths = [2 + max(_width(cell, table.decimals) for cell in column) for column in zip(*cells, strict=True)]
     groups = [list(range(len(head)))] if sum(widths) <= _SCALED_WIDTH else list(_groups(widths, stub))
-    if (
-        len(groups) == 1
-        and len(rows) <= _ROWS
-        and cells == [list(row) for row in (table.columns, *table.rows)]
-    ):
+    if len(groups) == 1 and len(rows) <= _ROWS and cells == whole:
         return [table]
     return [
         table._replace(
@@ -30,18 +31,8 @@ def split_table(table: Table, stub: int) -> list[Table]:
     ]
 
 
-def _width(cell: Cell, decimals: int = 0) -> int:
-    if isinstance(cell, str):
-        # A letter that the fonts lack is printed as its code point.
-        return len(cell) + len("[U+000]") * latex_text(cell).count("{[}U+")
+def _width(cell: Cell, decimals: int) -> int:
     return len(f"{cell:.{decimals}f}" if isinstance(cell, float) else str(cell))
-
-
-def _shorten(cell: Cell) -> Cell:
-    """One endless name would shrink the whole table past reading."""
-    if not isinstance(cell, str) or _width(cell) <= _LONGEST_CELL:
-        return cell
-    return next(cell[:end] for end in range(_LONGEST_CELL, 0, -1) if _width(cell[:end]) < _LONGEST_CELL) + "…"
 
 
 def _groups(widths: list[int], stub: int) -> Iterator[list[int]]:

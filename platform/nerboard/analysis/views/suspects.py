@@ -4,11 +4,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import mark_safe
 
+from nerboard.analysis.comparisons import comparison_of
 from nerboard.analysis.current import current
 from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board, nothing_new
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
-from nerscore import ERROR_KINDS, locate, passage_html, suspect_passage
+from nerscore import ERROR_KINDS, address_of, locate, passage_html, suspect_passage
 from nerscore.comparison.sections import SUSPECT_RULE
 
 TITLE = "Suspect gold"
@@ -29,10 +30,12 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     kind = request.GET.get("kind", "") if request.GET.get("kind") in present else ""
     places = [place for place in found["places"] if kind in ("", place["kind"])]
     shown = Paginator(places, SENTENCES_PER_PAGE).get_page(request.GET.get("page"))
-    spans = gold.scheme.metric(found["metric"]).view(gold)
+    metric = gold.scheme.metric(found["metric"])
+    spans = metric.view(gold)
     passages = [
         (
-            locate(gold, (place["gold"] or place["run"])[0]),
+            locate(gold, position := (place["gold"] or place["run"])[0]),
+            address_of(gold.text, position),
             place["systems"],
             mark_safe(passage_html(suspect_passage(gold, spans, place), "the systems")),
         )
@@ -44,7 +47,7 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "suspects",
         TITLE,
         state=state,
-        rule=SUSPECT_RULE,
+        rule=SUSPECT_RULE + comparison_of(board, [])[0].left_out(metric),
         systems=found["systems"],
         kinds={key: title for key, title in ERROR_KINDS.items() if key in present},
         kind=kind,

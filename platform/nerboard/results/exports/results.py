@@ -13,7 +13,7 @@ from nerboard.results.exports.sheets import as_csv, as_xlsx, send_export
 from nerboard.results.overall_boards import OverallBoard
 from nerboard.results.serializers import serialize_board
 from nerboard.results.templatetags.tracks import track_title
-from nerscore.tables import Cell, Table, latex_text, render
+from nerscore.tables import Cell, Table, latex_definitions, latex_text, render
 
 LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}.
 \begin{{table}}
@@ -32,9 +32,9 @@ def results_file(board: Board | OverallBoard, extension: str) -> tuple[str, byte
         return name, json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n"
     if extension == "tex":
         table = _paper_table(board) if isinstance(board, Board) else overall_table(board)
-        return name, LATEX_TABLE.format(
-            tabular=render(table, "latex"), caption=latex_text(table.title)
-        ).encode()
+        caption = latex_text(table.title)
+        tabular = latex_definitions(caption) + render(table, "latex")
+        return name, LATEX_TABLE.format(tabular=tabular, caption=caption).encode()
     sheet = _sheet(board) if isinstance(board, Board) else overall_sheet(board)
     return name, (as_csv if extension == "csv" else as_xlsx)(sheet)
 

@@ -113,6 +113,7 @@ def _by_class(comparison: Comparison, metric: Metric, *, minor: bool) -> Exhibit
         drawn = [name for name, _ in support.most_common(MOST_DRAWN)]
         figure = _Grid(systems, [(metric.name, name) for name in drawn]).heatmap(drawn)
         caption += f" The figure has the {MOST_DRAWN} most frequent classes."
+    caption += comparison.left_out(metric)
     title = f"{'Base classes' if metric.view_name == _BASE_CLASSES else 'Classes'} under {metric.title}"
     columns = ["System", *support]
     return Exhibit(

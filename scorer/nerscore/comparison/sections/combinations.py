@@ -14,15 +14,16 @@ from nerscore.tables import Cell
 def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
     found = comparison.findings["combinations"]
     members = [comparison.runs[i] for i in found["members"]]
+    note = comparison.left_out(comparison.scheme.metric(found["metric"]))
     if len(members) < 2:
         yield Exhibit(
-            "too-few-systems", "Nothing to combine", "Combinations need at least two ranked systems."
+            "too-few-systems", "Nothing to combine", f"Combinations need at least two ranked systems.{note}"
         )
         return
     if found["levels"]:
         yield _levels(comparison, members)
-    yield _vote(comparison, members)
-    yield _oracle(comparison, members)
+    yield _vote(comparison, members).with_note(note)
+    yield _oracle(comparison, members).with_note(note)
 
 
 def _best(members: list[System], metric: str, name: str = "f1") -> System:

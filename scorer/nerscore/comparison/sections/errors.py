@@ -19,8 +19,9 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
     found = comparison.findings["errors"]
     metric = comparison.scheme.metric(found["metric"])
     profiles = [(each, found["runs"][i]) for i, each in comparison.runs.items() if found["runs"][i]]
-    yield _kinds(profiles, metric, error_kinds(comparison.scheme, metric))
-    yield from (_by_slice(profiles, metric, key) for key in SLICINGS if profiles[0][1][key])
+    shown = [_kinds(profiles, metric, error_kinds(comparison.scheme, metric))]
+    shown += [_by_slice(profiles, metric, key) for key in SLICINGS if profiles[0][1][key]]
+    yield from (each.with_note(comparison.left_out(metric)) for each in shown)
 
 
 def _kinds(profiles: Profiles, metric: Metric, kinds: Mapping[str, str]) -> Exhibit:

@@ -19,6 +19,7 @@ def suspects(comparison: Comparison) -> Iterator[Exhibit]:
     found = comparison.findings["suspects"]
     rows = [[*_row(comparison, place), place["systems"]] for place in found["places"]]
     caption = SUSPECT_RULE if rows else "Nowhere do two or more systems, and most, agree against the gold."
+    caption += comparison.left_out(comparison.scheme.metric(found["metric"]))
     columns = [*_columns(comparison), "The systems", f"Of {found['systems']}"]
     yield Exhibit("suspects", "Suspect gold", caption, columns, rows)
 
@@ -29,6 +30,8 @@ def listing(comparison: Comparison) -> Iterator[Exhibit]:
     caption = f"Every error under {metric.title}, in reading order."
     if metric.match == "surface":
         caption += " A name counts once, so its first mention stands for it."
+    if note := comparison.left_out(metric):
+        yield Exhibit("listing-left-out", "Flat runs", note.strip())
     for number, (i, system) in enumerate(comparison.runs.items(), 1):
         if rows := [_row(comparison, place) for place in found["runs"][i] or ()]:
             title, columns = f"Errors of {system.name}", [*_columns(comparison), "Run"]

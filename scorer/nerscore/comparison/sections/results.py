@@ -52,6 +52,12 @@ def _by_metrics(comparison: Comparison) -> Exhibit:
     caption += " The median is over the ranked systems."
     if any(each.figure(*figure) is None for each in comparison.systems for figure in figures):
         caption += " A dash marks a metric that does not apply to a system."
+    if any(map(comparison.flat_runs, comparison.scheme.metrics)):
+        caption += (
+            " A flat run has supertypes only, so it lacks the metrics that need finer classes or nesting."
+        )
+    if comparison.flat_runs(comparison.metric):
+        caption += " It therefore has no rank."
     if vote := vote_of(comparison):
         caption += " The vote has the entities that more than half of the ranked systems predict."
     return Exhibit(
@@ -78,6 +84,7 @@ def _scatter(comparison: Comparison) -> Iterator[Exhibit]:
     caption = (
         f"Under {metric.title}.{how_counted(metric)}{lines} "
         "Where names do not fit, a point carries its rank; diamonds have no rank."
+        f"{comparison.left_out(metric)}"
     )
     if points:
         yield Exhibit("precision-recall", "Precision and recall", caption, figure=Scatter(points, has_lines))
@@ -111,6 +118,7 @@ def _spread(comparison: Comparison) -> Iterator[Exhibit]:
             rows.append([each.name, runs, counting, worst, best, best - worst])
     name = score_name(comparison.metric)
     caption = f"{name} from worst to best run, for teams with several. The dot is the run that counts."
+    caption += comparison.left_out(comparison.metric)
     if rows:
         columns = ["System", "Runs", "Counting", "Worst", "Best", "Spread"]
         yield Exhibit(
@@ -136,5 +144,6 @@ def _ranking(comparison: Comparison, metric: Metric) -> Exhibit:
         caption += how_counted(metric)
     if reason := comparison.findings.get("intervals", {}).get("unavailable", {}).get(metric.name):
         caption += f" {reason}"
+    caption += comparison.left_out(metric)
     title = f"Ranking by {metric.title}"
     return Exhibit(f"ranking-{metric.name}", title, caption, columns, rows, [summary], stub=2, minor=True)

@@ -31,6 +31,8 @@ _NONE, _OTHER = "(no match)", "(others)"
 
 def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
     found = comparison.findings["errors"]
+    if note := comparison.left_out(comparison.scheme.metric(found["metric"])):
+        yield Exhibit("runs-left-out", "Flat runs", note.strip())
     for number, (i, system) in enumerate(comparison.runs.items(), 1):
         if found["runs"][i]:
             for each in run_exhibits(

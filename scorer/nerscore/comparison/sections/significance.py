@@ -24,6 +24,8 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
         yield _intervals(comparison)
         if "significance" in comparison.findings:
             yield from _pairs(comparison)
+    elif reason := comparison.left_out(comparison.metric):
+        yield Exhibit("no-intervals", "No intervals or tests", reason.strip())
 
 
 def _intervals(comparison: Comparison) -> Exhibit:
@@ -39,10 +41,12 @@ def _intervals(comparison: Comparison) -> Exhibit:
         f"{name} with its 95% percentile bootstrap interval, from {found['resamples']:,} resamples of "
         f"the {found['units']:,} {found['unit']}s.{how_counted(comparison.metric)}"
     )
+    if comparison.tiers:
+        caption += f" {TIER_RULE}"
     return Exhibit(
         "intervals",
         "Intervals and tiers" if comparison.tiers else "Intervals",
-        f"{caption} {TIER_RULE}" if comparison.tiers else caption,
+        caption + comparison.left_out(comparison.metric),
         ["Rank", "System", name, "95% from", "95% to", *(["Tier"] if comparison.tiers else [])],
         rows,
         figure=Ranges(ranges, name),
@@ -75,6 +79,7 @@ def _pairs(comparison: Comparison) -> Iterator[Exhibit]:
     )
     if found["tail_bounds"]:
         caption += " A pair that no trial parted as far gets Hoeffding's bound, if that is lower."
+    caption += comparison.left_out(comparison.metric)
     figure = Heatmap(names, names, verdicts, details, None, "", (0, 2), _VERDICTS)
     yield Exhibit(
         "p-values", "Pairwise significance", caption, columns, rows, decimals=4, figure=figure, stub=stub

@@ -5,8 +5,8 @@
 //
 // What a caller must do, so that users' text stays text:
 // - Write the JSON with `<` escaped: Django's `json_script`, or `nerscore.comparison.markup.plot_html`.
-// - Pass each user's string through `nerscore.comparison.plot_text.plain`. It escapes what Plotly reads
-//   as HTML (`<a href>`), as a template (`%{x}`) or as TeX (`$x$`).
+// - Pass each user's string through `nerscore.comparison.plot_text.escape_for_plotly`. It escapes what Plotly
+//   reads as HTML (`<a href>`), as a template (`%{x}`) or as TeX (`$x$`).
 // - Never use names as coordinates: Plotly turns `007` into a number and merges equal names. Plot against
 //   0, 1, 2, ... and name the positions with `plot_text.named_axis`.
 //
