@@ -76,6 +76,7 @@ def submit_run(
         {"file": file},
         task=viewer.task,
         phases=phases,
+        sender=team,
         likely=open_phases(team) or latest,
     )
     if not form.is_valid():

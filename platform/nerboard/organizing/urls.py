@@ -86,6 +86,7 @@ urlpatterns = [
     path("runs/", runs.runs, name="manage-runs"),
     path("runs/upload/", runs.upload_run, name="upload-run"),
     path("runs/<int:run_id>/judge/", runs.judge_run, name="judge-run"),
+    path("runs/<int:run_id>/track/", runs.correct_track, name="correct-track"),
     path("exports/", exports.exports, name="manage-exports"),
     path("exports/participants.<slug:extension>", exports.participants, name="export-participants"),
     path("exports/runs.zip", exports.archive, name="export-runs"),

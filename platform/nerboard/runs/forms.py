@@ -12,9 +12,11 @@ from nerboard.competitions.models import Phase, Subtask, Task, Team, Track
 from nerboard.competitions.models.tasks import one_line
 from nerboard.competitions.uploads import Incoming
 from nerboard.errors import NotAllowed
-from nerboard.runs.batches import slugs_of, split_zip, subtask_named_in
+from nerboard.pages.arrival import arrived_at
+from nerboard.runs.batches import ZIP_START, slugs_of, split_zip, subtask_named_in
 from nerboard.runs.models import Run
-from nerboard.runs.submission import accept_runs
+from nerboard.runs.quotas import count_refused_zip
+from nerboard.runs.submission import accept_runs, require_may_send_zip
 
 BY_NAME_HELP = "For several at once, send a zip with a file or folder named after each subtask."
 
@@ -23,6 +25,9 @@ class RunForm(UploadForm):
     """A phase or track may be left out where there is only one. With several, none is guessed.
 
     The subtask may also be left out if the file, or each thing in the zip, is named after one.
+
+    `sender` is the team that is held to the deadline and quotas, or None for an organizer. They are checked
+    before a zip is unpacked, so `is_valid` may raise `NotAllowed`.
     """
 
     name = forms.CharField(
@@ -52,13 +57,14 @@ class RunForm(UploadForm):
         task: Task,
         phases: Sequence[Phase],
         likely: Sequence[Phase],
+        sender: Team | None,
         subtasks: Sequence[Subtask] = (),
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.task, self.phases, self.likely, self.tracks = task, phases, likely, list(task.tracks.all())
         self.files_read: dict[Subtask, Incoming] = {}
-        self.is_batch = False
+        self.sender, self.is_unpacked, self.is_batch = sender, False, False
         self._offer("phase", phases, hidden=len(likely) == 1)
         self._offer("track", self.tracks, hidden=len(self.tracks) == 1)
         self._offer("subtask", subtasks or task.subtask_list, hidden=not task.has_subtasks)
@@ -99,13 +105,15 @@ class RunForm(UploadForm):
                 self.files_read = self._files(replace(self.incoming(), column=self.cleaned_data["column"]))
             except nerscore.Refusal as refusal:
                 self.add_error("file", forms.ValidationError([str(each) for each in refusal.problems]))
+            if self.errors:
+                self._count_refusal()
         return self.cleaned_data
 
     def _files(self, incoming: Incoming) -> dict[Subtask, Incoming]:
         subtasks, slug = self.task.subtask_list, self.cleaned_data["subtask"]
         if slug or len(subtasks) == 1:
             return {each: incoming for each in subtasks if slug in ("", each.slug)}
-        if files := split_zip(incoming, subtasks):
+        if incoming.content.startswith(ZIP_START) and (files := self._unpack(incoming)):
             self.is_batch = True
             return files
         if named := subtask_named_in(incoming.name, subtasks):
@@ -113,15 +121,27 @@ class RunForm(UploadForm):
         self.add_error("subtask", f"Name the subtask, one of: {slugs_of(subtasks)}. {BY_NAME_HELP}")
         return {}
 
-    def accept(self, team: Team, user: User, by_organizers: bool = False) -> list[Run]:
+    def _unpack(self, incoming: Incoming) -> dict[Subtask, Incoming]:
+        phase = self.cleaned_data["phase"]
+        if self.sender:
+            require_may_send_zip(self.sender, phase, arrived_at())
+        self.is_unpacked = True
+        return split_zip(incoming, phase)
+
+    def _count_refusal(self) -> None:
+        if self.sender and self.is_unpacked:
+            count_refused_zip(self.sender, self.cleaned_data["phase"], arrived_at())
+
+    def accept(self, team: Team, user: User) -> list[Run]:
         """The new runs: one, unless `is_batch`."""
         data = self.cleaned_data
         files = {data["phase"].evaluation_of(each.pk): file for each, file in self.files_read.items()}
         try:
             return accept_runs(
-                files, team, data["track"], name=data["name"], user=user, by_organizers=by_organizers
+                files, team, data["track"], name=data["name"], user=user, by_organizers=not self.sender
             )
         except NotAllowed as refusal:
+            self._count_refusal()
             raise (
                 type(refusal)(f"{refusal} No run of the zip was taken.") if self.is_batch else refusal
             ) from None

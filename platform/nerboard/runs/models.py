@@ -117,6 +117,17 @@ class Run(Upload):
         )
 
 
+class RefusedZip(models.Model):
+    """A zip that was unpacked and made no run. For an hour, it counts as an upload to every subtask."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="refused_zips")
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="+")
+    received_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"refused zip of {self.team}"
+
+
 class Versions(Protocol):
     """What a board's scores were made with."""
 

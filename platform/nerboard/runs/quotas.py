@@ -6,10 +6,12 @@ from datetime import datetime, time, timedelta
 
 from django.db.models import Count, Q
 
-from nerboard.competitions.models import Evaluation, Team
+from nerboard.competitions.models import Evaluation, Phase, Team
 from nerboard.errors import OverLimit
 from nerboard.pages.zones import written
 from nerboard.runs.models import Run, Score
+
+HOUR = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Allowance:
     uploads_left: int | None
     resets_at: datetime
 
-    def require_room(self) -> None:
+    def require_room(self, refused_zips: int) -> None:
         phase = self.evaluation.phase
         where = f" for {self.evaluation.subtask}" if phase.task.has_subtasks else ""
         if self.left_in_total == 0:
@@ -34,9 +36,10 @@ class Allowance:
             raise OverLimit(
                 f"Your team has used today's runs{where} ({phase.daily_quota}). The next day starts {reset}."
             )
-        if self.uploads_left == 0:
+        if _left(self.uploads_left, refused_zips) == 0:
+            zips = ", counting each zip that was refused" if refused_zips else ""
             raise OverLimit(
-                f"Your team has uploaded {phase.hourly_attempts} files{where} within an hour. "
+                f"Your team has uploaded {phase.hourly_attempts} files{where} within an hour{zips}. "
                 "Try again later; `nerscore check` validates a file on your own machine."
             )
 
@@ -59,7 +62,7 @@ def allowances(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> 
         .annotate(
             today=Count("pk", filter=is_charged & Q(received_at__gte=start, received_at__lt=end)),
             total=Count("pk", filter=is_charged),
-            uploads=Count("pk", filter=Q(received_at__gt=now - timedelta(hours=1))),
+            uploads=Count("pk", filter=Q(received_at__gt=now - HOUR)),
         )
         .order_by()
     )
@@ -70,6 +73,37 @@ def allowances(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> 
         left_today, left_in_total, uploads_left = map(_left, limits, used.get(each.subtask_id, (0, 0, 0)))
         found.append(Allowance(each, left_today, left_in_total, uploads_left, end))
     return found
+
+
+def require_room(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> None:
+    """Raises `OverLimit` unless each of these subtasks of one phase takes another upload."""
+    if refusals := _refusals(team, evaluations, now):
+        raise refusals[0]
+
+
+def require_any_room(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> None:
+    """Raises `OverLimit` if none of them does."""
+    if (refusals := _refusals(team, evaluations, now)) and len(refusals) == len(evaluations):
+        raise refusals[0]
+
+
+def _refusals(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> list[OverLimit]:
+    phase = evaluations[0].phase if evaluations else None
+    if phase is None or (phase.daily_quota, phase.total_quota, phase.hourly_attempts) == (None, None, None):
+        return []
+    zips = team.refused_zips.filter(phase=phase, received_at__gt=now - HOUR)
+    refused_zips, refusals = zips.count() if phase.task.has_subtasks else 0, []
+    for allowance in allowances(team, evaluations, now):
+        try:
+            allowance.require_room(refused_zips)
+        except OverLimit as refusal:
+            refusals.append(refusal)
+    return refusals
+
+
+def count_refused_zip(team: Team, phase: Phase, now: datetime) -> None:
+    team.refused_zips.filter(received_at__lte=now - HOUR).delete()
+    team.refused_zips.create(phase=phase, received_at=now)
 
 
 def _left(limit: int | None, used: int) -> int | None:

@@ -1,11 +1,12 @@
-"""Changing whether a run counts."""
+"""Changing whether and where a run counts."""
 
 from django.db import transaction
 from django.utils import timezone
 
 from nerboard.accounts.models import User
-from nerboard.competitions.models import Phase
+from nerboard.competitions.models import Phase, Team, Track
 from nerboard.errors import NotAllowed
+from nerboard.jobs.work import mail
 from nerboard.pages.arrival import arrived_at
 from nerboard.runs.models import Run
 from nerboard.runs.scoring import SCORE
@@ -49,6 +50,28 @@ def restore(run: Run, reason: str, organizer: User) -> None:
     Phase.objects.locked(run.phase_id)
     Run.objects.filter(pk=run.pk).update(disqualified_for="")
     run.task.log(organizer, f"Restored {run} of team {run.team}: {reason}")
+
+
+@transaction.atomic
+def correct_track(run: Run, track: Track, reason: str, organizer: User) -> None:
+    """Put a run in the track that it belongs in. Its file, scores and time of receipt stay as they are.
+
+    All tracks share a quota, so that stays too. A revision keeps the run where it was published.
+    """
+    if not Track.objects.select_for_update(no_key=True).filter(pk=track.pk):  # not while it is being deleted
+        raise NotAllowed("That track has been deleted.")
+    Phase.objects.locked(run.phase_id, [run.subtask_id])
+    run = Run.objects.get(pk=run.pk)
+    if run.team.kind == Team.Kind.BASELINE:
+        raise NotAllowed("A baseline has a run of its own in every track.")
+    if run.track == track:
+        raise NotAllowed(f"Run {run.pk} is in that track already.")
+    earlier, siblings = run.track, run.team.runs.filter(phase=run.phase_id, subtask=run.subtask_id)
+    # The team's choice follows its run, unless it has made one for the other track.
+    run.track, run.chosen = track, run.chosen and not siblings.filter(track=track, chosen=True).exists()
+    run.save(update_fields=["track", "chosen"])
+    run.task.log(organizer, f"Moved {run} of team {run.team} from track {earlier} to {track}: {reason}")
+    mail(run.team.addresses(), "run_moved", run=run, earlier=earlier, reason=reason)
 
 
 @transaction.atomic

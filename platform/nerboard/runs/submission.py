@@ -16,7 +16,7 @@ from nerboard.errors import NotAllowed
 from nerboard.pages.arrival import arrived_at
 from nerboard.pages.zones import written
 from nerboard.runs.models import Run
-from nerboard.runs.quotas import allowances
+from nerboard.runs.quotas import require_any_room, require_room
 from nerboard.runs.scoring import SCORE
 
 
@@ -79,9 +79,11 @@ def require_gold(evaluations: Sequence[Evaluation]) -> None:
             raise NotAllowed(f"{each} has no gold yet, so it cannot take runs.")
 
 
-def require_room(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> None:
-    for allowance in allowances(team, evaluations, now):
-        allowance.require_room()
+def require_may_send_zip(team: Team, phase: Phase, now: datetime) -> None:
+    """What can be checked before a zip is unpacked: that some subtask of the phase would take a run."""
+    require_gold(phase.evaluations_with_gold or phase.evaluation_list)
+    require_may_submit(team, phase, now)
+    require_any_room(team, phase.evaluations_with_gold, now)
 
 
 def require_may_submit(team: Team, phase: Phase, now: datetime) -> None:

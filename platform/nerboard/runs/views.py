@@ -31,7 +31,8 @@ from nerboard.runs import standing
 from nerboard.runs.forms import RunForm
 from nerboard.runs.models import Run
 from nerboard.runs.participation import participation_in
-from nerboard.runs.submission import open_phases, require_gold, require_may_submit, require_room
+from nerboard.runs.quotas import require_room
+from nerboard.runs.submission import open_phases, require_gold, require_may_submit
 
 
 @task_view
@@ -54,6 +55,7 @@ def submit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         likely=[phase] if phase else phases[:1],
         task=task,
         subtasks=subtasks,
+        sender=team,
         initial={"phase": phase and phase.slug, "subtask": request.GET.get("subtask")},
     )
     if form.is_valid():

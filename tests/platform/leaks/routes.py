@@ -20,7 +20,7 @@ OTHER_ROUTES = """
     manage retry-job audit-log publish-task manage-settings manage-organizers remove-organizer
     manage-announcements delete-announcement manage-phases new-phase new-track edit-track delete-track
     manage-subtasks new-subtask edit-subtask delete-subtask new-overall edit-overall delete-overall
-    manage-scheme apply-scheme gold-request
+    manage-scheme apply-scheme gold-request correct-track
     manage-phase gold-version gold-file copy-gold release-gold test-file edit-phase delete-phase
     extensions end-extension references delete-reference manage-results publish-results revise-results
     manage-data manage-dataset train-baseline cancel-baseline cancel-baselines

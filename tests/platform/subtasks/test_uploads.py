@@ -1,12 +1,14 @@
 import gzip
 
 import pytest
+import time_machine
+from django.utils import timezone
 
 import nerscore
 from nerboard.competitions.models import Subtask
 from nerboard.runs.batches import subtask_named_in
 from tests.platform.subtasks.languages import FLAT, FLAT_RUN, Languages
-from tests.platform.world import World, body, client_of, upload, work_off
+from tests.platform.world import DAY, World, body, client_of, upload, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
 
 ALL_SCORED = [("de", "scored"), ("en", "scored"), ("news-de", "scored")]
@@ -97,6 +99,29 @@ def test_quotas_count_for_each_subtask_and_a_zip_is_taken_whole_or_not_at_all(tm
         ("news-de", 0, 1),
         ("en", 1, 0),
     ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "status"), [({"deadline": timezone.now() - DAY}, 403), ({"total_quota": 0}, 429)]
+)
+def test_a_zip_that_no_subtask_would_take_is_not_unpacked(monkeypatch, rules, status):
+    languages = Languages(**rules)
+    monkeypatch.delattr(nerscore, "split_by_subtask")
+    assert languages.post({"de.tsv": GOLD}).status_code == status
+
+
+def test_refused_zips_count_towards_the_hourly_limit(monkeypatch):
+    languages = Languages(hourly_attempts=3)
+    languages.add_subtask("fr", gold=None)
+    too_large = languages.post({"de.tsv": b"\n" * 4_000_000})
+    assert (too_large.status_code, "for the runs of this phase" in too_large.text) == (422, True)
+    assert [languages.post({name: GOLD}).status_code for name in ("fr.tsv", "run.tsv")] == [403, 422]
+    with monkeypatch.context() as patch:
+        patch.delattr(nerscore, "split_by_subtask")
+        assert "each zip that was refused" in languages.post({"de.tsv": GOLD}).json()["detail"]
+    assert languages.post({"de.tsv": GOLD}, team=languages.team("Other")).status_code == 201
+    with time_machine.travel(timezone.now() + DAY / 24):
+        assert languages.post({"de.tsv": GOLD}).status_code == 201
 
 
 def test_a_subtask_without_gold_in_the_phase_takes_no_run(languages):

@@ -7,14 +7,14 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Team
 from nerboard.competitions.teams import house_team
-from nerboard.competitions.views.guards import back, organizer_view, page, subtask_filter, user_of
+from nerboard.competitions.views.guards import back, organizer_view, page, user_of
 from nerboard.errors import NotAllowed
-from nerboard.organizing.forms.runs import OrganizerRunForm, ReasonForm
+from nerboard.organizing.forms.runs import OrganizerRunForm, ReasonForm, RunFilterForm, TrackCorrectionForm
 from nerboard.pages.forms import bound
 from nerboard.results.boards import LIVE
 from nerboard.results.reports import reports_on
+from nerboard.results.templatetags.tracks import track_title
 from nerboard.runs import standing
-from nerboard.runs.models import Run
 from nerboard.runs.views import show_accepted
 
 RUNS_PER_PAGE = 40
@@ -23,25 +23,11 @@ TRIALS = "Organizers' trials"
 
 @organizer_view
 def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    listed = viewer.task.runs.select_related("team", "phase", "track")
-    if (status := request.GET.get("status")) in Run.Status.values:
-        listed = listed.filter(status=status)
-    if (team := request.GET.get("team", "")).isdecimal() and len(team) < 19:
-        listed = listed.filter(team_id=int(team))
-    subtask = subtask_filter(request, viewer)
-    if subtask:
-        listed = listed.filter(subtask=subtask)
+    form = RunFilterForm(request.GET, task=viewer.task)
+    listed = form.runs().select_related("team", "phase", "track")
     shown = Paginator(listed, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     reports = reports_on(viewer, list(shown), LIVE)
-    return page(
-        request,
-        viewer,
-        "organizing/runs.html",
-        shown=shown,
-        reports=reports,
-        statuses=Run.Status.values,
-        subtask=subtask,
-    )
+    return page(request, viewer, "organizing/runs.html", form=form, shown=shown, reports=reports)
 
 
 @organizer_view
@@ -50,7 +36,7 @@ def upload_run(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not form.is_valid():
         return page(request, viewer, "organizing/upload_run.html", form=form)
     team = form.cleaned_data["team"] or house_team(viewer.task, Team.Kind.TRIAL, TRIALS)
-    runs = form.accept(team, user_of(viewer), by_organizers=True)
+    runs = form.accept(team, user_of(viewer))
     return show_accepted(request, runs, reverse("manage-runs", args=[viewer.task.slug]))
 
 
@@ -71,3 +57,16 @@ def judge_run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse
         return back(request, viewer, f"Run {run_id} is restored.")
     standing.disqualify(run, form.cleaned_data["reason"], user_of(viewer))
     return back(request, viewer, f"Run {run_id} is disqualified.")
+
+
+@require_POST
+@organizer_view
+def correct_track(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
+    run = get_object_or_404(viewer.task.runs, pk=run_id)
+    form = TrackCorrectionForm(request.POST, task=viewer.task)
+    if not form.is_valid():
+        raise NotAllowed("Choose a track and give a reason, in one line.")
+    track = form.cleaned_data["track"]
+    standing.correct_track(run, track, form.cleaned_data["reason"], user_of(viewer))
+    later = " The published results change only with a revision." if run.phase.published_at else ""
+    return back(request, viewer, f"Run {run_id} is now in the {track_title(track)}.{later}")
