@@ -102,7 +102,7 @@ def test_long_names_that_are_alike_keep_labels_of_their_own():
     assert len(set(named_axis(padded)["ticktext"])) == len(padded)
     (piece,) = split_table(Table("", ["System"], [[name] for name in padded]), stub=1)
     assert len({name for (name,) in piece.rows}) == len(padded)
-    points = [Point(name, 10, 10 + 30 * i, None) for i, name in enumerate(names)]
+    points = [Point(name, 0, 10 + 30 * i, None) for i, name in enumerate(names)]
     labels = ScatterLayout(Scatter([*points, Point("far", 90, 90, None)])).labels()
     assert [label.text for label in labels] == [*short_labels(names), "far"]
 
