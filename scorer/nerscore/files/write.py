@@ -36,14 +36,21 @@ def save(corpus: Corpus, path: str | os.PathLike[str], format: str | None = None
     if file_ending(corpus, format) != ".zip" or path.suffix.lower() == ".zip":
         path.write_bytes(data)
         return
-    files = {path / name: content for name, content in read_members(data).items()}
+    # Not a dict of paths: on Windows, those that differ only in case are equal.
+    files = [(path / name, content) for name, content in read_members(data).items()]
+    paths = {file for file, _ in files}
     # A file from an earlier run would count as a document of this one.
     for old in path.rglob("*"):
-        is_other = old.suffix in (".txt", ".ann") and old not in files and not is_ignored(old.name)
-        if is_other or (old.is_symlink() and any(new.is_relative_to(old) for new in files)):
+        is_other = old.suffix in (".txt", ".ann") and old not in paths and not is_ignored(old.name)
+        if is_other or (old.is_symlink() and any(new.is_relative_to(old) for new in paths)):
             raise FileExistsError(errno.EEXIST, f"it holds {old.name!r}, which is not part of this corpus")
-    for file, content in files.items():
+    first_spelling: dict[str, Path] = {}
+    for file, content in files:
         file.parent.mkdir(parents=True, exist_ok=True)
+        twin = first_spelling.setdefault(str(file).casefold(), file)
+        if twin is not file and file.exists() and file.samefile(twin):  # as on Windows and macOS
+            message = f"this disk takes {twin.name!r} and {file.name!r} for one file. Write a .zip"
+            raise FileExistsError(errno.EEXIST, message)
         file.write_bytes(content)
 
 

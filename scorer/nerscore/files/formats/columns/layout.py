@@ -14,6 +14,7 @@ from nerscore.files.formats.columns.grid import Grid
 from nerscore.files.formats.columns.headings import columns_called, is_header, name_count, names_tokens, says
 from nerscore.files.formats.columns.separators import DOCSTART, Separator, Table, fields_of
 from nerscore.files.formats.sample import most, next_line
+from nerscore.files.inference import FEWEST_JUDGED
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import PREFIXES, is_plain_tag, is_tag, is_tag_like
 from nerscore.strings import Strings
@@ -55,7 +56,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     separator, grid, rows = table.separator, table.grid, token_sample(table)
     header = _header(table, rows, options)
     rows = [row for row in rows if not header or row[-1] != header[-1]] or [["", "O"]]
-    if not header and _has_sentence_per_line(rows, grid, options):
+    if not header and _has_sentence_per_line(rows, table, options):
         return Layout(separator, 1, tags=(0,), sentence_per_line=True)
     width = _usual_width(rows, separator)
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
@@ -120,14 +121,18 @@ def _header(table: Table, rows: list[Row], options: ReadOptions) -> Row:
     return first if is_header(first) or (is_named and not any(map(is_tag, first))) else []
 
 
-def _has_sentence_per_line(rows: list[Row], grid: Grid, options: ReadOptions) -> bool:
+def _has_sentence_per_line(rows: list[Row], table: Table, options: ReadOptions) -> bool:
     if options.format not in (None, "tags") or not most(lambda row: all(map(is_tag_like, row)), rows):
         return False
     gold = options.against
-    if gold is not None and gold.size > len(grid.line) == gold.sentence_count:
+    if gold is not None and gold.size > len(table.grid.line) == gold.sentence_count:
         return True
     [(width, count)] = Counter(map(len, rows)).most_common(1)
     are_columns = width <= _MOST_TAG_COLUMNS and 4 * count >= 3 * len(rows)
+    if gold is None and table.separator == "spaces" and len(rows) < FEWEST_JUDGED:
+        # A few sentences may have one length by chance. Levels come in twos, and no entity runs across them.
+        runs_across = any(a[:2] == "B-" and b == f"I{a[1:]}" for row in rows for a, b in pairwise(row))
+        are_columns = are_columns and len(rows) > 1 and width % 2 == 0 and not runs_across
     return not are_columns and most(lambda row: len(row) > 1 and is_plain_tag(row[0]), rows)
 
 
