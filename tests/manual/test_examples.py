@@ -38,7 +38,7 @@ def follow(tmp_path, monkeypatch, capsys):
     return follow_page
 
 
-@pytest.mark.parametrize("page", ["formats.md", "offsets.md", "metrics.md", "schemes.md"])
+@pytest.mark.parametrize("page", ["formats.md", "offsets.md", "metrics.md", "schemes.md", "scorer.md"])
 def test_a_page_shows_what_its_commands_print(follow, page):
     assert follow(page)
 

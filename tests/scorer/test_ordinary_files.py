@@ -222,3 +222,12 @@ def test_sentences_of_one_token_stay_apart_despite_extra_blank_lines():
 
 def test_a_hash_token_may_have_a_space_after_its_tag():
     assert entities("#\tB-X\xa0\na\tO\n".encode()) == [(0, 1, "X", 0)]
+
+
+@pytest.mark.parametrize(
+    "gold", ["B-PER I-PER O B-LOC", "B-PER O O B-LOC", "B-PER O B-LOC\nO B-ORG O", "B-PER I-PER\nO B-LOC"]
+)
+def test_a_few_sentences_of_tags_that_have_one_length_are_no_columns(gold):
+    run = gold.replace("B-PER", "B-LOC")
+    in_lists = nerscore.score(*([line.split() for line in side.splitlines()] for side in (gold, run)))
+    assert nerscore.score(gold.encode(), run.encode()).to_json()["metrics"] == in_lists.to_json()["metrics"]

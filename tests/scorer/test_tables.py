@@ -71,3 +71,9 @@ def test_markdown_text_stays_text():
 
 def test_a_terminal_gets_no_control_characters():
     assert r"\x1b[2J" in render(Table("", ["a"], [["\x1b[2J"]]), "text")
+
+
+@pytest.mark.parametrize("formula", ["+1+1", "-1+1", "@SUM(A1)", "%a", "=cmd|' /C calc'!A0", "|a"])
+def test_csv_defuses_every_start_of_a_formula(formula):
+    _, (cell,) = csv.reader(io.StringIO(render(Table("", ["name"], [[formula]]), "csv")))
+    assert cell == "'" + formula.replace("|", "\\|")
