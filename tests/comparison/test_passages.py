@@ -160,3 +160,19 @@ def test_the_list_starts_at_any_address_even_without_an_error(is_raw):
     for address in ("0", "3", "1:9", "1:0", "x", "7:3", "²", "9" * 5000):
         with pytest.raises(ValueError, match=r"There is no|has no|is not a"):
             position_at(gold.text, address)
+
+
+def test_raw_text_from_the_right_keeps_its_numbers_spaces_and_joined_letters():
+    text = Corpus.from_documents({"a": "في Boeing 747 بمصر والهند"}, "nested")
+    gold = text.with_spans([(15, 18, "LOC", 0), (20, 25, "LOC", 0)])
+    (passage,) = passages(gold, text)
+    (latin,) = re.findall('<bdi dir="ltr">(.*?)</bdi>', passage_html(passage, "run"))
+    assert re.findall("<b>(.*?)</b>", latin) == ["Boeing ", "747"]
+    # The first prefix joins the letter after it, and the second never does.
+    assert shown(passage) == "في Boeing 747 ب\u200d\u200dمصر والهند"
+
+
+def test_an_entity_lies_next_to_its_words_unless_another_is_in_between():
+    gold = blank("germeval").with_spans([(0, 2, "ORG", 0), (1, 2, "LOC", 1), (4, 5, "PER", 0)])
+    html = passage_html(passages(gold, gold.without_labels())[0], "run")
+    assert [column.count("<i ") for column in html.split("<span>")[1:6]] == [2, 2, 0, 0, 1]

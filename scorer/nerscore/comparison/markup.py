@@ -56,9 +56,12 @@ def table_html(exhibit: Exhibit) -> str:
     ]
     name = exhibit.stub - 1 if is_text[exhibit.stub - 1] else None
     is_text[: exhibit.stub] = [True] * exhibit.stub
+    looks = ["text" if text else "number" for text in is_text]
     slots = ['<td class="text">{}</td>' if text else "<td>{}</td>" for text in is_text]
     if name is not None:
-        slots[name] = '<th scope="row">{}</th>'
+        looks[name], slots[name] = "text pinned-name", '<th scope="row">{}</th>'
+    if name == 1:
+        looks[0], slots[0] = "text pinned-number", '<td class="text pinned-number">{}</td>'
     template, fraction = f"<tr>{''.join(slots)}</tr>", f".{exhibit.decimals}f"
 
     def written(cell: Cell) -> str:
@@ -70,8 +73,8 @@ def table_html(exhibit: Exhibit) -> str:
         return "".join(template.format(*map(written, row)) for row in cells)
 
     heads = "".join(
-        f'<th scope="col" class="{"text" if text else "number"}">{escape(head)}</th>'
-        for head, text in zip(exhibit.columns, is_text, strict=True)
+        f'<th scope="col" class="{look}">{escape(head)}</th>'
+        for head, look in zip(exhibit.columns, looks, strict=True)
     )
     foot = f"<tfoot>{rows(exhibit.summary)}</tfoot>" if exhibit.summary else ""
     table = f"<table><thead><tr>{heads}</tr></thead><tbody>{rows(exhibit.rows)}</tbody>{foot}</table>"

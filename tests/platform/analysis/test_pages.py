@@ -93,7 +93,7 @@ def test_the_browser_filters_and_pages(contest):
 
     found = browse("words=W21+w22").split('class="passage"')[1:]
     assert found
-    assert all("<mark>w21 </mark>" in passage for passage in found)
+    assert all("<mark>w21</mark>" in passage for passage in found)
     assert "The text does not contain “<bdi>&lt;i&gt;</bdi>”" in browse("words=<i>")
     assert re.search("<small>Sentence (\\d+)", browse("start=31&kind=level"))[1] == "31"
 
