@@ -8,6 +8,15 @@ from tests.needs import CORPORA, lacking
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# These wait for real processes most of the time, so they begin first and the rest fills the gaps.
+WAITING_FOLDERS = ["faults", "live", "releases", "browser"]
+
+
+@pytest.hookimpl(trylast=True)  # pytest-django puts its own tests first
+def pytest_collection_modifyitems(items):
+    order = {name: position for position, name in enumerate(WAITING_FOLDERS)}
+    items.sort(key=lambda item: order.get(item.path.parent.name, len(order)))
+
 
 def pytest_collection_finish():
     gc.freeze()  # or every collection of garbage searches all the tests and libraries

@@ -27,17 +27,26 @@ def start_child(
 
 def end_with_parent() -> None:
     """The parent holds our standard input open, so its end shows even after a SIGKILL."""
+    if os.environ.pop(TIED, None):
+        end_when_closed(0)
+
+
+def end_when_closed(pipe: int) -> None:
+    """Kill this process's group once the other end of the pipe is closed."""
 
     def watch() -> None:
-        os.read(0, 1)
+        os.read(pipe, 1)
         os.killpg(0, signal.SIGKILL)
 
-    if os.environ.pop(TIED, None):
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def kill_group(leader: int) -> None:
+    """End a process and whatever it started."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def kill_child(child: "subprocess.Popen[bytes]") -> None:
-    """End the child and whatever it started."""
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
+    kill_group(child.pid)
     child.communicate()

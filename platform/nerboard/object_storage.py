@@ -1,6 +1,7 @@
 """Stored files in an S3-compatible store, for machines that share no folder."""
 
 import errno
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -45,6 +46,8 @@ class ObjectStorage(S3Storage):  # type: ignore[misc]
         # A token in the environment belongs to another key than ours.
         unset = {"security_token": None, "session_profile": None}
         super().__init__(client_config=config, transfer_config=transfer, **unset, **options)
+        # Two processes on one connection would read each other's answers. The pickled state has none.
+        os.register_at_fork(after_in_child=lambda: self.__setstate__(self.__getstate__()))
 
     @_as_os_errors()
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":

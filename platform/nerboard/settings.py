@@ -1,6 +1,6 @@
 """Settings, read from the environment. docs/operators.md lists the variables."""
 
-import os
+from email.utils import formataddr
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -22,14 +22,13 @@ DEBUG = False
 
 SITE_NAME = _env["NERBOARD_NAME"]
 HAS_PUBLIC_URL = bool(_env["NERBOARD_URL"])
-# `serve` tells its processes where it listens.
-SITE_URL = _env["NERBOARD_URL"] or os.environ.get("NERBOARD_OWN_URL", "http://127.0.0.1:8000")
+SITE_URL = _env["NERBOARD_URL"] or "http://127.0.0.1:8000"  # `serve` puts in where it listens
 UPLOAD_LIMIT_MB = _env["NERBOARD_UPLOAD_MB"]
 WEB_THREADS = _env["NERBOARD_THREADS"]
 
 _host = str(urlsplit(SITE_URL).hostname)
 ALLOWED_HOSTS = [url_host(host) for host in (_host, *LOOPBACK)]
-CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if HAS_PUBLIC_URL else []
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -184,7 +183,7 @@ LOGIN_REDIRECT_URL = "home"
 HAS_MAIL = bool(_env["EMAIL_URL"])
 globals().update(_env["EMAIL_URL"] or {"EMAIL_BACKEND": "django.core.mail.backends.dummy.EmailBackend"})
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = _env["NERBOARD_MAIL_FROM"] or f"nerboard@{url_host(_host)}"
+DEFAULT_FROM_EMAIL = _env["NERBOARD_MAIL_FROM"] or formataddr((SITE_NAME, f"nerboard@{url_host(_host)}"))
 
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]

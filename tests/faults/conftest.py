@@ -1,8 +1,5 @@
 import itertools
-import sqlite3
-from contextlib import closing
 
-import psycopg
 import pytest
 
 from tests.live.servers import site_on
@@ -41,17 +38,8 @@ class Night:
         self.receipts.append(answer.json()["id"])
         return self.receipts[-1]
 
-    def query(self, statement):
-        """Looks into the database without going through the processes under test."""
-        if hasattr(self.site, "database"):
-            connection = psycopg.connect(self.site.database.url)
-        else:
-            connection = sqlite3.connect(self.site.folder / "data" / "nerboard.sqlite3", timeout=30)
-        with closing(connection):
-            return connection.execute(statement).fetchall()
-
     def value(self, column, table, row_id):
-        return self.query(f"SELECT {column} FROM {table} WHERE id = {row_id}")[0][0]
+        return self.site.query(f"SELECT {column} FROM {table} WHERE id = {row_id}")[0][0]
 
     def assert_each_receipt_is_scored_once(self):
         def all_scored():
@@ -61,7 +49,7 @@ class Night:
         wait_until(all_scored, RECOVERY_SECONDS)
         wait_until(self.site.is_healthy, RECOVERY_SECONDS)
         for run in self.receipts:
-            assert self.query(f"SELECT COUNT(*) FROM runs_score WHERE run_id = {run}") == [(1,)]
+            assert self.site.query(f"SELECT COUNT(*) FROM runs_score WHERE run_id = {run}") == [(1,)]
             assert self.site.get(f"/api/v1/runs/{run}", self.token).json()["metrics"]["strict"]["f1"] == 100
         (phase,) = self.site.get("/api/v1/tasks/night", self.token).json()["phases"]
         assert phase["runs_left_in_total"] == 100 - len(self.receipts)

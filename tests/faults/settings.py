@@ -5,9 +5,10 @@ While `die` exists, a web process dies before it publishes. While `hang` exists,
 
 import os
 import signal
-import sys
 import time
 from pathlib import Path
+
+from setproctitle import getproctitle
 
 from nerboard.settings import *  # noqa: F403
 
@@ -19,13 +20,13 @@ _send, _load = broker.send, storage.load
 
 
 def send_or_die(*arguments):
-    if "web" in sys.argv and Path("die").exists():
+    if "web" in getproctitle().split() and Path("die").exists():
         os.kill(os.getpid(), signal.SIGKILL)
     return _send(*arguments)
 
 
 def load_or_hang(*arguments):
-    while "worker" in sys.argv and Path("hang").exists():
+    while "worker" in getproctitle().split() and Path("hang").exists():
         time.sleep(0.05)
     return _load(*arguments)
 

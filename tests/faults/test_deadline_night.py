@@ -59,7 +59,7 @@ def test_a_worker_is_killed_while_training(night):
         site.processes("worker", "train")[0].kill()
     wait_until(lambda: has_ended(child))
     wait_until(lambda: site.rows("trained"), RECOVERY_SECONDS)
-    assert night.query("SELECT COUNT(*) FROM runs_run WHERE file_name LIKE 'baseline%'") == [(1,)]
+    assert night.site.query("SELECT COUNT(*) FROM runs_run WHERE file_name LIKE 'baseline%'") == [(1,)]
     wait_until(lambda: not list(site.folder.rglob("scratch/*")))
 
 
@@ -73,7 +73,7 @@ def test_clean_restarts_cost_a_training_nothing_and_leave_no_folder(night):
     child.suspend()
     with caught_while_scoring(night):  # a job that cannot be interrupted
         site.stop()
-        jobs = night.query("SELECT kind, state, failures FROM jobs_job WHERE attempts > 0 ORDER BY kind")
+        jobs = night.site.query("SELECT kind, state, failures FROM jobs_job WHERE attempts > 0 ORDER BY kind")
     assert jobs == [("baseline", "waiting", 0), ("score", "waiting", 0)]
     assert not list(site.folder.rglob("scratch/*"))
     site.start()
@@ -138,8 +138,8 @@ def test_the_object_store_is_killed(night):
     assert (health.status_code, health.json()["storage"], health.json()["database"]) == (503, False, True)
     assert site.get(f"/api/v1/runs/{run}/file", night.token).status_code == 503
     job = f"SELECT attempts, failures FROM jobs_job WHERE kind = 'score' AND subject = {run}"
-    wait_until(lambda: night.query(job)[0][0] >= 2)
-    assert night.query(job)[0][1] == 0
+    wait_until(lambda: night.site.query(job)[0][0] >= 2)
+    assert night.site.query(job)[0][1] == 0
     site.store.start()
     wait_until(site.is_healthy)
     night.assert_each_receipt_is_scored_once()
@@ -150,7 +150,7 @@ def test_the_object_store_is_killed(night):
 def test_files_are_private_repaired_and_deleted_in_the_store_and_in_no_folder(night):
     site, store = night.site, night.site.store
     site.command("createtask", "brief", "--scheme", "germeval", "--gold", site.file("gold.tsv", GOLD))
-    ((task, upload, arrays),) = night.query(
+    ((task, upload, arrays),) = night.site.query(
         "SELECT task_id, file, arrays FROM competitions_gold JOIN competitions_phase phase "
         "ON phase.id = phase_id ORDER BY task_id DESC LIMIT 1"
     )

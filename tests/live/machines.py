@@ -2,12 +2,13 @@
 
 import contextlib
 import itertools
+import os
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
 
-from nerboard.children import kill_child, start_child
 from tests.live.site import Site, free_port, wait_until
 from tests.needs import ROOT
 
@@ -44,7 +45,9 @@ def supervise():
             for name, command in commands.items():
                 if name not in running or running[name].poll() is not None:
                     data = {"NERBOARD_DATA": str(Path("machines", name).resolve())}
-                    running[name] = start_child("nerboard", command.split(), data)
+                    program = [sys.executable, "-m", "nerboard", *command.split()]
+                    running[name] = subprocess.Popen(program, env=os.environ | data)
             time.sleep(0.5)
     for child in running.values():
-        kill_child(child)
+        child.kill()
+        child.wait()

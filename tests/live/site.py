@@ -6,12 +6,14 @@ import re
 import resource
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 from datetime import UTC, datetime, timedelta
 
 import psutil
+import psycopg
 import requests
 
 from tests.needs import ROOT
@@ -119,12 +121,22 @@ class Site:
         """Run code in the site's shell, where the models are imported."""
         return self.command("shell", "--verbosity", "0", "--command", code).strip()
 
+    def query(self, statement):
+        """Run SQL without going through the processes under test, and return its rows."""
+        if hasattr(self, "database"):
+            connection = psycopg.connect(self.database.url)
+        else:
+            connection = sqlite3.connect(self.folder / "data" / "nerboard.sqlite3", timeout=30)
+        with contextlib.closing(connection), connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
     def processes(self, *words):
         """The site's processes whose command line has all of these words."""
         found = []
         for child in psutil.Process(self.process.pid).children(recursive=True):
             with contextlib.suppress(psutil.Error):
-                found += [child] if set(words) <= set(child.cmdline()) else []
+                found += [child] if set(words) <= set(" ".join(child.cmdline()).split()) else []
         return found
 
     def file(self, name, content):

@@ -80,8 +80,7 @@ def test_a_double_click_on_sign_up_signs_in(site):
 
 
 def test_a_web_process_that_dies_is_replaced(site):
-    (parent,) = [each for each in site.processes("web") if each.ppid() == site.process.pid]
-    before = parent.children()
+    before = site.processes("web")
     for process in before:
         process.kill()
     psutil.wait_procs(before, timeout=30)
@@ -90,9 +89,9 @@ def test_a_web_process_that_dies_is_replaced(site):
 
 def test_a_web_process_reports_the_uploads_that_it_holds(site):
     def processes_behind():
-        return int(site.python("print(Backlog.objects.count())"))
+        return site.query("SELECT process FROM jobs_backlog")
 
-    wait_until(lambda: not processes_behind())
+    site.query("DELETE FROM jobs_backlog")  # a process that another test killed may have left its row
     with ThreadPoolExecutor(1) as pool, paused(site.processes("worker", "score")):
         answer = pool.submit(site.submit, "crowded", site.token, GOLD)
         wait_until(processes_behind)

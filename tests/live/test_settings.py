@@ -1,5 +1,7 @@
 """What the environment variables do to a real process."""
 
+import multiprocessing
+import os
 import socket
 import ssl
 from contextlib import contextmanager
@@ -10,6 +12,8 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from nerboard.environment import read_environment
+from nerboard.object_storage import ObjectStorage
 from tests.live.servers import Redis, SeaweedFS
 from tests.live.site import Site, free_port
 
@@ -137,6 +141,18 @@ def test_mail_goes_over_tls_with_a_login_and_only_to_a_trusted_server(site_with,
         assert (site_with(EMAIL_URL=url).python(SEND_MAIL), mails) == ("1", [])
         assert site_with(EMAIL_URL=url, SSL_CERT_FILE=authority.file).python(SEND_MAIL) == "0"
         assert mails == [(True, ["team@example.org"], True)]
+
+
+def test_a_forked_process_has_its_own_connection_to_the_store():
+    options = read_environment({"STORAGE_URL": f"s3+http://key:secret@127.0.0.1:{free_port()}/bucket"})
+    storage = ObjectStorage(**options["STORAGE_URL"])
+    parents = storage.bucket.meta.client
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: os._exit(storage.bucket.meta.client is parents)
+    )
+    child.start()
+    child.join()
+    assert (child.exitcode, storage.bucket.meta.client) == (0, parents)
 
 
 def test_a_site_does_not_start_on_a_bucket_that_is_public_missing_or_not_its_own(tmp_path):

@@ -1,6 +1,8 @@
 """The scheduler's round. It recovers what a crash or a lost message left behind."""
 
 import logging
+import time
+from typing import NoReturn
 
 from django.db import close_old_connections, transaction
 from django.utils import timezone
@@ -12,6 +14,7 @@ from nerboard.jobs.models import Job, Queue
 
 log = logging.getLogger(__name__)
 
+ROUND_SECONDS = 2
 # Enough to keep the workers busy until the next round.
 MESSAGES_AT_MOST = 500
 
@@ -39,3 +42,9 @@ def sweep() -> None:
             step()
         except Exception:
             log.exception("%s failed; the next round tries again", step.__name__)
+
+
+def keep_sweeping() -> NoReturn:
+    while True:
+        sweep()
+        time.sleep(ROUND_SECONDS)

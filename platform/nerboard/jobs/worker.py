@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from datetime import timedelta
 
+from celery.apps.worker import Worker
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
 from django.db import Error as DatabaseFailure
@@ -25,6 +26,11 @@ BEAT_SECONDS = 5
 SILENT_AFTER = timedelta(seconds=30)
 
 
+class QuietWorker(Worker):
+    def set_process_status(self, info: str) -> None:
+        """Nothing: Celery would replace the title under which `ps` shows the queues."""
+
+
 def work(queues: Sequence[str]) -> None:
     # Celery warns root about pickled messages; it accepts only JSON here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
@@ -34,7 +40,8 @@ def work(queues: Sequence[str]) -> None:
     app.task(name=broker.RUN_JOB)(_run_on_fresh_connection)
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     threading.Thread(target=_beat, args=[queues], daemon=True).start()
-    app.Worker(
+    QuietWorker(
+        app=app,
         queues=list(queues),
         pool="solo",
         concurrency=1,

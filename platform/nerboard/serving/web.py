@@ -2,9 +2,6 @@
 
 import contextlib
 import ipaddress
-import logging
-import multiprocessing
-import multiprocessing.connection
 import os
 import resource
 import signal
@@ -13,14 +10,14 @@ import sys
 import threading
 import time
 import uuid
-from multiprocessing.process import BaseProcess
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import Error as DatabaseFailure
-from django.db import close_old_connections, connections
+from django.db import close_old_connections
 from django.urls import get_resolver
 from waitress import wasyncore
 from waitress.server import TcpWSGIServer
@@ -29,15 +26,14 @@ from nerboard.environment import url_host
 from nerboard.jobs.backlog import report_backlog
 from nerboard.pages.arrival import on_the_clock
 from nerboard.serving.connections import BLOCK_BYTES, Connection
-
-log = logging.getLogger(__name__)
+from nerboard.serving.supervisor import STOP_SIGNALS, Service
 
 MOST_CONNECTIONS = 2000
 FILES_PER_CONNECTION = 4  # its socket, the spooled request, the spooled answer, and a share for the site
 IDLE_SECONDS = 120
 STOP_SECONDS = 5
 BEHIND_SECONDS = 2
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+DEFAULT_PROCESSES = min(os.cpu_count() or 1, 4)
 
 
 def listen(host: str, port: int, advice: str) -> socket.socket:
@@ -85,12 +81,11 @@ class Server(TcpWSGIServer):  # type: ignore[misc]
         """Nothing: waitress closes a connection only once it can write to it, so never a stalled download."""
 
     def run(self) -> None:
-        """Serve until told to stop or orphaned. Then answer what has arrived, for a few seconds."""
-        parent = os.getppid()
+        """Serve until told to stop. Then answer what has arrived, for a few seconds."""
         for number in STOP_SIGNALS:
             signal.signal(number, lambda *_: setattr(self, "is_stopping", True))
         threading.Thread(target=self._keep_reporting_backlog, daemon=True).start()
-        while not self.is_stopping and os.getppid() == parent:
+        while not self.is_stopping:
             self._poll()
         self.accepting = False
         deadline = time.monotonic() + STOP_SECONDS
@@ -125,38 +120,15 @@ class Server(TcpWSGIServer):  # type: ignore[misc]
                     was_behind = is_behind
 
 
-def serve(listener: socket.socket, processes: int) -> None:
-    """Keep this many servers running until SIGINT or SIGTERM."""
+def web_services(listener: socket.socket, processes: int = DEFAULT_PROCESSES) -> list[Service]:
     if not settings.HAS_PUBLIC_URL:
         # Other machines may know this one by any name. No link in a mail is built from that name.
         address = bound_address(listener)
         settings.ALLOWED_HOSTS = [
             *settings.ALLOWED_HOSTS,
+            url_host(str(urlsplit(settings.SITE_URL).hostname)),
             url_host(str(address)) if address.is_loopback else "*",
         ]
     application = get_wsgi_application()
     get_resolver().check()  # imports every view now, once for all processes
-    connections.close_all()  # a connection must not cross the fork
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.default_int_handler)
-    fork = multiprocessing.get_context("fork")
-    running: dict[object, BaseProcess] = {}  # by their sentinels
-    try:
-        with contextlib.suppress(KeyboardInterrupt):
-            while True:
-                while len(running) < processes:
-                    process = fork.Process(target=lambda: Server(application, listener).run())
-                    process.start()
-                    running[process.sentinel] = process
-                for sentinel in multiprocessing.connection.wait([each.sentinel for each in running.values()]):
-                    ended = running.pop(sentinel)
-                    ended.join()
-                    log.warning("a web process exited with %s; starting another", ended.exitcode)
-                time.sleep(0.1)
-    finally:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
-        for each in running.values():
-            each.terminate()
-        for each in running.values():
-            each.join()
+    return [Service("web", lambda: Server(application, listener).run())] * processes

@@ -1,13 +1,9 @@
 import contextlib
-import time
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from nerboard.children import end_with_parent
-from nerboard.jobs.sweep import sweep
-
-ROUND_SECONDS = 2
+from nerboard.jobs.sweep import keep_sweeping
 
 
 class Command(BaseCommand):
@@ -15,8 +11,5 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        end_with_parent()
         with contextlib.suppress(KeyboardInterrupt):
-            while True:
-                sweep()
-                time.sleep(ROUND_SECONDS)
+            keep_sweeping()

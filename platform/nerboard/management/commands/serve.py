@@ -1,22 +1,22 @@
 import contextlib
 import http.client
 import json
-import os
-import signal
 import socket
 import time
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import connections
 
 from nerboard.demo.loading import load_demo
 from nerboard.environment import url_host
 from nerboard.jobs.models import Heartbeat, Queue
+from nerboard.jobs.sweep import keep_sweeping
+from nerboard.jobs.worker import work
 from nerboard.serving import preparation
-from nerboard.serving.supervisor import Supervisor
-from nerboard.serving.web import bound_address, listen
+from nerboard.serving.supervisor import Service, Supervisor, interrupt_on_stop_signals
+from nerboard.serving.web import bound_address, listen, web_services
 
 # Rescoring a whole phase is the one job that a second core halves.
 WORKERS = [Queue.SCORE, Queue.BULK, Queue.BULK, Queue.TRAIN]
@@ -36,27 +36,19 @@ class Command(BaseCommand):
         listener = listen(host, port, "Choose another with --port or --host.")
         port, is_on_all = listener.getsockname()[1], bound_address(listener).is_unspecified
         address = ("127.0.0.1" if is_on_all else host, port)
-        os.environ["NERBOARD_OWN_URL"] = (
-            f"http://{url_host(socket.gethostname() if is_on_all else host)}:{port}"
-        )
         if not settings.HAS_PUBLIC_URL:
-            settings.SITE_URL = os.environ["NERBOARD_OWN_URL"]
-        os.environ["NERBOARD_DATA"] = str(settings.DATA)
-        for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if signal_number != signal.SIGHUP or signal.getsignal(signal_number) != signal.SIG_IGN:
-                signal.signal(signal_number, signal.default_int_handler)
-
-        commands = [
-            ["web", "--bind", f"fd://{listener.fileno()}"],
-            *(["worker", "--queues", queue] for queue in WORKERS),
-            ["scheduler"],
-        ]
+            settings.SITE_URL = f"http://{url_host(socket.gethostname() if is_on_all else host)}:{port}"
+        interrupt_on_stop_signals()
         with contextlib.suppress(KeyboardInterrupt), listener:
             self.prepare()
-            with Supervisor(commands, listener.fileno()) as supervisor:
+            services = [
+                *web_services(listener),
+                *(Service(f"worker --queues {queue}", partial(work, [queue])) for queue in WORKERS),
+                Service("scheduler", keep_sweeping),
+            ]
+            with Supervisor(services) as supervisor:
                 if demo:
                     load_demo()
-                connections.close_all()
                 while not _has_started(*address):
                     supervisor.restart_exited()
                     time.sleep(0.1)
@@ -64,9 +56,7 @@ class Command(BaseCommand):
                     f"nerboard is running at {settings.SITE_URL}/ with its data in {settings.DATA}\n"
                     "Press Ctrl-C to stop."
                 )
-                while True:
-                    time.sleep(1)
-                    supervisor.restart_exited()
+                supervisor.watch()
 
     def prepare(self) -> None:
         preparation.require_private_storage()

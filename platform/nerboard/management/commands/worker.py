@@ -2,7 +2,6 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from nerboard.children import end_with_parent
 from nerboard.jobs.models import Queue
 from nerboard.jobs.worker import work
 
@@ -15,5 +14,4 @@ class Command(BaseCommand):
         parser.add_argument("--queues", nargs="+", choices=Queue.values, required=True)
 
     def handle(self, *args: Any, queues: list[str], **options: Any) -> None:
-        end_with_parent()
         work(queues)
