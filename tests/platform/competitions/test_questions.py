@@ -65,7 +65,9 @@ def test_a_private_answer_reaches_the_team_once_and_nobody_else(world, outbox):
 
 def test_without_mail_each_side_is_told_on_the_tasks_pages(world, team):
     def is_told(user):
-        return "1 new" in client_of(user).get(world.url()).text
+        page = client_of(user).get(world.url()).text
+        assert ("1 new" in page) == (">Read " in page)  # on a phone, the tab may be out of sight
+        return "1 new" in page
 
     assert (is_told(world.organizer), is_told(team.user)) == (True, False)
     answer(world)
