@@ -35,6 +35,7 @@ def wait_until(condition, seconds=90):
 
 @contextlib.contextmanager
 def paused(processes):
+    assert processes
     for process in processes:
         process.suspend()
     try:
@@ -47,6 +48,7 @@ def paused(processes):
 
 @contextlib.contextmanager
 def disk_full(processes):
+    assert processes
     for process in processes:
         process.rlimit(resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
     try:

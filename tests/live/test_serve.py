@@ -24,7 +24,7 @@ def test_the_first_start_sets_the_site_up_and_ctrl_c_stops_all_of_it(tmp_path):
         site.stop()
         assert site.process.returncode == 0
         wait_until(lambda: not any(child.is_running() for child in children), seconds=10)
-        assert "Traceback" not in site.log
+        assert ("Traceback" in site.log, "ERROR" in site.log) == (False, False)
 
         site.start()
         assert "Password" not in site.log

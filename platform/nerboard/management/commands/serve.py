@@ -13,7 +13,7 @@ from nerboard.demo.loading import load_demo
 from nerboard.environment import url_host
 from nerboard.jobs.models import Heartbeat, Queue
 from nerboard.jobs.sweep import keep_sweeping
-from nerboard.jobs.worker import work
+from nerboard.jobs.worker import served_queues, work
 from nerboard.serving import preparation
 from nerboard.serving.supervisor import Service, Supervisor, interrupt_on_stop_signals
 from nerboard.serving.web import bound_address, listen, web_services
@@ -72,6 +72,8 @@ class Command(BaseCommand):
 
 def _has_started(host: str, port: int) -> bool:
     """Whether the web server, the broker and all workers answer, however full the disk is."""
+    if not served_queues().issuperset(WORKERS):
+        return False  # asked now, the web server would log its 503 as an error
     with contextlib.closing(http.client.HTTPConnection(host, port, timeout=5)) as connection:
         try:
             connection.request("GET", "/healthz", headers={"Host": "localhost"})
