@@ -29,7 +29,7 @@ def visible_tasks(user: User | AnonymousUser) -> QuerySet[Task]:
 
 def phases_on_same_text(phase: Phase) -> list[Phase]:
     """The task's other phases with a gold, of any subtask, that shares much of its text with one of these."""
-    own = [gold.pk for each in phase.evaluation_list for gold in each.golds_in_use]
+    own = [pk for each in phase.evaluation_list for pk in (each.gold_id, each.next_gold_id) if pk]
     if phase.published_at:  # a published ranking may rest on an earlier version than the live board does
         own += phase.revisions.values_list("parts__gold", flat=True)
     return other_phases_on(own, phase)

@@ -120,8 +120,8 @@ def remove_member(request: HttpRequest, viewer: Viewer, membership_id: int) -> H
 def join(request: HttpRequest, slug: str, code: str) -> HttpResponse:
     """The invitation, which a visitor may read too. A task that is hidden looks like one that never was."""
     task = visible_tasks(request.user).filter(slug=slug).first()
-    viewer = task and Viewer.of(request.user, task)
-    inviting = task and task.teams.filter(invitation=code).first()
+    viewer = Viewer.of(request.user, task) if task else None
+    inviting = task.teams.filter(invitation=code).first() if task else None
     if viewer is None or inviting is None:
         return render(request, "competitions/dead_invitation.html", {"viewer": viewer}, status=404)
     if request.method == "POST" and viewer.user:
