@@ -154,6 +154,8 @@ class Phase(Schema):
 class Task(TaskSummary):
     description: str
     rules: str
+    organizer_names: str
+    contact: str
     metrics: list[str]
     team: str | None
     subtasks: list[Subtask]

@@ -82,6 +82,8 @@ def get_task(request: HttpRequest, slug: str) -> dict[str, Any]:
     return _summary(task) | {
         "description": task.description,
         "rules": task.rules,
+        "organizer_names": task.organizer_names,
+        "contact": task.contact,
         "metrics": subtasks[0]["metrics"],
         "subtasks": subtasks,
         "team": viewer.team and viewer.team.name,

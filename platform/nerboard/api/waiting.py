@@ -19,7 +19,7 @@ def wait_for_scores(runs: list[Run]) -> list[Run]:
     try:
         start = time.monotonic()
         while (waited := time.monotonic() - start) < LONGEST_WAIT_SECONDS:
-            time.sleep(min(0.25, 0.01 + waited / 10))
+            time.sleep(min(0.25, 0.004 + waited / 20))
             if not waited_for.pending().exists():
                 break
     finally:

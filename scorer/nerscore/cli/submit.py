@@ -141,7 +141,7 @@ def _show_outcome(run: "Record") -> None:
         print(
             f"Run {run['id']:d} is not scored yet. Its page will show the outcome, and so will this command."
         )
-    tell("warning", map(visible, run.get("warnings", [])))
+    tell("warning", [visible(f"run {run['id']}: {each.removeprefix('run: ')}") for each in run["warnings"]])
 
 
 def _figures(metric: "Record") -> list[Cell]:
