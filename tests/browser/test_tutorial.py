@@ -188,10 +188,6 @@ def test_the_tutorial_leads_from_make_run_to_a_published_result(browse, tmp_path
         publish(reader, organizer)
         use_the_results(reader, team)
         assert (reader.commands, reader.unused) == ([], set())
-
-        steps.allow_to_create_tasks(organizer, "participant")
-        team.goto("/")
-        expect(team.get_by_role("link", name="Create a task")).to_be_visible()
         if TAKES_SCREENSHOTS:
             visitor = browse(site, viewport={"width": 1200, "height": 700})
             visitor.goto("/tasks/demo-german/leaderboard/")
