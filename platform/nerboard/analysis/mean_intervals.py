@@ -9,7 +9,7 @@ from django.db import transaction
 from nerboard.analysis.computation import load_runs
 from nerboard.analysis.current import digest
 from nerboard.analysis.models import MeanIntervals
-from nerboard.jobs.attempts import Attempt, Superseded
+from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.results.overall_boards import OverallBoard
@@ -91,9 +91,7 @@ def _queue(board: OverallBoard, inputs: dict[str, Any], fingerprint: str) -> Non
 def _each_subtask(inputs: dict[str, Any], attempt: Attempt) -> Iterator[ComparisonInput]:
     """One at a time, so that only its runs are in memory."""
     for metric, score_ids in zip(inputs["metrics"], zip(*inputs["scores"], strict=True), strict=True):
-        if attempt.lost.is_set():
-            raise Superseded
-        yield ComparisonInput(*load_runs(score_ids), metric)
+        yield ComparisonInput(*load_runs(score_ids, attempt), metric)
 
 
 def _find(attempt: Attempt) -> None:

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from celery.apps.worker import Worker
 from celery.exceptions import SecurityWarning
-from celery.signals import worker_shutting_down
+from celery.signals import task_postrun, worker_shutting_down
 from django.db import Error as DatabaseFailure
 from django.db import close_old_connections
 from django.utils import timezone
@@ -19,11 +19,14 @@ from nerboard.jobs import broker
 from nerboard.jobs.attempts import run_next, stopping
 from nerboard.jobs.models import Heartbeat, Queue
 from nerboard.jobs.scratch import remove_abandoned_folders
+from nerboard.memory import peak_memory, release_memory_when_idle
 
 log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 5
 SILENT_AFTER = timedelta(seconds=30)
+# A job is large if it takes the worker to so many times the memory that it started with.
+MOST_GROWTH = 3
 
 
 class QuietWorker(Worker):
@@ -31,14 +34,19 @@ class QuietWorker(Worker):
         """Nothing: Celery would replace the title under which `ps` shows the queues."""
 
 
-def work(queues: Sequence[str]) -> None:
+def work(queues: Sequence[str], *, is_replaceable: bool = False) -> None:
+    """One that a supervisor would replace ends after a large job, which also frees its imports and caches."""
     # Celery warns root about pickled messages; it accepts only JSON here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     if Queue.SCORE not in queues:
         os.nice(5)  # new runs and pages come first
+    release_memory_when_idle()
     app = broker.celery_app()
     app.task(name=broker.RUN_JOB)(_run_on_fresh_connection)
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+    if is_replaceable:
+        most = MOST_GROWTH * peak_memory()
+        task_postrun.connect(lambda **_: _end_above(most), weak=False)
     threading.Thread(target=_beat, args=[queues], daemon=True).start()
     QuietWorker(
         app=app,
@@ -59,6 +67,11 @@ def _run_on_fresh_connection(queue: str) -> None:
         run_next(queue)
     except Exception:  # Celery would log the exception's message
         log.exception("a %s job could not be claimed or handed back", queue)
+
+
+def _end_above(most_memory: int) -> None:
+    if peak_memory() > most_memory:
+        os._exit(0)  # it holds no job now, and the sweep replaces a message that it may have taken
 
 
 def _beat(queues: Sequence[str]) -> None:

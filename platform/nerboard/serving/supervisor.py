@@ -68,7 +68,8 @@ class Supervisor:
     def restart_exited(self) -> None:
         for index, (service, child) in enumerate(zip(self.services, self.children, strict=True)):
             if not child.is_alive():
-                log.warning("%s exited with %s; starting it again", service.title, child.exitcode)
+                level = logging.WARNING if child.exitcode else logging.INFO
+                log.log(level, "%s exited with %s; starting it again", service.title, child.exitcode)
                 _kill(child)
                 self.children[index] = self._start(service)
 

@@ -24,6 +24,7 @@ from waitress.server import TcpWSGIServer
 
 from nerboard.environment import url_host
 from nerboard.jobs.backlog import report_backlog
+from nerboard.memory import release_memory_when_idle
 from nerboard.pages.arrival import on_the_clock
 from nerboard.serving.connections import BLOCK_BYTES, Connection
 from nerboard.serving.supervisor import STOP_SIGNALS, Service
@@ -55,6 +56,7 @@ class Server(TcpWSGIServer):  # type: ignore[misc]
     channel_class = Connection
 
     def __init__(self, application: Any, listener: socket.socket) -> None:
+        release_memory_when_idle()
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         super().__init__(

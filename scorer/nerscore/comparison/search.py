@@ -33,7 +33,8 @@ def find_words(text: Text, words: str) -> Hits:
     if not characters or not all(patterns):
         return Hits(NO_INTS, NO_INTS)
     matches = re.finditer("|".join(patterns), characters, re.IGNORECASE)
-    start, end = np.fromiter((match.span() for match in matches), (np.int64, 2)).T
+    edges = np.fromiter((edge for match in matches for edge in match.span()), np.int64)
+    start, end = edges[::2], edges[1::2]
     if text.is_raw:
         return Hits(start, end)
     token_ends = np.flatnonzero(np.frombuffer(characters.encode("utf-32-le"), "<u4") == 0)

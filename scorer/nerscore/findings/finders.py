@@ -42,7 +42,7 @@ def find_intervals(inputs: ComparisonInput, seed: int = SEED) -> Finding:
     unavailable = {each.name: reason for each in metrics if (reason := why_no_intervals(inputs.gold, each))}
     available = [each for each in metrics if each.name not in unavailable]
     step = max(_MOST_ENTITIES_AT_ONCE // max(len(inputs.gold.spans) * len(inputs.runs), 1), 1)
-    intervals = {}
+    intervals: dict[str, list[Any]] = {}
     for first in range(0, len(available), step):
         intervals |= _intervals(inputs, available[first : first + step], seed)
     found = {"unit": units.name, "units": units.size, "resamples": RESAMPLES, "seed": seed}

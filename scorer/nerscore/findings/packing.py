@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,9 +30,16 @@ class OnDemand(Sequence[Item]):
         return (make() for make in self._makers)
 
 
-def pack_runs(gold: Corpus, runs: Iterable[Corpus]) -> Sequence[Corpus]:
-    """These runs on the gold's text. A million tokens of GermEval take 1.3 MB for each run instead of 9."""
-    return OnDemand(pack_run(gold, run) for run in runs)
+def pack_runs(
+    gold: Corpus, runs: Iterable[Corpus], before_each: Callable[[], None] = lambda: None
+) -> Sequence[Corpus]:
+    """These runs on the gold's text. `before_each` precedes any unpacking, and may raise to give up."""
+
+    def checked(unpack: Callable[[], Corpus]) -> Corpus:
+        before_each()
+        return unpack()
+
+    return OnDemand(partial(checked, pack_run(gold, run)) for run in runs)
 
 
 def pack_run(gold: Corpus, run: Corpus) -> Callable[[], Corpus]:

@@ -12,7 +12,7 @@ from nerboard.analysis.models import Analysis
 from nerboard.analysis.watch import refresh_analyses
 from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.uploads import Incoming
-from nerboard.jobs.attempts import run_job
+from nerboard.jobs.attempts import Superseded, claim, run_job
 from nerboard.jobs.kinds import retry
 from nerboard.jobs.models import Job
 from nerboard.runs import standing
@@ -132,3 +132,13 @@ def test_long_tests_give_way_to_other_work_and_finish_later(contest, monkeypatch
     assert Analysis.objects.get().significance is None
     work_off()
     assert Analysis.objects.get().significance["p_values"]
+
+
+def test_an_analysis_that_was_superseded_ends_at_its_next_run(contest):
+    contest.get()
+    attempt = claim(Job.objects.get().pk)
+    _, runs = computation.load_runs(Analysis.objects.get().inputs["scores"], attempt)
+    assert len(runs[0].spans)
+    attempt.lost.set()
+    with pytest.raises(Superseded):
+        runs[1]

@@ -111,7 +111,10 @@ class Scene:
             **{
                 name: [1] for name in ["job_id", "announcement_id", "reference_id", "baseline_id", "token_id"]
             },
-            **{name: [1] for name in ["request_id", "code", "uidb36", "object_id", "content_type_id", "provider_id"]},
+            **{
+                name: [1]
+                for name in ["request_id", "code", "uidb36", "object_id", "content_type_id", "provider_id"]
+            },
             "question_id": [task.questions.first().pk],
         }
 

@@ -43,7 +43,7 @@ class Command(BaseCommand):
             self.prepare()
             services = [
                 *web_services(listener),
-                *(Service(f"worker --queues {queue}", partial(work, [queue])) for queue in WORKERS),
+                *map(_worker_service, WORKERS),
                 Service("scheduler", keep_sweeping),
             ]
             with Supervisor(services) as supervisor:
@@ -68,6 +68,11 @@ class Command(BaseCommand):
     def say(self, text: str) -> None:
         self.stdout.write(text + "\n")
         self.stdout.flush()
+
+
+def _worker_service(queue: Queue) -> Service:
+    # The worker that scores new runs keeps its golds, so that teams do not wait for them to be loaded.
+    return Service(f"worker --queues {queue}", partial(work, [queue], is_replaceable=queue == Queue.BULK))
 
 
 def _has_started(host: str, port: int) -> bool:
