@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 import requests
 from allauth.account.models import EmailAddress
@@ -93,6 +96,14 @@ def test_an_address_that_another_account_only_claims_gives_a_new_account(provide
     address = EmailAddress.objects.get(email=provider.address, verified=True)
     assert get_user(client) == address.user == SocialAccount.objects.get().user != squatter
     assert not squatter.emailaddress_set.exists()
+
+
+def test_an_invitee_who_signs_up_through_a_provider_is_back_at_the_invitation(provider, client):
+    invitation = "/tasks/task/join/code/"
+    page = client.get("/accounts/signup/", {"next": invitation}).text
+    button = html.unescape(re.search(r'action="(/accounts/github/[^"]+)"', page)[1])
+    target = client.post(button).context["target"]
+    assert client.get(requests.get(target, allow_redirects=False).headers["Location"]).url == invitation
 
 
 def test_someone_whose_provider_tells_no_address_is_asked_for_one(provider):
