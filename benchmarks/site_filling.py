@@ -5,6 +5,7 @@ It runs inside the site: `nerboard shell --command "from benchmarks.site_filling
 
 import random
 import time
+from collections.abc import Iterable
 from copy import copy
 from itertools import cycle, islice, product
 
@@ -15,7 +16,7 @@ from django.test import Client
 from nerboard.accounts.models import User
 from nerboard.accounts.tokens import issue_token
 from nerboard.competitions.golds import add_gold
-from nerboard.competitions.models import Phase, Task
+from nerboard.competitions.models import Phase, Task, Team
 from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.models import Job
@@ -43,9 +44,14 @@ def fill(slug: str, run_count: int) -> None:
     for evaluation in phase.evaluation_list:
         scores = Score.objects.filter(gold=evaluation.gold).select_related("run").order_by("pk")
         originals.append(list({score.run.predictions: score for score in scores}.values()))
+    places = islice(cycle(product(teams, originals)), run_count - phase.runs.count())
+    _copy((team, rng.choice(choices)) for team, choices in places)
+
+
+def _copy(scores: Iterable[tuple[Team, Score]]) -> None:
     copies = []
-    for team, choices in islice(cycle(product(teams, originals)), run_count - phase.runs.count()):
-        score = copy(rng.choice(choices))
+    for team, original in scores:
+        score = copy(original)
         run = copy(score.run)
         run.pk, run.team = None, team
         score.pk, score.run = None, run
@@ -62,10 +68,13 @@ def sign_in(user: User) -> None:
     print(name, client.cookies[name].value, issue_token(user, "benchmark"))
 
 
-def touch(slug: str, subtasks: int | None = None) -> None:
-    """Make the web processes forget the boards of this many subtasks, as new runs do. By default all."""
-    phase = Phase.objects.get(task__slug=slug)
-    Phase.objects.locked(phase.pk, [each.subtask_id for each in phase.evaluation_list[:subtasks]])
+@transaction.atomic
+def add_runs(slug: str, subtasks: int | None = None) -> None:
+    """Copy the last run of so many subtasks, each for the next team in turn. By default of all."""
+    evaluations = Phase.objects.get(task__slug=slug).evaluation_list[:subtasks]
+    phase = Phase.objects.locked(evaluations[0].phase_id, [each.subtask_id for each in evaluations])
+    lasts = [Score.objects.filter(gold=each.gold).select_related("run").latest("pk") for each in evaluations]
+    _copy(zip(cycle(phase.task.teams.all()), lasts, strict=False))
 
 
 def wait_for_jobs() -> None:

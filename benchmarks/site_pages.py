@@ -53,7 +53,7 @@ def page_table(
         assert answer.status_code == 200, (reader, path, answer.status_code)
 
     def first_view(path: str, subtasks: int | None) -> float:
-        inside(site, f"touch({slug!r}, {subtasks})")
+        inside(site, f"add_runs({slug!r}, {subtasks})")
         return seconds_of(partial(fetch, "visitor", path))
 
     pages = [("visitor", SIGN_IN), *pages]

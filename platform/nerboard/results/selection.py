@@ -1,10 +1,16 @@
-"""Which run counts for each subtask, track and team."""
+"""Which run counts for each subtask, track and team.
+
+A process remembers each board under its evaluation's stamp. Once that has changed, it lists every standing
+run afresh, but compares and loads figures only for the teams whose list differs. A score never changes, so
+the same list always gives the same counting run.
+"""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db.models import FloatField, QuerySet
+from django.db.models import FloatField, IntegerField, QuerySet
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast
 
@@ -27,6 +33,8 @@ class Candidates(NamedTuple):
     """Which scores compete in a subtask, and the figures that make one the best."""
 
     gold_id: int | None
+    gold_file: str
+    """Unlike an id, it is unique in any database."""
     scorer_version: str
     metrics: tuple[nerscore.Metric, ...]
     stamp: str
@@ -36,12 +44,31 @@ class Candidates(NamedTuple):
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Candidates":
         metrics = nerscore.deciding_metrics(evaluation.scheme, evaluation.ranking_metric)
-        return cls(evaluation.gold_id, evaluation.scorer_version, tuple(metrics), evaluation.stamp)
+        file = evaluation.gold.file if evaluation.gold else ""
+        return cls(evaluation.gold_id, file, evaluation.scorer_version, tuple(metrics), evaluation.stamp)
+
+
+# The ids of a gold, a track and a team.
+Place = tuple[int | None, int, int]
+# A team's standing runs in one place, oldest first: each one's score id, and 1 if the team chose it.
+Entrants = tuple[tuple[int, int], ...]
+
+
+class Selection(NamedTuple):
+    """A board as it was last worked out."""
+
+    stamp: str
+    runs: Sequence[CountingRun]
+    winners: Mapping[tuple[Place, Entrants], CountingRun]
+
+    @classmethod
+    def of(cls, stamp: str, winners: Mapping[tuple[Place, Entrants], CountingRun]) -> "Selection":
+        return cls(stamp, sorted(winners.values(), key=attrgetter("run_id")), winners)
 
 
 MOST_BOARDS_REMEMBERED = 500
-# For each board, its stamp and counting rule when it was last worked out, and its counting runs then.
-_remembered: dict[Candidates, tuple[Hashable, Sequence[CountingRun]]] = {}
+# By the candidates without their stamp, and the phase's rule.
+_remembered: dict[tuple[Candidates, str], Selection] = {}
 
 
 def standing_scores(boards: Iterable[Versions]) -> QuerySet[Score]:
@@ -57,60 +84,75 @@ def figure_column(name: str, figure: str) -> Cast:
 def counting_runs(
     phase: Phase, candidates: Iterable[Candidates]
 ) -> Mapping[int | None, Sequence[CountingRun]]:
-    """By gold id, in three queries. A new run has only its own subtask worked out again."""
-    found, outdated = {}, []
-    for each in candidates:
-        state, runs = _remembered.get(each._replace(stamp=""), (None, ()))
-        if state == (each.stamp, phase.counting):
-            found[each.gold_id] = runs
-        else:
-            outdated.append(each)
-    if outdated:
-        found |= _select(phase, outdated)
+    """By gold id, oldest first, in at most four queries."""
+    keys = {each: (each._replace(stamp=""), phase.counting) for each in candidates}
+    known = {each: found for each, key in keys.items() if (found := _remembered.get(key))}
+    if outdated := [each for each in keys if each not in known or known[each].stamp != each.stamp]:
+        selected = _select(phase, outdated, [known[each] for each in outdated if each in known])
         if len(_remembered) > MOST_BOARDS_REMEMBERED:
             _remembered.clear()
         for each in outdated:
-            _remembered[each._replace(stamp="")] = (each.stamp, phase.counting), found[each.gold_id]
-    return found
+            known[each] = _remembered[keys[each]] = selected[each]
+    return {each.gold_id: selection.runs for each, selection in known.items()}
 
 
-def _select(phase: Phase, candidates: list[Candidates]) -> Mapping[int | None, Sequence[CountingRun]]:
-    scores = standing_scores(candidates)
-    if also_on := [each.also_on for each in candidates if each.also_on]:
+def _select(phase: Phase, boards: list[Candidates], earlier: list[Selection]) -> dict[Candidates, Selection]:
+    entrants = _entrants(boards)
+    winners = {key: run for each in earlier for key, run in each.winners.items()}
+    if changed := {place: runs for place, runs in entrants.items() if (place, runs) not in winners}:
+        winners |= {(place, changed[place]): run for place, run in _winners(phase, boards, changed).items()}
+    by_gold: dict[int | None, dict[tuple[Place, Entrants], CountingRun]] = defaultdict(dict)
+    for key in entrants.items():
+        if run := winners.get(key):
+            by_gold[key[0][0]][key] = run
+    return {each: Selection.of(each.stamp, by_gold[each.gold_id]) for each in boards}
+
+
+def _entrants(boards: list[Candidates]) -> dict[Place, Entrants]:
+    scores = standing_scores(boards)
+    if also_on := [each.also_on for each in boards if each.also_on]:
         scores = scores.filter(run__in=Score.objects.filter(gold__in=also_on).values("run"))
-    by_merit = phase.counting == Phase.Counting.BEST
-    merits = {each.gold_id: [(m.name, m.figure) for m in each.metrics if by_merit] for each in candidates}
-    figures = sorted({figure for merit in merits.values() for figure in merit})
-    places = {gold_id: [figures.index(figure) for figure in merit] for gold_id, merit in merits.items()}
-    columns: list[Any] = [
-        "gold",
-        "run__track",
-        "run__team",
-        "pk",
-        "run__chosen",
-        *(figure_column(*f) for f in figures),
-    ]
-    by_team = defaultdict(list)
-    for gold_id, track_id, team_id, pk, chosen, *values in scores.order_by("run_id").values_list(*columns):
-        by_team[gold_id, track_id, team_id].append((pk, chosen, *(values[i] for i in places[gold_id])))
+    # As a number, since turning 5,000 values into booleans takes longer than fetching them.
+    columns = ["run_id", "gold", "run__track", "run__team", "pk", Cast("run__chosen", IntegerField())]
+    found = defaultdict(list)
+    for row in sorted(scores.values_list(*columns)):
+        found[row[1:4]].append(row[4:])
+    return {place: tuple(runs) for place, runs in found.items()}
+
+
+def _winners(
+    phase: Phase, boards: list[Candidates], places: dict[Place, Entrants]
+) -> dict[Place, CountingRun]:
     # A retrained baseline replaces the earlier one. Keeping the best would be tuning on the test set.
     baselines = set(phase.task.teams.filter(kind=Team.Kind.BASELINE).values_list("pk", flat=True))
+    merits = _merits(boards, places) if phase.counting == Phase.Counting.BEST else {}
     counting = [
-        _counting(runs, Phase.Counting.LAST if team_id in baselines else phase.counting)
-        for (*_, team_id), runs in by_team.items()
+        _counting(runs, Phase.Counting.LAST if team_id in baselines else phase.counting, merits)
+        for (*_, team_id), runs in places.items()
     ]
-    fields = ["run__track_id", "run__team_id", "run_id", "run__name", "pk", "headline", "run__received_at"]
-    found: dict[int | None, list[CountingRun]] = {each.gold_id: [] for each in candidates}
-    for gold_id, *row in (
-        Score.objects.filter(pk__in=counting).order_by("run_id").values_list("gold", *fields)
-    ):
-        found[gold_id].append(CountingRun._make([*row[:-1], row[-1].isoformat()]))
-    return found
+    fields = ["run_id", "run__name", "headline", "run__received_at"]
+    rows = Score.objects.filter(pk__in=counting).values_list("pk", *fields)
+    place_of = dict(zip(counting, places, strict=True))
+    return {
+        place_of[pk]: CountingRun(*place_of[pk][1:], run_id, name, pk, headline, received_at.isoformat())
+        for pk, run_id, name, headline, received_at in rows
+    }
 
 
-def _counting(runs: list[tuple[Any, ...]], rule: str) -> int:
-    """`runs` are (score id, chosen, *merit), oldest first. Among equally good runs the first counts."""
+def _merits(boards: list[Candidates], places: Iterable[Place]) -> dict[int, list[float | None]]:
+    """By score id, the figures that decide which of these teams' runs is best."""
+    figures = sorted({(metric.name, metric.figure) for each in boards for metric in each.metrics})
+    own = {each.gold_id: [figures.index((m.name, m.figure)) for m in each.metrics] for each in boards}
+    scores = Score.objects.at(boards).filter(
+        headline__isnull=False, run__team__in={team_id for *_, team_id in places}
+    )
+    rows = scores.values_list("pk", "gold", *(figure_column(*each) for each in figures))
+    return {pk: [values[index] for index in own[gold_id]] for pk, gold_id, *values in rows}
+
+
+def _counting(runs: Entrants, rule: str, merits: Mapping[int, list[float | None]]) -> int:
+    """The id of the score that counts. Among equally good runs that is the first."""
     if rule == Phase.Counting.BEST:
-        return int(nerscore.best_run(runs, lambda run: run[2:])[0])
+        return nerscore.best_run(runs, lambda run: merits.get(run[0], []))[0]
     chosen = [run for run in runs if run[1]] if rule == Phase.Counting.CHOSEN else []
-    return int((chosen or runs)[-1][0])
+    return (chosen or runs)[-1][0]

@@ -171,7 +171,13 @@ class Score(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["gold"], condition=models.Q(headline__isnull=True), name="flagged_scores")
+            models.Index(fields=["gold"], condition=models.Q(headline__isnull=True), name="flagged_scores"),
+            # A board lists its scores from this alone. Their rows are kilobytes wide.
+            models.Index(
+                fields=["gold", "scorer_version", "run"],
+                condition=models.Q(headline__isnull=False),
+                name="valid_scores",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["run", "gold", "scorer_version"], name="one_score_per_versions")

@@ -133,7 +133,7 @@ def _rescore(attempt: Attempt) -> None:
             score = Score(run=run, gold=gold, scorer_version=nerscore.SCORER_VERSION, problems=problems)
     is_shared = score.arrays in [each.arrays for each in readings]
     with storage.discarding_on(Superseded, "" if is_shared else score.arrays), attempt.finishing():
-        Phase.objects.locked(run.phase_id)
+        Phase.objects.lock(run.phase_id, [run.subtask_id])
         Score.objects.bulk_create([score], ignore_conflicts=True)
 
 

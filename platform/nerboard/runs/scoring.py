@@ -10,7 +10,7 @@ import numpy as np
 
 import nerscore
 from nerboard import storage
-from nerboard.competitions.models import Gold
+from nerboard.competitions.models import Evaluation, Gold, Phase
 from nerboard.competitions.readings import reread
 from nerboard.jobs.attempts import Attempt, Superseded
 from nerboard.jobs.kinds import JobKind
@@ -90,7 +90,10 @@ def _score_new_run(attempt: Attempt) -> None:
 
 
 def _store(run: Run, measured: list[Measured]) -> None:
-    if run.evaluation.locked().golds_in_use != run.evaluation.golds_in_use:
+    scored_on = run.evaluation
+    Phase.objects.lock(run.phase_id, [run.subtask_id])
+    in_use = Evaluation.objects.values_list("gold", "next_gold").get(pk=scored_on.pk)
+    if in_use != (scored_on.gold_id, scored_on.next_gold_id):
         raise GoldChanged
     aligned = [corpus for _, corpus in measured if corpus is not None]
     if aligned:

@@ -34,14 +34,16 @@ class PhaseQuerySet(models.QuerySet["Phase"]):
 
         It renews the stamps under which processes remember boards: of these subtasks, or else of all.
         """
-        stamp = uuid.uuid4().hex
+        self.lock(phase_id, subtask_ids)
+        return self.get(pk=phase_id)
+
+    def lock(self, phase_id: int, subtask_ids: Iterable[int] | None = None) -> None:
+        """`locked`, for a caller that needs nothing of the phase."""
+        stamp, evaluations = uuid.uuid4().hex, Phase(pk=phase_id).evaluations.all()
         self.filter(pk=phase_id).update(stamp=stamp)
-        phase = self.get(pk=phase_id)
-        evaluations = phase.evaluations.all()
         (evaluations if subtask_ids is None else evaluations.filter(subtask__in=subtask_ids)).update(
             stamp=stamp
         )
-        return phase
 
 
 class Phase(models.Model):
