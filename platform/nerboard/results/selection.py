@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db.models import FloatField, IntegerField, QuerySet
+from django.db.models import FloatField, Q, QuerySet
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast
 
@@ -50,8 +50,8 @@ class Candidates(NamedTuple):
 
 # The ids of a gold, a track and a team.
 Place = tuple[int | None, int, int]
-# A team's standing runs in one place, oldest first: each one's score id, and 1 if the team chose it.
-Entrants = tuple[tuple[int, int], ...]
+# The score ids of a team's standing runs in one place, oldest first. Where teams choose, the choice is last.
+Entrants = tuple[int, ...]
 
 
 class Selection(NamedTuple):
@@ -97,7 +97,7 @@ def counting_runs(
 
 
 def _select(phase: Phase, boards: list[Candidates], earlier: list[Selection]) -> dict[Candidates, Selection]:
-    entrants = _entrants(boards)
+    entrants = _entrants(phase, boards)
     winners = {key: run for each in earlier for key, run in each.winners.items()}
     if changed := {place: runs for place, runs in entrants.items() if (place, runs) not in winners}:
         winners |= {(place, changed[place]): run for place, run in _winners(phase, boards, changed).items()}
@@ -108,31 +108,36 @@ def _select(phase: Phase, boards: list[Candidates], earlier: list[Selection]) ->
     return {each: Selection.of(each.stamp, by_gold[each.gold_id]) for each in boards}
 
 
-def _entrants(boards: list[Candidates]) -> dict[Place, Entrants]:
+def _entrants(phase: Phase, boards: list[Candidates]) -> dict[Place, Entrants]:
     scores = standing_scores(boards)
     if also_on := [each.also_on for each in boards if each.also_on]:
         scores = scores.filter(run__in=Score.objects.filter(gold__in=also_on).values("run"))
-    # As a number, since turning 5,000 values into booleans takes longer than fetching them.
-    columns = ["run_id", "gold", "run__track", "run__team", "pk", Cast("run__chosen", IntegerField())]
+    order = ["gold_id", "scorer_version", "run_id"]  # as in the index
+    if phase.counting == Phase.Counting.CHOSEN:
+        scores = scores.alias(is_choice=Q(run__chosen=True) & ~Q(run__team__kind=Team.Kind.BASELINE))
+        order.insert(0, "is_choice")
     found = defaultdict(list)
-    for row in sorted(scores.values_list(*columns)):
-        found[row[1:4]].append(row[4:])
+    for row in scores.order_by(*order).values_list("gold", "run__track", "run__team", "pk"):
+        found[row[:3]].append(row[3])
     return {place: tuple(runs) for place, runs in found.items()}
 
 
 def _winners(
     phase: Phase, boards: list[Candidates], places: dict[Place, Entrants]
 ) -> dict[Place, CountingRun]:
-    # A retrained baseline replaces the earlier one. Keeping the best would be tuning on the test set.
-    baselines = set(phase.task.teams.filter(kind=Team.Kind.BASELINE).values_list("pk", flat=True))
-    merits = _merits(boards, places) if phase.counting == Phase.Counting.BEST else {}
-    counting = [
-        _counting(runs, Phase.Counting.LAST if team_id in baselines else phase.counting, merits)
-        for (*_, team_id), runs in places.items()
-    ]
+    counting = {place: runs[-1] for place, runs in places.items()}
+    if phase.counting == Phase.Counting.BEST:
+        # A retrained baseline replaces the earlier one. Keeping the best would be tuning on the test set.
+        baselines = set(phase.task.teams.filter(kind=Team.Kind.BASELINE).values_list("pk", flat=True))
+        merits = _merits(boards, places)
+        counting |= {
+            place: nerscore.best_run(runs, lambda pk: merits.get(pk, []))
+            for place, runs in places.items()
+            if place[2] not in baselines
+        }
+    place_of = {pk: place for place, pk in counting.items()}
     fields = ["run_id", "run__name", "headline", "run__received_at"]
-    rows = Score.objects.filter(pk__in=counting).values_list("pk", *fields)
-    place_of = dict(zip(counting, places, strict=True))
+    rows = Score.objects.filter(pk__in=place_of).values_list("pk", *fields)
     return {
         place_of[pk]: CountingRun(*place_of[pk][1:], run_id, name, pk, headline, received_at.isoformat())
         for pk, run_id, name, headline, received_at in rows
@@ -148,11 +153,3 @@ def _merits(boards: list[Candidates], places: Iterable[Place]) -> dict[int, list
     )
     rows = scores.values_list("pk", "gold", *(figure_column(*each) for each in figures))
     return {pk: [values[index] for index in own[gold_id]] for pk, gold_id, *values in rows}
-
-
-def _counting(runs: Entrants, rule: str, merits: Mapping[int, list[float | None]]) -> int:
-    """The id of the score that counts. Among equally good runs that is the first."""
-    if rule == Phase.Counting.BEST:
-        return nerscore.best_run(runs, lambda run: merits.get(run[0], []))[0]
-    chosen = [run for run in runs if run[1]] if rule == Phase.Counting.CHOSEN else []
-    return (chosen or runs)[-1][0]
