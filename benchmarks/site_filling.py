@@ -7,19 +7,26 @@ import random
 import time
 from collections.abc import Iterable
 from copy import copy
+from functools import partial
 from itertools import cycle, islice, product
 
 from django.conf import settings
 from django.db import transaction
 from django.test import Client
 
+import nerscore
+from benchmarks.comparison_systems import GOLD
+from benchmarks.site_jobs import corrected
+from benchmarks.timing import best_seconds
 from nerboard.accounts.models import User
 from nerboard.accounts.tokens import issue_token
-from nerboard.competitions.golds import add_gold
+from nerboard.competitions.creation import add_phase
+from nerboard.competitions.golds import add_gold, copy_gold
 from nerboard.competitions.models import Phase, Task, Team
 from nerboard.competitions.teams import create_team
 from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.models import Job
+from nerboard.organizing.gold_changes import describe_difference
 from nerboard.runs.models import Run, Score
 from nerboard.runs.rescoring import apply_gold
 from nerboard.storage import load
@@ -88,3 +95,19 @@ def fix_gold(slug: str, old: bytes, new: bytes) -> None:
     assert evaluation.gold is not None
     fixed = load(evaluation.gold.file).replace(old, new, 1)
     apply_gold(add_gold(evaluation, Incoming("fixed.tsv", fixed), None), None, also=[])
+
+
+def add_twin_phases(slug: str, count: int) -> None:
+    """Further phases with the gold of the task's only one."""
+    gold = Phase.objects.get(task__slug=slug).golds.get()
+    for number in range(count):
+        copy_gold(gold, add_phase(gold.task, f"Round {number + 1}").evaluation_of(gold.subtask_id), None)
+
+
+def time_differences(sizes: list[int]) -> None:
+    """Prints the tokens, the changed sentences and the seconds, for GermEval's gold so many times over."""
+    for times in sizes:
+        gold = b"\n".join([GOLD.read_bytes()] * times)
+        old, new = nerscore.read_gold(gold), nerscore.read_gold(corrected(gold))
+        compare = partial(describe_difference, old, new)
+        print(old.text.size, compare()["changed"], best_seconds({"difference": compare}, 2)["difference"])

@@ -1,6 +1,6 @@
 """Times a real `nerboard serve` over HTTP, beside a seqeval script, for docs/benchmarks/site.md.
 
-python -m benchmarks.site_speed [--stack postgresql-redis] [--only one-subtask | subtasks]
+python -m benchmarks.site_speed [--stack postgresql-redis] [--only one-subtask | subtasks | turns | gold-fix]
 """
 
 import argparse
@@ -18,6 +18,7 @@ from pathlib import Path
 
 import nerscore
 from benchmarks.comparison_systems import GOLD, REAL_RUNS, blended_runs
+from benchmarks.site_jobs import measure_gold_fix, measure_turns
 from benchmarks.site_pages import Rows, inside, page_table, seconds_of, session_of, settle
 from benchmarks.site_subtasks import measure_subtasks
 from benchmarks.timing import best_seconds, hardware, output_of
@@ -41,14 +42,13 @@ def single_upload(site: Site, script: Callable[[], object]) -> tuple[float, Rows
     first = seconds_of(upload)
     best = best_seconds({"script": script, "site": upload}, rounds=7)
     assert upload().json()["status"] == "scored"
-    limit = best["script"] / 4
     return best["script"], [
-        ["Upload to score, idle site", best["site"], limit],
-        ["The same for the first upload after the start", first, limit],
+        ["Upload to score, idle site", best["site"]],
+        ["The same for the first upload after the start", first],
     ]
 
 
-def burst(site: Site, script_seconds: float) -> Rows:
+def burst(site: Site) -> Rows:
     runs = [nerscore.write(run) for run in blended_runs(nerscore.read_gold(GOLD), 200)]
     tokens = inside(site, f"add_teams({SLUG!r}, 50)").split()
     page_seconds: list[float] = []
@@ -75,12 +75,12 @@ def burst(site: Site, script_seconds: float) -> Rows:
         browsing.result()
     slow = statistics.quantiles(page_seconds, n=20)[-1]
     return [
-        ["200 uploads from 50 teams at once, until all are scored", seconds, 20 * script_seconds],
-        [f"Pages meanwhile, 95th percentile of {len(page_seconds)}", slow, 1.0],
+        ["200 uploads from 50 teams at once, until all are scored", seconds],
+        [f"Pages meanwhile, 95th percentile of {len(page_seconds)}", slow],
     ]
 
 
-def rescoring(site: Site, script_seconds: float) -> Rows:
+def rescoring(site: Site) -> Rows:
     token = inside(site, f"add_teams({SLUG!r}, 150); fill({SLUG!r}, 1000)").split()[0]
     fixes = {"labels": (b"B-OTH\t", b"B-ORG\t"), "tokens": (b"\tJugendburg\t", b"\tJugend-Burg\t")}
     rows: Rows = []
@@ -93,8 +93,8 @@ def rescoring(site: Site, script_seconds: float) -> Rows:
         while site.get(API + "/leaderboard").json()["gold_version"] != version:
             time.sleep(0.5)
         rows += [
-            [f"Rescoring 1,000 runs after a fix of {kind}", time.perf_counter() - start, 30 * script_seconds],
-            ["A new upload meanwhile, to its score", meanwhile, None],
+            [f"Rescoring 1,000 runs after a fix of {kind}", time.perf_counter() - start],
+            ["A new upload meanwhile, to its score", meanwhile],
         ]
     return rows
 
@@ -135,7 +135,7 @@ def pages(site: Site) -> Table:
 def commands(site: Site) -> Rows:
     archive = site.folder / "backup.zip"
     return [
-        [f"nerboard {arguments[0]}", seconds_of(partial(site.command, *arguments)), None]
+        [f"nerboard {arguments[0]}", seconds_of(partial(site.command, *arguments))]
         for arguments in (
             ["createtask", "timed", "--scheme", "germeval", "--gold", GOLD],
             ["createteam", "timed", "Timed"],
@@ -147,16 +147,21 @@ def commands(site: Site) -> Rows:
 
 def measure_one_subtask(site: Site, script: Callable[[], object]) -> list[Table]:
     site.command("createtask", SLUG, "--scheme", "germeval", "--gold", GOLD)
-    rows: Rows = [["nerboard serve, until it answers", seconds_of(site.start), None]]
+    rows: Rows = [["nerboard serve, until it answers", seconds_of(site.start)]]
     script_seconds, measured = single_upload(site, script)
     settle(site)
-    rows += measured + burst(site, script_seconds) + rescoring(site, script_seconds)
+    rows += measured + burst(site) + rescoring(site)
     timed_pages = pages(site)
-    rows += [*commands(site), ["The seqeval script", script_seconds, None]]
-    return [Table("Jobs", ["Measure", "Seconds", "Target"], rows), timed_pages]
+    rows += [*commands(site), ["The seqeval script", script_seconds]]
+    return [Table("Jobs", ["Measure", "Seconds"], rows), timed_pages]
 
 
-PARTS = {"one-subtask": measure_one_subtask, "subtasks": measure_subtasks}
+PARTS = {
+    "one-subtask": measure_one_subtask,
+    "subtasks": measure_subtasks,
+    "turns": measure_turns,
+    "gold-fix": measure_gold_fix,
+}
 
 
 def main() -> None:

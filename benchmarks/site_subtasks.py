@@ -46,18 +46,21 @@ def zipped(runs: dict[str, list[Path]], index: int) -> bytes:
 def uploads(site: Site, token: str, runs: dict[str, list[Path]], script: Callable[[], object]) -> Rows:
     own = {slug: paths for slug, paths in runs.items() if not slug.startswith("again-")}
     best = best_seconds({"script": script, "zip": partial(upload, site, token, zipped(own, 0))}, rounds=4)
-    # Each file is sent twice in a row: after one to every other subtask, and then after one to its own.
+    # Each file is sent three times in a row: after one to every other subtask, then twice after itself.
+    orders = ["going round the subtasks", "each after one to the same subtask", "the same once more"]
     senders = {
         f"{order} {slug}": partial(upload, site, token, paths[0].read_bytes(), subtask=slug)
         for slug, paths in runs.items()
-        for order in ("other", "same")
+        for order in orders
     }
     times = best_seconds(senders, rounds=3)
-    other, same = (sum(times[f"{order} {slug}"] for slug in runs) for order in ("other", "same"))
     return [
-        [f"A zip of {len(own)} runs, to their scores", best["zip"], best["script"]],
-        [f"{len(runs)} uploads to score, each after one to the same subtask", same, None],
-        ["The same uploads, going round the subtasks", other, same],
+        ["The seqeval script", best["script"]],
+        [f"A zip of {len(own)} runs, to their scores", best["zip"]],
+        *(
+            [f"{len(runs)} uploads, {order}", sum(times[f"{order} {slug}"] for slug in runs)]
+            for order in orders
+        ),
     ]
 
 
@@ -65,7 +68,7 @@ def measure_subtasks(site: Site, script: Callable[[], object]) -> list[Table]:
     bundle, runs = make_bundle()
     site.start()
     rows: Rows = [
-        [f"nerboard importtask, {name}", seconds_of(partial(site.command, "importtask", path)), None]
+        [f"nerboard importtask, {name}", seconds_of(partial(site.command, "importtask", path))]
         for name, path in (("HIPE-2022", HIPE), (f"{SUBTASKS} subtasks", site.file("many.zip", bundle)))
     ]
     token = inside(site, f"add_teams({SLUG!r}, {TEAMS})").split()[0]
@@ -84,6 +87,6 @@ def measure_subtasks(site: Site, script: Callable[[], object]) -> list[Table]:
         sessions.get(reader, sessions["team"]).get(site.url + path)
     settle(site)
     return [
-        Table("Subtasks", ["Measure", "Seconds", "Target"], rows),
+        Table("Subtasks", ["Measure", "Seconds"], rows),
         page_table(site, SLUG, pages, sessions, rounds=7),
     ]

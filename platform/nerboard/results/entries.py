@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nerboard.competitions.models import Evaluation, Phase, Team
-from nerboard.results.selection import Candidates, counting_runs
+from nerboard.results.selection import Candidates, CountingRun, counting_runs
 from nerboard.runs.models import Metrics
 from nerscore import rank_by, value_of
 
@@ -53,14 +53,19 @@ def entries_of(phase: Phase, candidates: Iterable[Candidates]) -> Mapping[int | 
     """By gold id, the counting runs of the teams that a board shows, with their present names and roles."""
     shown = phase.task.teams.filter(status=Team.Status.APPROVED).exclude(kind=Team.Kind.TRIAL).order_by()
     fields = shown.values_list("pk", "kind", "had_organizer", "name", "alias_seed")
-    teams: dict[int, dict[str, Any]] = {
-        pk: {"role": Role.ORGANIZERS.value if had_organizer else kind, "name": name, "alias_seed": alias_seed}
+    teams = {
+        pk: (Role.ORGANIZERS.value if had_organizer else kind, name, alias_seed)
         for pk, kind, had_organizer, name, alias_seed in fields
     }
     return {
-        gold_id: [Entry(**run._asdict(), **teams[run.team_id]) for run in runs if run.team_id in teams]
+        gold_id: [_entry(run, *teams[run.team_id]) for run in runs if run.team_id in teams]
         for gold_id, runs in counting_runs(phase, candidates).items()
     }
+
+
+def _entry(run: CountingRun, role: str, name: str, alias_seed: str) -> Entry:
+    track_id, team_id, run_id, run_name, score_id, metrics, received_at = run
+    return Entry(track_id, role, name, metrics, team_id, alias_seed, run_id, run_name, received_at, score_id)
 
 
 def ranked(entries: Iterable[Entry], metric: str) -> list[tuple[int | None, Entry]]:

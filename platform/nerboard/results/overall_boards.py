@@ -217,7 +217,11 @@ def overall_names(phase: Phase, revision: Revision | None) -> dict[str, str]:
     """By slug, the names of the overall boards that a revision or the live phase has."""
     if revision:
         return {each["slug"]: each["name"] for each in revision.overall}
-    return {each.slug: each.name for each in empty_rankings(phase)} if phase.task.has_subtasks else {}
+    if not phase.task.has_subtasks:
+        return {}
+    used = {each.subtask_id for each in phase.evaluations_with_gold}
+    members = phase.task.overalls.values_list("slug", "name", "subtasks")
+    return {slug: name for slug, name, subtask_id in members if subtask_id in used}
 
 
 def _absent_ranking(task: Task, slug: str) -> OverallRanking:

@@ -65,12 +65,19 @@ def accept_runs(
             for evaluation, incoming in files.items()
         ]
         with transaction.atomic():
-            require_allowed(Phase.objects.locked(phase.pk, [each.subtask_id for each in files]))
+            require_allowed(_lock(phase, [each.subtask_id for each in files]))
             Run.objects.bulk_create(runs)
             SCORE.enqueue([run.pk for run in runs], team.task_id, team_id=team.pk)
             for run in runs if by_organizers and user else []:
                 team.task.log(user, f"Uploaded {run} for {team}")
     return runs
+
+
+def _lock(phase: Phase, subtask_ids: list[int]) -> Phase:
+    """The phase, read afresh under its lock. The checks need only its golds' ids, so no gold is loaded."""
+    locked = Phase.objects.locked(phase.pk, subtask_ids)
+    locked.task, locked.evaluation_list = phase.task, list(locked.evaluations.all())
+    return locked
 
 
 def require_gold(evaluations: Sequence[Evaluation]) -> None:
