@@ -99,8 +99,8 @@ def _queue(
     for each in task.gold_requests.waiting().filter(kind=kind):
         if each.arguments == arguments and set(each.evaluations.all()) == set(evaluations):
             return each
-    for each in evaluations:
-        each.locked()  # so a publication either comes first, or waits for the request
+    for evaluation in evaluations:
+        evaluation.locked()  # so a publication either comes first, or waits for the request
     request = task.gold_requests.create(
         organizer=organizer, kind=kind, title=title, arguments=arguments, file=file
     )

@@ -44,7 +44,9 @@ def test_a_new_run_has_only_its_own_subtask_worked_out_again(contest, monkeypatc
     contest.post({"en": FLAT}, team=contest.team("Wren"))
     select, asked = selection._select, []
     monkeypatch.setattr(
-        selection, "_select", lambda phase, boards: asked.extend(boards) or select(phase, boards)
+        selection,
+        "_select",
+        lambda phase, boards, known: asked.extend(boards) or select(phase, boards, known),
     )
     assert rankings(contest)["en"] == ["Raven", "Wren", "Kestrel"]
     assert [each.gold_id for each in asked] == [contest.phase.evaluation_of(contest.english.pk).gold_id]
