@@ -11,7 +11,7 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from nerscore.problems import Failure, visible
+from nerscore.problems import Failure, quoted, visible
 from nerscore.version import VERSION
 
 TOKEN_VARIABLE = "NERBOARD_TOKEN"
@@ -55,7 +55,10 @@ class Client:
         return self._parse(self._ask(path))
 
     def download(self, key: str) -> bytes:
-        return self._ask(f"{self.task_path}/data/{quote(key, safe='')}")
+        try:
+            return self._ask(f"{self.task_path}/data/{quote(key, safe='')}")
+        except Failure as failure:
+            raise Failure(f"cannot download the task's file {quoted(key)}: {failure}") from None
 
     def upload(self, fields: Mapping[str, str], file_name: str, content: bytes) -> Any:
         """The JSON of the new run, or of several."""

@@ -42,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(error)
     except argparse.ArgumentError as error:
         options.parser.error(str(error))
+    except KeyboardInterrupt:
+        return 130  # as shells report Ctrl-C
     except BrokenPipeError:
         # The reader has gone, as `head` does; keep Python from complaining again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

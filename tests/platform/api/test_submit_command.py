@@ -220,6 +220,8 @@ def test_each_obstacle_is_named(world, team, terminal, monkeypatch):
     assert (run["phase"], run["track"]) == ("second", "open")
     assert "No such task" in terminal.run("submit", f"http://{terminal.host}/tasks/other/", "run.tsv").err
     assert terminal.run("submit", f"http://{terminal.host}/", "run.tsv").status == 2
+    world.task.teams.update(status="pending")
+    assert "is for approved teams" in error("--track", "main", "--phase", "second")
     terminal.sign_in(new_user("loner"))
     assert "in no team" in error()
     monkeypatch.setenv("NERBOARD_TOKEN", "revoked")
