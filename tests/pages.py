@@ -9,6 +9,7 @@ def pages_of(slug, run_id, subtask, overall=None):
     boards = [one, *([f"?overall={overall}"] if overall else [])]
     visitor = [
         "",
+        "questions/",
         "leaderboard/",
         *(f"leaderboard/{each}" for each in boards),
         f"leaderboard/changes/{one}",
@@ -20,7 +21,7 @@ def pages_of(slug, run_id, subtask, overall=None):
     team = [
         "",
         *(f"leaderboard/{each}" for each in boards),
-        *("data/", "submit/", "history/", "team/"),
+        *("data/", "submit/", "history/", "team/", "questions/"),
         f"runs/{run_id}/",
         f"analysis/runs/{run_id}/",
     ]
@@ -28,7 +29,7 @@ def pages_of(slug, run_id, subtask, overall=None):
     managing = [
         *("", "settings/", "subtasks/", "phases/", "teams/", "runs/", "runs/upload/", "log/", "exports/"),
         *(f"{each}{one}" for each in ("data/", "phases/test/", "phases/test/references/")),
-        "phases/test/results/",
+        *("phases/test/results/", "questions/"),
     ]
     return [
         ("visitor", "/"),

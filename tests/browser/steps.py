@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 PASSWORD = "a long test password"
+PHONE = {"width": 360, "height": 740}
 
 
 def click(page, name):
@@ -11,6 +12,13 @@ def click(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def become(page, site, reader):
+    """Sign in as one of the readers of `scene.py`, without the form."""
+    key = "" if reader == "visitor" else site.scene["sessions"][reader]
+    page.context.add_cookies([{"name": "sessionid", "value": key, "url": site.url}])
+    return page
 
 
 def sign_up(page, name):
@@ -32,14 +40,6 @@ def sign_in(page, name, password=PASSWORD):
     click(page, "Sign In")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
     return page
-
-
-def allow_to_create_tasks(admin, name):
-    admin.goto(f"/admin/accounts/user/?q={name}")
-    admin.get_by_role("link", name=name).click()
-    admin.get_by_label("May create tasks").check()
-    click(admin, "Save")
-    expect(admin.get_by_text("was changed successfully")).to_be_visible()
 
 
 def choose_file(page, label, content, name="file.tsv"):
@@ -76,3 +76,9 @@ def download(page, name):
     with page.expect_download() as started:
         follow(page, name)
     return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def hint(box, side="::after"):
+    """The arrow with which a box shows that it goes on, or nothing."""
+    content = box.evaluate("(box, side) => getComputedStyle(box, side).content", side)
+    return "" if content == "none" else content.split('"')[1]

@@ -28,7 +28,8 @@ api = API(
     urls_namespace="api",
     description="Make a token on your account page. Without one you see what a visitor sees.",
     auth=[Token(), visitor],
-    docs=Swagger(settings={"validatorUrl": None}),  # the default sends the schema's address to another host
+    # The validator gets the schema's address at another host, and deep links confuse screen readers.
+    docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
 )
 for router in (tasks.router, runs.router, results.router):
     api.add_router("", router)
