@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.names import SUBTASKS
 from tests.live.identity_provider import identity_provider
 from tests.live.servers import site_on
 from tests.needs import lacking
@@ -35,7 +36,7 @@ def site(chromium, tmp_path_factory):
     with identity_provider() as provider:
         options = {"settings": "tests.browser.settings", **provider.variables}
         with site_on("embedded", tmp_path_factory.mktemp("browser"), **options) as site:
-            built = "scene.build('task', ['German', 'French', 'Newspapers of the nineteenth century, in Italian'])"
+            built = f"scene.build('task', {SUBTASKS})"
             script = f"import json; from tests.browser import scene; print(json.dumps({built}))"
             site.scene, site.provider = json.loads(site.python(script)), provider
             yield site.start()

@@ -42,7 +42,7 @@ def faults_of(page):
     faults = page.evaluate(RUN_AXE, {"rules": {rule: {"enabled": False} for rule in MILD_RULES}})
     if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
         faults.append(f"wide: {width} pixels")
-    if page.locator("a[href*='//example.org']").count():
+    if page.evaluate("[...document.links].some((link) => link.host === 'example.org')"):
         faults.append("markup: a name has become a link")
     page.emulate_media(color_scheme="dark")
     faults += [f"dark {each}" for each in page.evaluate(RUN_AXE, {"runOnly": COLOUR_RULES})]

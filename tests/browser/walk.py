@@ -22,6 +22,14 @@ FLEETING = [
     "500",
     *(f"socialaccount/{name}" for name in ("authentication_error", "leaving", "signup")),
 ]
+# Playwright's own ways to wait first load a large script into each page.
+WAIT_FOR_PLOTS = """async () => {
+    const unfinished = "[hx-headers], .plot:not([data-drawn], details:not([open]) *)";
+    for (const end = Date.now() + 60_000; document.querySelector(unfinished); ) {
+        if (Date.now() > end) throw new Error(`gave up waiting for ${location}`);
+        await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+}"""
 
 
 class Stop(NamedTuple):
@@ -127,9 +135,7 @@ def visit(page, site, stop):
 
 
 def wait_for_plots(page):
-    page.wait_for_function(
-        "() => !document.querySelector('[hx-headers], .plot:not([data-drawn], details:not([open]) *)')"
-    )
+    page.evaluate(WAIT_FOR_PLOTS)
 
 
 def page_templates():
