@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
-from os.path import commonprefix
 
 from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
@@ -40,12 +39,18 @@ def _entry(dictionary: Dictionary, word: str) -> str:
     return "".join("-" if (lemma := dictionary.get(form)) is None else "LF"[lemma != form] for form in forms)
 
 
+def _ending(form: str, lemma: str) -> str:
+    """The form from its first letter that differs from the lemma's."""
+    differing = (place for place, (one, other) in enumerate(zip(form, lemma, strict=False)) if one != other)
+    return form[next(differing, len(lemma)) :]
+
+
 def _paradigms(dictionary: Dictionary, lemmas: set[str]) -> dict[str, str]:
     """The endings that each lemma takes. Names inflect in few and typical ways."""
     endings: dict[str, set[str]] = defaultdict(set)
     for form, lemma in dictionary.items():
         if lemma in lemmas:
-            endings[lemma].add(form[len(commonprefix([form, lemma])) :])  # noqa: RUF071 (words, not paths)
+            endings[lemma].add(_ending(form, lemma))
     return {lemma: " ".join([str(lemma[0].isupper()), *sorted(found)]) for lemma, found in endings.items()}
 
 
