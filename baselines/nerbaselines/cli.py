@@ -101,7 +101,8 @@ def _tag(options: Namespace) -> None:
         with replacing(options.output) as file:
             file.write(nerscore.write(run, options.to))
     tell("warning", nerscore.losses(run, options.to or nerscore.usual_format(run)))
-    print(f"Wrote {options.output}: {len(run.spans):,} entities in {run.token_count:,} tokens")
+    entities = nerscore.counted(len(run.spans), "entity", "entities")
+    print(f"Wrote {options.output}: {entities} in {nerscore.counted(run.token_count, 'token')}")
 
 
 def _refuse_overwriting(output: Path, inputs: Sequence[Path | None]) -> None:

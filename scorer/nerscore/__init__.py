@@ -88,6 +88,7 @@ if TYPE_CHECKING:
     from nerscore.metrics.scores import SpanScore as SpanScore
     from nerscore.problems import Problem as Problem
     from nerscore.problems import Refusal as Refusal
+    from nerscore.problems import counted as counted
     from nerscore.problems import listed as listed
     from nerscore.problems import refusal as refusal
     from nerscore.problems import visible as visible
@@ -147,7 +148,7 @@ _MODULES = {
     "metrics.matchers": "MATCHERS Matcher Outcomes",
     "metrics.metric": "Metric",
     "metrics.scores": "Accuracy Score SpanScore",
-    "problems": "Problem Refusal listed refusal visible",
+    "problems": "Problem Refusal counted listed refusal visible",
     "schemes.builtin": "SCHEMES find_scheme read_scheme",
     "schemes.definition": "scheme_from_values scheme_values write_scheme",
     "schemes.scheme": "Scheme",

@@ -11,8 +11,8 @@ def summary_of(file: Gold | Dataset) -> str:
     if not file.arrays:
         return f"{file.file_name} is uploaded."
     corpus = file.corpus()
-    raw_counts = "{tokens:,} words, {entities:,} entities".format(**file.statistics)
-    summary = f"{file.file_name} was read as {raw_counts if corpus.text.is_raw else file.counts}."
+    counts = file.tokens_and_entities("word") if corpus.text.is_raw else file.counts
+    summary = f"{file.file_name} was read as {counts}."
     summary += f" Its layout is {corpus.layout}." if corpus.layout else ""
     tokens = corpus.tokens() if file.encoding else []
     if words := list(dict.fromkeys(token for token in tokens if not token.isascii()))[:WORDS_SHOWN]:

@@ -123,7 +123,13 @@ class Reading(models.Model):
 
     @property
     def counts(self) -> str:
-        return "{sentences:,} sentences, {tokens:,} tokens, {entities:,} entities".format(**self.statistics)
+        sentences = nerscore.counted(self.statistics["sentences"], "sentence")
+        return f"{sentences}, {self.tokens_and_entities('token')}"
+
+    def tokens_and_entities(self, unit: str) -> str:
+        """Both counts in words. `unit` is what to call a token."""
+        tokens = nerscore.counted(self.statistics["tokens"], unit)
+        return f"{tokens}, {nerscore.counted(self.statistics['entities'], 'entity', 'entities')}"
 
     def read_upload(self) -> nerscore.Corpus:
         """The upload as the installed scorer reads it."""

@@ -7,6 +7,7 @@ from nerboard.backups.restoring import restore
 from nerboard.competitions.models import Task
 from nerboard.management.base import SiteCommand
 from nerboard.runs.models import Run
+from nerscore import counted
 
 
 class Command(SiteCommand):
@@ -17,4 +18,5 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         restore(file)
-        self.stdout.write(f"Restored {Task.objects.count()} tasks with {Run.objects.count()} runs.")
+        tasks, runs = counted(Task.objects.count(), "task"), counted(Run.objects.count(), "run")
+        self.stdout.write(f"Restored {tasks} with {runs}.")
