@@ -54,6 +54,11 @@ class System:
     attempts: Attempts | None = None
     description: Description | None = None
 
+    @property
+    def has_counts(self) -> bool:
+        """False for a paper's figures, and true for a run, even where its findings are hidden."""
+        return any("tp" in figures for figures in self.metrics.values())
+
     def figure(self, metric: str, name: str = "f1") -> float | None:
         """One of a metric's figures. An accuracy's value stands in for F1."""
         value = value_of(self.metrics, metric) if name == "f1" else self.metrics.get(metric, {}).get(name)
@@ -108,7 +113,7 @@ class Comparison:
         """The systems that have no figures under this metric because their runs are flat."""
         if metric.takes_flat_runs or not self.scheme.is_cnec:
             return []
-        return [each for each in self.runs.values() if each.figure(metric.name) is None]
+        return [each for _, each in self.places if each.has_counts and each.figure(metric.name) is None]
 
     def left_out(self, metric: Metric) -> str:
         """Sentences, with a space before them, that name the `flat_runs` and say why a table lacks them."""

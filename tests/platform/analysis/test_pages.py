@@ -53,6 +53,9 @@ def test_flat_and_nested_runs_are_browsed_side_by_side_under_a_metric_that_both_
     page = client_of(world.organizer).get(world.url(f"analysis/browser/?run={nested.pk}&beside={flat.pk}"))
     assert "under CoNLL" in page.content.decode()
     assert re.findall(r"(\d+) errors?<", page.content.decode()) == ["0", "1"]
+    world.set(detail=False)
+    world.phase.references.create(subtask=world.subtask, name="A paper", headline={"conll": {"f1": 50}})
+    assert "Left out: Flat. A flat run has supertypes only" in client_of().get(world.url("analysis/")).text
 
 
 def test_baselines_and_references_are_shown_unranked(contest):
