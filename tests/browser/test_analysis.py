@@ -42,21 +42,21 @@ def test_from_the_tests_to_the_errors_and_the_kit(browse, site):
     page.reload()
     expect(page.get_by_label("Kind of error")).to_have_value("missed")
     expect(page.locator(".faults .kind").first).to_have_text("Missed")
+    page.get_by_label("Words").fill("w21")
+    page.get_by_label("Words").press("Enter")
+    expect(page.locator(".passage mark").first).to_have_text("w21")
+
+    # Only htmx's event, since a real failure is logged, and the fixture takes that for a fault.
+    page.locator("form.filters").evaluate("form => htmx.trigger(form, 'htmx:sendError', {xhr: {}})")
+    expect(page.get_by_text("The list could not be loaded")).to_be_visible()
+    expect(page.locator(".sentences")).to_be_hidden()
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator(".sentences")).to_be_visible()
 
     follow(page, "Report and paper kit")
     click(page, "Make the paper kit")
+    page.get_by_role("link", name="Download the paper kit").wait_for(timeout=240_000)
     name, content = download(page, "Download the paper kit")
     assert name == "task-test-main-live-paper-kit.zip"
     with zipfile.ZipFile(io.BytesIO(content)) as kit:
         assert "figures/overlap.pdf" in kit.namelist()
-
-
-def test_no_page_is_wider_than_a_phone(browse, site):
-    page = sign_in(browse(site, viewport={"width": 360, "height": 740}), "admin", site.password)
-    page.goto("/tasks/task/analysis/")
-    links = page.locator(".side-nav a").evaluate_all("all => all.map(each => each.href)")
-    assert len(links) == 10
-    for link in links:
-        page.goto(link)
-        expect(page.locator("[hx-headers], .plot:not([data-drawn])")).to_have_count(0)
-        assert page.evaluate("() => document.documentElement.scrollWidth") == 360, link

@@ -51,3 +51,9 @@ def test_plots_follow_the_pages_colours_and_width(report):
     report.set_viewport_size({"width": 390, "height": 800})
     report.wait_for_function("() => document.querySelector('#intervals .main-svg').clientWidth < 390")
     assert report.evaluate("() => document.documentElement.scrollWidth") == 390
+
+    report.locator("#p-values summary").click()
+    report.locator("#p-values :is(.plot, .sheet)").evaluate_all("all => all.map(box => box.scrollTo(999, 0))")
+    assert report.locator("#p-values .sheet").evaluate("box => box.scrollLeft") > 0
+    for key in (".plot-key li", "thead .pinned-name", "tbody .pinned-number", "tbody th"):
+        assert 0 < report.locator(f"#p-values {key}").first.bounding_box()["x"] < 100, key
