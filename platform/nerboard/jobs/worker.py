@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from nerboard.jobs import broker
 from nerboard.jobs.attempts import run_next, stopping
-from nerboard.jobs.models import Heartbeat, Queue
+from nerboard.jobs.models import Heartbeat, Job, Queue
 from nerboard.jobs.scratch import remove_abandoned_folders
 from nerboard.memory import peak_memory, release_memory_when_idle
 
@@ -46,7 +46,7 @@ def work(queues: Sequence[str], *, is_replaceable: bool = False) -> None:
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     if is_replaceable:
         most = MOST_GROWTH * peak_memory()
-        task_postrun.connect(lambda **_: _end_above(most), weak=False)
+        task_postrun.connect(lambda **_: _end_above(most, queues), weak=False)
     threading.Thread(target=_beat, args=[queues], daemon=True).start()
     QuietWorker(
         app=app,
@@ -69,8 +69,9 @@ def _run_on_fresh_connection(queue: str) -> None:
         log.exception("a %s job could not be claimed or handed back", queue)
 
 
-def _end_above(most_memory: int) -> None:
-    if peak_memory() > most_memory:
+def _end_above(most_memory: int, queues: Sequence[str]) -> None:
+    """Not while jobs are queued up: each of a thousand rescorings would start a worker and load the gold."""
+    if peak_memory() > most_memory and Job.objects.ready().filter(queue__in=queues)[:2].count() < 2:
         os._exit(0)  # it holds no job now, and the sweep replaces a message that it may have taken
 
 
