@@ -38,14 +38,22 @@ def follow(tmp_path, monkeypatch, capsys):
     return follow_page
 
 
+@pytest.fixture
+def with_corpora(corpora, tmp_path):
+    for folder in corpora.iterdir():
+        (tmp_path / folder.name).symlink_to(folder)
+
+
 @pytest.mark.parametrize("page", ["formats.md", "offsets.md", "metrics.md", "schemes.md", "scorer.md"])
 def test_a_page_shows_what_its_commands_print(follow, page):
     assert follow(page)
 
 
-def test_each_recipe_gives_the_expected_figures_of_a_real_run(follow, corpora, tmp_path):
-    for folder in corpora.iterdir():
-        (tmp_path / folder.name).symlink_to(folder)
+def test_the_analysis_page_shows_what_a_comparison_of_real_runs_prints(follow, with_corpora):
+    assert follow("analysis.md")
+
+
+def test_each_recipe_gives_the_expected_figures_of_a_real_run(follow, with_corpora, corpora):
     known = {
         (entry["gold"], entry["run"]): entry.get("metrics")
         for name in ("expected.json", "expected-schemes.json")
