@@ -14,8 +14,7 @@ from tests.needs import lacking
 # The headless shell is the same engine without windows and menus, and far cheaper to run.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# No page lives long enough to repay an optimizing compiler.
-LEAN = ["--disable-gpu", "--disable-software-rasterizer", "--js-flags=--no-opt --no-maglev"]
+LEAN = ["--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=30_000)
 
 

@@ -74,7 +74,9 @@ def test_the_report(phone, browse, site, tmp_path):
 
 def test_the_checks_can_fail(phone, site):
     page = phone(site)
-    page.goto("/legal/")
+    for path in ("/privacy/", "/legal/"):  # the second is loaded as nearly all pages of the walk are
+        walk.visit(page, site, walk.Stop("visitor", path))
+    assert (page.title().startswith("Legal"), faults_of(page)) == (True, [])
     page.locator("main").evaluate(
         """main => main.innerHTML = `<input style="width: 30rem"><p style="color: #222">Lost in the dark</p>
             <a href="https://example.org">link</a>`"""

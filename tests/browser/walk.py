@@ -22,6 +22,19 @@ FLEETING = [
     "500",
     *(f"socialaccount/{name}" for name in ("authentication_error", "leaving", "signup")),
 ]
+# The page is parsed and its scripts run as usual. But a window that stays keeps axe-core compiled and warm.
+LOAD_IN_SAME_WINDOW = """async (path) => {
+    const answer = await fetch(path);
+    const html = await answer.text();
+    history.replaceState(null, "", answer.url);
+    document.open();
+    const loaded = new Promise((resolve) => addEventListener("load", resolve));
+    document.write(html);
+    document.close();
+    await loaded;
+    scrollTo(0, 0);
+    return answer.status;
+}"""
 # Playwright's own ways to wait first load a large script into each page.
 WAIT_FOR_PLOTS = """async () => {
     const unfinished = "[hx-headers], .plot:not([data-drawn], details:not([open]) *)";
@@ -128,7 +141,11 @@ def _first_reader(site, path):
 def visit(page, site, stop):
     """Bring up the page, complete with its plots."""
     become(page, site, stop.reader)
-    assert page.goto(stop.path).status == stop.status, stop
+    if stop.then or page.url == "about:blank":
+        status = page.goto(stop.path).status
+    else:
+        status = page.evaluate(LOAD_IN_SAME_WINDOW, stop.path)
+    assert status == stop.status, stop
     if stop.then:
         stop.then(page)
     wait_for_plots(page)
