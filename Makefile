@@ -10,12 +10,12 @@ run: $(VENV)/installed
 	exec $(BIN)/nerboard serve --demo --port $(PORT)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 # Without the slowest parts, which test what pages say and what models learn, not how it is stored.
 SLOWEST = leaks test_project.py test_query_counts.py analysis/test_unusual_boards.py training/test_baselines.py
 test-postgresql: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --postgresql tests/platform \
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --postgresql tests/platform \
 		$(addprefix --ignore=tests/platform/,$(SLOWEST))
 
 test-installing: $(VENV)/installed-dev

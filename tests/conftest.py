@@ -12,8 +12,14 @@ settings.load_profile("seeded")
 WAITING_FOLDERS = ["faults", "live", "releases", "browser"]
 
 
-@pytest.hookimpl(trylast=True)  # pytest-django puts its own tests first
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
+    if config.pluginmanager.hasplugin("xdist"):
+        for item in items:
+            # One process takes all tests that share a site: those of a file, and all that use the browser.
+            group = "browser" if item.path.parent.name == "browser" else item.nodeid.partition("::")[0]
+            item.add_marker(pytest.mark.xdist_group(group))
+    yield  # pytest-django puts its own tests first
     order = {name: position for position, name in enumerate(WAITING_FOLDERS)}
     items.sort(key=lambda item: order.get(item.path.parent.name, len(order)))
 
