@@ -172,7 +172,7 @@ def use_the_results(reader, team):
 
 
 def test_the_tutorial_leads_from_make_run_to_a_published_result(browse, tmp_path):
-    with site_on("embedded", tmp_path, settings="tests.live.clock_settings") as site:
+    with site_on("embedded", tmp_path, settings="tests.browser.settings") as site:
         reader = Reader(site)
         reader.start_the_site()
         reader.type_commands(4)
