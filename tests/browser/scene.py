@@ -1,7 +1,8 @@
-"""A small task with something on every page, under the most awkward names. Run in the site's shell."""
+"""The tasks of the browser tests' site. They are built in its shell."""
 
 from django.utils import timezone
 
+import nerscore
 from nerboard.analysis import watch
 from nerboard.competitions.creation import create_task, split_into_closed_and_open
 from nerboard.competitions.datasets import add_dataset
@@ -12,13 +13,14 @@ from nerboard.competitions.teams import invitation_path, renew_invitation
 from nerboard.competitions.uploads import Incoming
 from nerboard.results.publication import draft_revision, fingerprint, revise
 from tests.browser.names import LINK, LONG_RUN_NAME, SCRIPT, TEAMS
+from tests.comparison.made_up import contestants
 from tests.platform.overall.cup import text_of
 from tests.platform.world import DAY, World, client_of, new_user, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
 
 
 def build(slug, subtask_names):
-    """The values of its addresses' parameters, and a session for each reader."""
+    """The ids and readers' sessions of a new task, which has something on every page and awkward names."""
     world = World(slug, text_of("main"), detail=True)
     task = world.task
     Task.objects.filter(pk=task.pk).update(
@@ -108,3 +110,11 @@ def _publish_test(world, teams, subtasks):
     revise(world.phase, "Adds a paper", fingerprint(draft_revision(world.phase)), world.organizer)
     world.task.tracks.filter(slug="open").update(name="Open data")
     return runs[: len(teams)]
+
+
+def build_duel(slug):
+    """A task with a good and a bad run, which the site's own workers have yet to score and analyse."""
+    gold, runs = contestants("germeval", [0.9, 0.3])
+    world = World(slug, nerscore.write(gold), detail=True)
+    for name, run in zip(("Kestrel", "007"), runs, strict=True):
+        world.submit(world.team(name), nerscore.write(run), score=False)
