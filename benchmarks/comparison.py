@@ -52,43 +52,26 @@ def _statistics(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int)
     strict_only = _under(replace(gold.scheme, metrics=(strict,)), gold, runs[:50])
 
     expected, predicted = tag_lists(str(GOLD)), tag_lists(str(REAL_RUNS[0]))
-    work: dict[str, tuple[Callable[[], object], str]] = {
+    work: dict[str, Callable[[], object]] = {
         # As long as the work that it is compared with, so that a busy machine slows both alike.
-        SEQEVAL: (lambda: [f1_score(expected, predicted) for _ in range(5)], ""),
-        "50 systems: strict intervals, and 1,225 pairs at 10,000 trials": (
-            partial(_intervals_and_tests, strict_only, 10_000),
-            "under 5",
+        SEQEVAL: lambda: [f1_score(expected, predicted) for _ in range(5)],
+        "50 systems: strict intervals, and 1,225 pairs at 10,000 trials": partial(
+            _intervals_and_tests, strict_only, 10_000
         ),
-        "50 systems: the same with intervals for all five metrics": (
-            partial(intervals_and_tests, 50, 10_000),
-            "",
+        "50 systems: the same with intervals for all five metrics": partial(intervals_and_tests, 50, 10_000),
+        "50 systems: all intervals, and the default 49,000 trials": partial(intervals_and_tests, 50, None),
+        "200 systems: all intervals, and 19,900 pairs at 10,000 trials": partial(
+            intervals_and_tests, 200, 10_000
         ),
-        "50 systems: all intervals, and the default 49,000 trials": (
-            partial(intervals_and_tests, 50, None),
-            "",
-        ),
-        "200 systems: all intervals, and 19,900 pairs at 10,000 trials": (
-            partial(intervals_and_tests, 200, 10_000),
-            "",
-        ),
-        "200 systems: all intervals, and the default 50,000 trials": (
-            partial(intervals_and_tests, 200, None),
-            "under 20 times the default for 50",
-        ),
-        "100 systems: overlap matrix": (partial(nerscore.overlap, [*runs[:100], gold]), "under 1"),
-        "100 systems: overlap matrix and dendrogram": (lambda: finders.find_overlap(inputs(100)), ""),
-        "50 systems: errors by kind, length and class": (lambda: finders.find_errors(inputs(50)), ""),
-        "50 systems: vote, oracle and level combinations": (
-            lambda: finders.find_combinations(inputs(50)),
-            "",
-        ),
+        "200 systems: all intervals, and the default 50,000 trials": partial(intervals_and_tests, 200, None),
+        "100 systems: overlap matrix": partial(nerscore.overlap, [*runs[:100], gold]),
+        "100 systems: overlap matrix and dendrogram": lambda: finders.find_overlap(inputs(100)),
+        "50 systems: errors by kind, length and class": lambda: finders.find_errors(inputs(50)),
+        "50 systems: vote, oracle and level combinations": lambda: finders.find_combinations(inputs(50)),
     }
-    seconds = best_seconds({name: function for name, (function, _) in work.items()}, rounds)
-    rows = [
-        (name, round(1000 * best), 5 * best / seconds[SEQEVAL], work[name][1])
-        for name, best in seconds.items()
-    ]
-    return Table("In one process", ("Work", "Time (ms)", "seqeval scorings", "Target"), rows)
+    seconds = best_seconds(work, rounds)
+    rows = [(name, round(1000 * best), 5 * best / seconds[SEQEVAL]) for name, best in seconds.items()]
+    return Table("In one process", ("Work", "Time (ms)", "seqeval scorings"), rows)
 
 
 def _averages(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int) -> Table:
@@ -103,8 +86,8 @@ def _averages(gold: nerscore.Corpus, runs: list[nerscore.Corpus], rounds: int) -
     rows = []
     for trials in (10_000, 49_000):
         micro, macro = seconds[f"micro {trials}"], seconds[f"classes {trials}"]
-        rows.append((trials, round(1000 * micro), round(1000 * macro), macro / micro, "at most 10"))
-    columns = ("Trials", "Micro (ms)", "Macro (ms)", "Macro / micro", "Target")
+        rows.append((trials, round(1000 * micro), round(1000 * macro), macro / micro))
+    columns = ("Trials", "Micro (ms)", "Macro (ms)", "Macro / micro")
     return Table("Intervals and tests for 50 systems and 33 classes", columns, rows)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 import nerscore
 from benchmarks.timing import CORPORA
+from nerscore.arrays import Ints
 
 FOLDER = CORPORA / "germeval2014"
 GOLD = FOLDER / "NER-de-test.tsv"
@@ -18,15 +19,30 @@ def blended_runs(gold: nerscore.Corpus, count: int) -> list[nerscore.Corpus]:
 
 def blend(sources: list[nerscore.Corpus], count: int, seed: int = 1) -> Iterator[nerscore.Corpus]:
     """Runs that each take every sentence from the gold or a real run, in proportions of their own."""
-    gold, generator = sources[0], np.random.default_rng(seed)
-    for _ in range(count):
-        shares = generator.dirichlet([1, 3, 1, 1, 1])
-        chosen = generator.choice(len(sources), gold.sentence_count, p=shares)
+    gold = sources[0]
+    for chosen in _choices(gold.sentence_count, count, seed):
         parts = [
             source.spans.take(chosen[gold.text.sentences_of(source.spans.start)] == index)
             for index, source in enumerate(sources)
         ]
         yield gold.with_spans(nerscore.Spans.concatenated(parts))
+
+
+def blended_files(copies: int, count: int) -> Iterator[bytes]:
+    """The files of such runs, on so many copies of the test set."""
+    gold = nerscore.read_gold(GOLD)
+    sources = [gold, *(gold.with_spans(nerscore.read_run(path, gold).spans) for path in REAL_RUNS)]
+    sentences = [nerscore.write(source).strip().split(b"\n\n") * copies for source in sources]
+    for chosen in _choices(copies * gold.sentence_count, count):
+        yield b"\n\n".join(sentences[source][i] for i, source in enumerate(chosen.tolist())) + b"\n"
+
+
+def _choices(sentences: int, count: int, seed: int = 1) -> Iterator[Ints]:
+    """For each run, the source of each sentence: 0 for the gold, and from 1 the real runs."""
+    generator = np.random.default_rng(seed)
+    for _ in range(count):
+        shares = generator.dirichlet([1, 3, 1, 1, 1])
+        yield generator.choice(len(shares), sentences, p=shares)
 
 
 def with_33_classes(corpus: nerscore.Corpus) -> nerscore.Corpus:
