@@ -29,7 +29,7 @@ SILENT_AFTER = timedelta(seconds=30)
 MOST_GROWTH = 3
 
 
-class QuietWorker(Worker):
+class QuietWorker(Worker):  # type: ignore[misc]
     def set_process_status(self, info: str) -> None:
         """Nothing: Celery would replace the title under which `ps` shows the queues."""
 
