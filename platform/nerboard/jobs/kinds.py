@@ -71,7 +71,7 @@ def _next_turn(queue: Queue, owner: str) -> int:
 def retry(job: Job) -> None:
     if Job.objects.filter(pk=job.pk, state=Job.State.FAILED).delete()[0]:
         KINDS[job.kind].revive(job)
-        KINDS[job.kind].enqueue([job.subject], job.task_id)
+        KINDS[job.kind].enqueue([job.subject], job.task_id, owner=job.owner)
 
 
 def chore(function: Callable[[], None]) -> Callable[[], None]:

@@ -5,6 +5,7 @@ import json
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from nerboard.accounts.models import User
@@ -18,7 +19,8 @@ from nerboard.pages.zones import written
 from nerboard.results.contents import PART_CONTENTS, PHASE_CONTENTS, LivePhase, keep_training_data
 from nerboard.results.models import Revision, RevisionPart
 from nerboard.results.overall_rankings import OverallRanking
-from nerboard.runs.rescoring import RESCORE
+from nerboard.runs.models import Run
+from nerboard.runs.rescoring import RESCORE, flagged_runs, has_rescoring_jobs
 from nerboard.runs.scoring import SCORE
 
 # Time for a web process to store a punctual upload, or to report that it still holds one.
@@ -40,7 +42,7 @@ def waiting_for(phase: Phase) -> str:
             return "uploads that arrived in time to be stored"
     if phase.task.gold_requests.changing_boards().filter(evaluations__phase=phase).exists():
         return "a change of the gold to be applied"
-    if any(each.is_rescoring for each in phase.evaluation_list):
+    if any(each.is_rescoring for each in phase.evaluation_list) or has_rescoring_jobs(phase):
         return "the rescoring to finish"
     if phase.runs.pending().exists():
         return "the last runs to be scored"
@@ -48,10 +50,11 @@ def waiting_for(phase: Phase) -> str:
 
 
 def failures(phase: Phase) -> int:
-    """Runs that would count, had the site not failed to score them."""
+    """How many runs might count, had the site not failed to score them on the gold in use."""
     failed = Job.objects.filter(state=Job.State.FAILED, kind__in=[SCORE.name, RESCORE.name])
     runs = phase.runs.filter(pk__in=failed.values("subject"), withdrawn_at=None, disqualified_for="")
-    return runs.filter(team__kind=Team.Kind.PARTICIPANT).count()
+    lacks_score = Q(status=Run.Status.FAILED) | Q(pk__in=flagged_runs(phase.evaluation_list))
+    return runs.filter(lacks_score, team__kind=Team.Kind.PARTICIPANT).count()
 
 
 def draft_revision(phase: Phase) -> Revision:

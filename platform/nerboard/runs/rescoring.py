@@ -20,7 +20,7 @@ from nerboard.jobs.kinds import JobKind, chore
 from nerboard.jobs.models import Job, Queue
 from nerboard.jobs.work import mail
 from nerboard.runs.models import Run, Score
-from nerboard.runs.scoring import measure, score_of
+from nerboard.runs.scoring import lock_run_of, measure, score_of
 
 NOT_RESCORED = [{"line": None, "message": "The site failed to rescore this run. An organizer can try again."}]
 SHIFTED = "the text of document {!r} was corrected, so the offsets of this run no longer mark the same words"
@@ -81,6 +81,15 @@ def flagged_runs(evaluations: Iterable[Evaluation]) -> QuerySet[Run]:
     return Run.objects.standing().filter(pk__in=Score.objects.flags(evaluations).values("run")).order_by("pk")
 
 
+def has_rescoring_jobs(phase: Phase) -> bool:
+    """Whether a run waits to be rescored. One that is tried again does so after its board has switched."""
+    return _unfinished_jobs().filter(subject__in=phase.runs.values("pk")).exists()
+
+
+def _unfinished_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED)
+
+
 def _target_scores(evaluation: Evaluation) -> QuerySet[Score]:
     gold_id = evaluation.next_gold_id or evaluation.gold_id or 0
     return Score.objects.filter(gold_id=gold_id, scorer_version=nerscore.SCORER_VERSION)
@@ -90,7 +99,7 @@ def _catch_up(evaluation: Evaluation) -> None:
     """Queue what the locked evaluation still lacks or, if that is nothing, switch its board."""
     missing, task = runs_to_rescore(evaluation), evaluation.phase.task
     if missing.exists():
-        queued = Job.objects.filter(kind=RESCORE.name).exclude(state=Job.State.FAILED).values("subject")
+        queued = _unfinished_jobs().values("subject")
         RESCORE.enqueue(missing.exclude(pk__in=queued).values_list("pk", flat=True), task.pk)
     elif evaluation.is_rescoring and _may_switch(evaluation) and (gold := evaluation.newest_gold):
         aligned = Score.objects.at([evaluation]).filter(headline__isnull=False)
@@ -205,7 +214,7 @@ def _score_as_accepted(earlier: Score, gold: Gold, problem: str) -> Score:
 
 def _flag(job: Job) -> None:
     """One run that cannot be rescored is flagged, so that it does not hold back the whole board."""
-    run = Run.objects.get(pk=job.subject)
+    run = lock_run_of(job)
     gold = run.evaluation.newest_gold
     run.scores.get_or_create(
         gold=gold, scorer_version=nerscore.SCORER_VERSION, defaults={"problems": NOT_RESCORED}
@@ -215,7 +224,7 @@ def _flag(job: Job) -> None:
 
 
 def _unflag(job: Job) -> None:
-    run = Run.objects.get(pk=job.subject)
+    run = lock_run_of(job)
     _target_scores(run.evaluation).filter(run=run, headline__isnull=True).delete()
 
 

@@ -106,15 +106,22 @@ def _store(run: Run, measured: list[Measured]) -> None:
     run.save(update_fields=["status", "warnings", "layout", "predictions", "problems"])
 
 
-def _give_up(job: Job) -> None:
-    Run.objects.filter(pk=job.subject).update(status=Run.Status.FAILED)
+def lock_run_of(job: Job) -> Run:
+    """The run that a job is for, under its phase's lock, so that no publication overlooks the change."""
     run = Run.objects.get(pk=job.subject)
+    Phase.objects.lock(run.phase_id, [run.subtask_id])
+    return run
+
+
+def _give_up(job: Job) -> None:
+    run = lock_run_of(job)
+    Run.objects.filter(pk=run.pk).update(status=Run.Status.FAILED)
     run.task.log(None, f"Scoring {run} failed: {job.error}")
     mail([*run.team.addresses(), *run.task.addresses()], "run_failed", run=run)
 
 
 def _revive(job: Job) -> None:
-    Run.objects.filter(pk=job.subject).update(status=Run.Status.QUEUED)
+    Run.objects.filter(pk=lock_run_of(job).pk).update(status=Run.Status.QUEUED)
 
 
 SCORE = JobKind("score", Queue.SCORE, _score_new_run, _give_up, _revive)

@@ -4,6 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+import nerscore
 from nerboard.competitions.models import Subtask, Team
 from nerboard.errors import NotAllowed
 from nerboard.jobs.kinds import retry
@@ -11,6 +12,7 @@ from nerboard.jobs.models import Job
 from nerboard.organizing.structure import extend_deadline
 from nerboard.results import publication
 from nerboard.runs.standing import disqualify
+from tests.platform.jobs.test_attempts import crash
 from tests.platform.world import DAY, World, body, client_of, work_off
 from tests.texts import GOLD, run_missing
 
@@ -126,6 +128,24 @@ def test_a_set_time_waits_for_a_run_that_the_site_failed_to_score(contest):
     retry(Job.objects.get(kind="score"))
     work_off()
     assert (1, "Unlucky") in contest.ranking()
+
+
+@pytest.mark.parametrize("remedy", ["trying again", "another correction"])
+def test_a_set_time_waits_until_runs_that_failed_to_be_rescored_have_a_score(contest, monkeypatch, remedy):
+    with monkeypatch.context() as patch:
+        patch.setattr(nerscore, "score", crash)
+        contest.fix_gold(run_missing(1))
+    contest.close()
+    contest.set(publish_at=timezone.now())
+    work_off()
+    assert contest.phase.published_at is None
+    if remedy == "trying again":
+        for job in Job.objects.filter(kind="rescore"):
+            retry(job)
+    else:
+        contest.fix_gold(GOLD, rescore=False)
+    work_off()
+    assert (contest.board().revision_name, contest.ranking()) == ("1", FINAL)
 
 
 def test_a_time_that_has_passed_does_not_publish(contest):
