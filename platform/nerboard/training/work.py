@@ -6,6 +6,8 @@ import select
 import subprocess
 from pathlib import Path
 
+from django.db import transaction
+
 import nerscore
 from nerbaselines import BaselineError
 from nerboard import storage
@@ -44,11 +46,13 @@ def _train_and_submit(attempt: Attempt) -> None:
         runs = {gold: (folder / f"{gold.pk}.run").read_bytes() for gold in golds}
         model = baseline.model or storage.store(baseline.task_id, model_file.read_bytes())
     # From here on it is too late to cancel, and a repeat of the job only submits what is missing.
-    if not attempt.held().exists() or not active.update(model=model, percent=100, stage="Submitting"):
-        raise Superseded
+    with storage.discarding_on(Superseded, "" if baseline.model else model):
+        if not attempt.held().exists() or not active.update(model=model, percent=100, stage="Submitting"):
+            raise Superseded
+    _retire_earlier(baseline)
     _submit(baseline, runs)
     with attempt.finishing():
-        if _golds_to_tag(baseline.subtask) == golds:
+        if _have_same_texts(_golds_to_tag(baseline.subtask), golds):
             active.update(state=Baseline.State.DONE, stage="")
         else:
             BASELINE.enqueue([baseline.pk], baseline.task_id)
@@ -57,6 +61,22 @@ def _train_and_submit(attempt: Attempt) -> None:
 def _golds_to_tag(subtask: Subtask) -> list[Gold]:
     evaluations = subtask.evaluations.select_related("gold", "next_gold").order_by("phase")
     return [gold for each in evaluations if (gold := each.newest_gold)]
+
+
+def _have_same_texts(golds: list[Gold], others: list[Gold]) -> bool:
+    return golds == others and [each.text_columns for each in golds] == [each.text_columns for each in others]
+
+
+@transaction.atomic
+def _retire_earlier(baseline: Baseline) -> None:
+    """Delete the models that this one replaces, with their jobs, whose runs would displace its own."""
+    earlier = baseline.subtask.baselines.filter(recipe=baseline.recipe, pk__lt=baseline.pk)
+    Job.objects.filter(kind=BASELINE.name, subject__in=earlier.values("pk")).delete()
+    models = list(earlier.values_list("model", flat=True))
+    earlier.unfinished().update(state=Baseline.State.CANCELLED, stage="")
+    earlier.filter(state__in=Baseline.ACTIVE).update(state=Baseline.State.DONE, stage="")
+    earlier.update(model="")
+    transaction.on_commit(lambda: storage.discard(*models))
 
 
 def _fill_folder(folder: Path, baseline: Baseline, golds: list[Gold]) -> Path:

@@ -1,16 +1,22 @@
+import json
 import random
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from django.core.files.storage import default_storage
 
 import nerscore
 from nerboard import storage
 from nerboard.competitions.datasets import add_dataset
+from nerboard.competitions.models import Gold
 from nerboard.competitions.uploads import Incoming
 from nerboard.demo.german import GERMAN
 from nerboard.training import work
+from nerboard.training.baselines import tag_again
+from nerboard.training.models import Baseline
 from tests.platform.world import World, body, client_of, decide, upload_gold, work_off
 
 TEST, TRAIN, LATER = map(nerscore.write, GERMAN.splits([30, 60, 20], random.Random(1)))
@@ -95,6 +101,58 @@ def test_a_second_click_does_not_train_twice(world):
     train(world)
     assert "already being trained" in train(world)
     assert world.task.jobs.filter(kind="baseline").count() == 1
+
+
+@pytest.fixture
+def children(monkeypatch):
+    """In place of a training, the first model finds nothing and the second everything. Lists the folders."""
+    folders = []
+
+    def train_and_tag(folder, attempt):
+        folders.append(folder)
+        model = Path(json.loads((folder / "job.json").read_text())["model_file"])
+        if not model.exists():
+            model.write_text("second" if Baseline.objects.count() > 1 else "first")
+        gold = nerscore.read_gold(TEST)
+        run = gold if model.read_text() == "second" else gold.without_labels()
+        for text in folder.glob("*.text"):
+            text.with_suffix(".run").write_bytes(nerscore.write(run))
+
+    monkeypatch.setattr(work, "_watch_child", train_and_tag)
+    return folders
+
+
+def test_a_new_model_takes_the_place_of_the_old_even_if_that_waits_to_tag(
+    world, children, django_capture_on_commit_callbacks
+):
+    train(world)
+    work_off()
+    old_model = world.task.baselines.get().model
+    train(world)
+    tag_again(world.task)  # as a corrected gold does while the new one is being trained
+    with django_capture_on_commit_callbacks(execute=True):
+        work_off()
+    assert world.board().rows[0].figure("strict") == 100
+    assert [(each.state, bool(each.model)) for each in world.task.baselines.all()] == [
+        ("done", True),
+        ("done", False),
+    ]
+    assert not default_storage.exists(old_model)
+
+
+def test_a_text_that_changes_during_a_training_is_tagged_again(world, children, monkeypatch):
+    submit = work._submit
+
+    def change_then_submit(*arguments):
+        Gold.objects.update(text_columns=[0])
+        monkeypatch.setattr(work, "_submit", submit)
+        submit(*arguments)
+
+    monkeypatch.setattr(work, "_submit", change_then_submit)
+    monkeypatch.setattr(Gold, "text", lambda gold: gold.corpus().without_labels())
+    train(world)
+    work_off()
+    assert len(children) == 2
 
 
 def test_the_command_on_the_data_page_gives_the_sites_run_at_home(world, tmp_path):
