@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.db import transaction
 from django.template.loader import render_to_string
+from django.utils.crypto import salted_hmac
 
+from nerboard.environment import url_host
 from nerboard.jobs.attempts import Attempt
 from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Mail, Queue
@@ -33,11 +36,18 @@ def queue_mail(addresses: Iterable[str], subject: str, body: str) -> None:
 
 
 def _send(attempt: Attempt) -> None:
-    waiting = Mail.objects.filter(pk=attempt.subject)
-    for each in waiting:
-        send_mail(each.subject, each.body, None, [each.to])
+    for each in Mail.objects.filter(pk=attempt.subject):
+        EmailMessage(each.subject, each.body, to=[each.to], headers={"Message-ID": _message_id(each)}).send()
+        each.delete()  # even if this attempt has lost the job: the next must not send it again
     with attempt.finishing():
-        waiting.delete()
+        pass
+
+
+def _message_id(waiting: Mail) -> str:
+    """The same for each attempt, so that a mailbox can drop a mail that is repeated after a crash."""
+    identity = repr((waiting.pk, waiting.to, waiting.subject, waiting.body))
+    domain = url_host(str(urlsplit(settings.SITE_URL).hostname))
+    return f"<{salted_hmac('message id', identity).hexdigest()}@{domain}>"
 
 
 MAIL = JobKind("mail", Queue.BULK, _send, retry_after=timedelta(minutes=10))

@@ -8,6 +8,7 @@ from django.test import Client
 from nerboard.accounts.models import User
 from nerboard.jobs.attempts import run_next
 from nerboard.jobs.models import Job
+from nerboard.jobs.work import queue_mail
 from tests.platform.accounts.test_accounts import SIGN_UP
 from tests.platform.world import client_of, new_user, work_off
 
@@ -55,6 +56,35 @@ def test_an_account_mail_outlasts_a_mail_server_that_is_down_and_waits_between_a
     assert (Job.objects.get().failures, outbox) == (1, [])
     work_off()
     assert [mail.to for mail in outbox] == [["someone@example.org"]]
+
+
+def test_a_mail_goes_once_though_its_worker_is_told_to_stop_while_sending(outbox, monkeypatch):
+    send = EmailBackend.send_messages
+
+    def hand_back_and_send(*arguments):
+        monkeypatch.setattr(EmailBackend, "send_messages", send)
+        Job.objects.update(state="waiting")
+        return send(*arguments)
+
+    monkeypatch.setattr(EmailBackend, "send_messages", hand_back_and_send)
+    queue_mail(["someone@example.org"], "News", "Hello")
+    work_off()
+    assert (len(outbox), Job.objects.count()) == (1, 0)
+
+
+def test_a_mail_that_is_repeated_after_a_crash_keeps_its_message_id(outbox, monkeypatch):
+    send = EmailBackend.send_messages
+
+    def send_and_crash(*arguments):
+        monkeypatch.setattr(EmailBackend, "send_messages", send)
+        send(*arguments)
+        raise smtplib.SMTPServerDisconnected
+
+    monkeypatch.setattr(EmailBackend, "send_messages", send_and_crash)
+    queue_mail(["a@example.org", "b@example.org"], "News", "Hello")
+    work_off()
+    first, other, again = (mail.message()["Message-ID"] for mail in outbox)
+    assert first == again != other
 
 
 @pytest.mark.parametrize("path", ["/accounts/email/", "/accounts/password/reset/done/"])
