@@ -33,7 +33,8 @@ def delete_phase(phase: Phase, organizer: User) -> None:
 @transaction.atomic
 def delete_track(track: Track, organizer: User) -> None:
     _cancel_scoring(track.runs.all())
-    if not track.task.tracks.select_for_update().exclude(pk=track.pk):
+    _lock_with_phases(track.task)
+    if not track.task.tracks.exclude(pk=track.pk).exists():
         raise NotAllowed("A task needs at least one track.")
     parts = RevisionPart.objects.filter(revision__phase__task=track.task)
     if track.runs.filter(phase__published_at__isnull=False).exists() or any(
@@ -51,9 +52,7 @@ def delete_subtask(subtask: Subtask, organizer: User) -> None:
     task = subtask.task
     _cancel_scoring(subtask.runs.all())
     Job.objects.filter(kind=BASELINE.name, subject__in=subtask.baselines.values("pk")).delete()
-    task.lock()
-    for phase_id in task.phases.order_by("pk").values_list("pk", flat=True):
-        Phase.objects.locked(phase_id)
+    _lock_with_phases(task)
     if not task.subtasks.exclude(pk=subtask.pk).exists():
         raise NotAllowed("A task needs at least one subtask.")
     if RevisionPart.objects.filter(subtask=subtask).exists():
@@ -74,6 +73,12 @@ def lacking_golds(earlier: Phase, later: Phase) -> list[Gold]:
     used = {each.subtask_id for each in later.evaluations_with_gold}
     lacking = [each for each in earlier.evaluation_list if each.subtask_id not in used]
     return [each.newest_gold for each in lacking if each.newest_gold]
+
+
+def _lock_with_phases(task: Task) -> None:
+    task.lock()
+    for phase_id in task.phases.order_by("pk").values_list("pk", flat=True):
+        Phase.objects.lock(phase_id)
 
 
 def _cancel_scoring(runs: QuerySet[Run]) -> None:

@@ -40,14 +40,14 @@ def _open_phase_of(run: Run) -> Phase:
 
 @transaction.atomic
 def disqualify(run: Run, reason: str, organizer: User) -> None:
-    Phase.objects.locked(run.phase_id)
+    Phase.objects.lock(run.phase_id, [run.subtask_id])
     Run.objects.filter(pk=run.pk).update(disqualified_for=reason)
     run.task.log(organizer, f"Disqualified {run} of team {run.team}: {reason}")
 
 
 @transaction.atomic
 def restore(run: Run, reason: str, organizer: User) -> None:
-    Phase.objects.locked(run.phase_id)
+    Phase.objects.lock(run.phase_id, [run.subtask_id])
     Run.objects.filter(pk=run.pk).update(disqualified_for="")
     run.task.log(organizer, f"Restored {run} of team {run.team}: {reason}")
 
@@ -58,9 +58,9 @@ def correct_track(run: Run, track: Track, reason: str, organizer: User) -> None:
 
     All tracks share a quota, so that stays too. A revision keeps the run where it was published.
     """
-    if not Track.objects.select_for_update(no_key=True).filter(pk=track.pk):  # not while it is being deleted
+    Phase.objects.lock(run.phase_id, [run.subtask_id])
+    if not Track.objects.filter(pk=track.pk).exists():
         raise NotAllowed("That track has been deleted.")
-    Phase.objects.locked(run.phase_id, [run.subtask_id])
     run = Run.objects.get(pk=run.pk)
     if run.team.kind == Team.Kind.BASELINE:
         raise NotAllowed("A baseline has a run of its own in every track.")
@@ -77,7 +77,7 @@ def correct_track(run: Run, track: Track, reason: str, organizer: User) -> None:
 @transaction.atomic
 def score_again(run: Run, organizer: User) -> None:
     """For a file that was rejected through a fault of the gold. It keeps its time of receipt."""
-    Phase.objects.locked(run.phase_id)
+    Phase.objects.lock(run.phase_id, [run.subtask_id])
     if not Run.objects.filter(pk=run.pk, status=Run.Status.REJECTED).update(
         status=Run.Status.QUEUED, problems=[]
     ):

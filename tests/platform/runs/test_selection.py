@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from nerboard.competitions.teams import house_team
+from nerboard.organizing.structure import delete_track
 from nerboard.results import selection
 from nerboard.runs import standing
 from tests.texts import run_missing
@@ -41,3 +43,11 @@ def test_a_remembered_board_follows_every_change_to_its_runs(world, rule):
         change(rng.choice(world.task.runs.standing()))
         (runs,) = selection.counting_runs(world.phase, [selection.Candidates.of(world.evaluation)]).values()
         assert [run.run_id for run in runs] == expected()
+
+
+def test_a_remembered_board_loses_the_runs_of_a_deleted_track(world):
+    baseline, track = house_team(world.task, "baseline", "CRF"), world.task.tracks.create(slug="open")
+    world.submit(baseline, run_missing(1), track=track, by_organizers=True)
+    assert len(world.board().contents.entries) == 1
+    delete_track(track, world.organizer)
+    assert world.board().contents.entries == []
