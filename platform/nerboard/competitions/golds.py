@@ -119,6 +119,17 @@ def columns_to_offer(gold: nerscore.Corpus) -> range:
     return range(0 if gold.text.format == "hipe" else len(gold.columns))
 
 
+def save_text_columns(gold: Gold, actor: User) -> None:
+    """Store the choice for a board's gold, and for the version that the board is moving to."""
+    evaluation = gold.evaluation
+    if coming := evaluation.next_gold:
+        coming.text_columns = same_columns(gold, coming.corpus())
+    with transaction.atomic():
+        Gold.objects.bulk_update(filter(None, [gold, coming]), ["text_columns"])
+        columns = ", ".join(str(index + 1) for index in gold.text_columns) or "none"
+        gold.task.log(actor, f"Set the further columns of the test file of {evaluation}: {columns}")
+
+
 def same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
     """The new version's columns that hold what the organizer ticked, wherever they now stand."""
     if not current.text_columns or _all_columns(current.corpus()) == _all_columns(corpus):

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from nerboard.competitions.golds import release_gold
 from nerboard.errors import NotAllowed
-from tests.platform.world import DAY, World, body, client_of, upload
+from tests.platform.world import DAY, World, body, client_of, upload, work_off
 from tests.texts import BAD_RUN, GOLD, OTHER_GOLD, run_missing
 
 
@@ -112,6 +112,18 @@ def test_a_correction_keeps_the_ticked_columns_by_what_they_hold():
     world = World(gold=b"Tovi\ttovi\tNNP\tB-PER\nrows\trow\tVBZ\tO\n", scheme="conll")
     client_of(world.organizer).post(world.url("manage/phases/test/test-file/"), {"column": ["1"]})
     assert world.fix_gold(b"Tovi\tNNP\thint\tB-LOC\nrows\tVBZ\tnone\tO\n").text_columns == [0]
+
+
+def test_a_column_that_is_unticked_during_a_rescoring_stays_so():
+    gold = b"Tovi\thint\tB-PER\nrows\tnone\tO\n"
+    world = World(gold=gold, scheme="conll")
+    organizer, url = client_of(world.organizer), world.url("manage/phases/test/test-file/")
+    organizer.post(url, {"column": ["0"]})
+    world.submit(world.team("A"), gold)
+    world.fix_gold(gold.replace(b"PER", b"LOC"), rescore=False)
+    organizer.post(url, {})
+    work_off()
+    assert (world.evaluation.gold.version, world.evaluation.gold.text_file()) == (2, b"Tovi\nrows\n\n")
 
 
 def test_a_blind_team_is_warned_of_classes_that_the_task_lacks():

@@ -175,9 +175,7 @@ def test_file(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResp
         ticked = (request.POST or request.GET).getlist("column")
         gold.text_columns = [index for index in available if str(index) in ticked]
     if request.method == "POST":
-        gold.save(update_fields=["text_columns"])
-        columns = ", ".join(str(index + 1) for index in gold.text_columns) or "none"
-        viewer.task.log(viewer.user, f"Set the further columns of the test file of {evaluation}: {columns}")
+        golds.save_text_columns(gold, user_of(viewer))
         if saved != gold.text_columns:
             tag_again(viewer.task, evaluation.subtask)
         messages.success(request, "The test file is saved.")
