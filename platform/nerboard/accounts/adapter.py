@@ -11,6 +11,11 @@ from nerboard.jobs.work import queue_mail
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_taken": "A user is already registered with this address. If the address is yours and that "
+        "account is not, ask the site's administrator to delete it: the page Contact says how."
+    }
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Queue it like every other mail, so that it outlasts a mail server that is down."""
         site = {"site_name": settings.SITE_NAME, "site_url": settings.SITE_URL}
