@@ -147,8 +147,7 @@ def accept_terms(team: Team, user: User, digest: str) -> None:
 
 @transaction.atomic
 def decide(team: Team, status: Team.Status, actor: User) -> None:
-    if team.status != status:
-        team.status = status
-        team.save(update_fields=["status"])
+    team.status = status
+    if Team.objects.filter(pk=team.pk).exclude(status=status).update(status=status):
         team.task.log(actor, f"{status.label} team {team}")
         mail(team.addresses(), "team_decided", team=team)

@@ -15,6 +15,10 @@ from nerboard import storage
 from nerboard.competitions.models import Subtask, Task
 from nerboard.competitions.models.data import Upload
 from nerboard.errors import NotAllowed
+from nerboard.jobs.attempts import Superseded
+
+# After these, a new file's row has certainly not been stored.
+ROW_REFUSED = (NotAllowed, ObjectDoesNotExist, Superseded)
 
 
 @dataclass(frozen=True)
@@ -110,5 +114,5 @@ def store_upload(
     }
     if corpus is not None:
         fields |= store_reading(task, corpus)
-    with storage.discarding_on((NotAllowed, ObjectDoesNotExist), fields["file"], fields.get("arrays", "")):
+    with storage.discarding_on(ROW_REFUSED, fields["file"], fields.get("arrays", "")):
         yield fields

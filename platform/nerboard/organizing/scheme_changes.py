@@ -12,7 +12,7 @@ from nerboard.accounts.models import User
 from nerboard.competitions.golds import NewGold, adding_previews
 from nerboard.competitions.leaks import Atomic
 from nerboard.competitions.models import Dataset, Gold, Subtask
-from nerboard.competitions.uploads import Incoming, store_reading
+from nerboard.competitions.uploads import ROW_REFUSED, Incoming, store_reading
 from nerboard.errors import NotAllowed
 from nerboard.runs.rescoring import move_to
 
@@ -82,7 +82,7 @@ def change_scheme(
         if isinstance(each.file, Dataset)
     }
     with (
-        storage.discarding_on(NotAllowed, *(fields["arrays"] for fields in datasets.values())),
+        storage.discarding_on(ROW_REFUSED, *(fields["arrays"] for fields in datasets.values())),
         adding_previews(subtask.task, list(golds.values()), actor, atomic) as previews,
     ):
         require_state(subtask, seen)
