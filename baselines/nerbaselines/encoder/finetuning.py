@@ -22,7 +22,7 @@ from nerbaselines.text import Text
 STEP_WINDOWS = 4
 # By default, as many epochs as make this many steps, within these limits.
 WANTED_STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 1500, 3, 10
-# For an encoder of BERT-base's size, width times depth. A larger one needs a lower rate.
+# For layers of BERT-base's size, width times number. Larger ones need a lower rate.
 BASE_RATE, BASE_SIZE = 7e-5, 768 * 12
 HEAD_RATE = 1e-3
 # Each epoch lets windows end at a random share of the sentence ends, so a sentence meets other neighbours.
@@ -87,11 +87,10 @@ def _batches(
 
 
 def _optimizer(network: Network) -> torch.optim.AdamW:
-    config = network.encoder.network.config
-    rate = BASE_RATE * BASE_SIZE / (config.hidden_size * config.num_hidden_layers)
+    rate = BASE_RATE * BASE_SIZE / (network.encoder.network.config.hidden_size * len(network.layers))
     groups = [
-        {"params": [each for each in part.parameters() if each.requires_grad], "highest_rate": highest}
-        for part, highest in ((network.encoder.network, rate), (network.heads, max(rate, HEAD_RATE)))
+        {"params": list(part.parameters()), "highest_rate": highest}
+        for part, highest in ((network.layers, rate), (network.heads, max(rate, HEAD_RATE)))
     ]
     return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
 

@@ -15,6 +15,8 @@ from nerbaselines.progress import Progress
 from nerbaselines.text import Text
 
 DROPOUT = 0.1
+# Only the top layers learn. That is all of a base encoder's, and saves a large one a third of the time.
+LEARNING_LAYERS = 12
 # Decoding sees this many of a word's likeliest tags, and takes the others to have the probability FLOOR.
 RANKS, FLOOR = 5, 1e-6
 
@@ -24,11 +26,8 @@ class Network:
         self.encoder = encoder
         self.shape = (level_count, tag_count)
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        # The pieces' embeddings are most of a multilingual encoder, and few of them occur in training.
-        encoder.network.get_input_embeddings().requires_grad_(False)
-        # No word's vector passes through the pooler.
-        if pooler := getattr(encoder.network, "pooler", None):
-            pooler.requires_grad_(False)
+        encoder.network.requires_grad_(False)
+        self.layers = _layers(encoder.network)[-LEARNING_LAYERS:].requires_grad_()
         heads = torch.nn.Linear(encoder.network.config.hidden_size, level_count * tag_count)
         self.heads = torch.nn.Sequential(torch.nn.Dropout(DROPOUT), heads)
         self.modules = torch.nn.ModuleDict({"encoder": encoder.network, "heads": self.heads})
@@ -63,6 +62,11 @@ class Network:
         with torch.no_grad():
             for name, parameter in self.learned.items():
                 parameter.copy_(weights[name])
+
+
+def _layers(network: torch.nn.Module) -> torch.nn.ModuleList:
+    """The encoder's stack of layers, which each architecture keeps under another name."""
+    return max((each for each in network.modules() if isinstance(each, torch.nn.ModuleList)), key=len)
 
 
 def trained_network(encoder: Encoder, level_count: int, tag_count: int, weights: bytes) -> Network:

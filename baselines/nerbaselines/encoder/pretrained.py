@@ -31,6 +31,14 @@ def number_type(device: torch.device | None = None) -> torch.dtype:
     return torch.bfloat16 if is_fast else torch.float32
 
 
+def _configuration(name: str) -> transformers.PreTrainedConfig:
+    settings, _ = transformers.PreTrainedConfig.get_config_dict(name)
+    # Early models such as deepset/gbert-base name no type, since BERT was the only one.
+    if settings and "model_type" not in settings:
+        return transformers.BertConfig.from_dict(settings)
+    return transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+
+
 @dataclass(frozen=True)
 class Pieces:
     """A text as an encoder's ids. `bounds` has where each word starts, and where the last one ends."""
@@ -68,22 +76,33 @@ class Encoder:
             ) from error
 
     def _load(self, dtype: torch.dtype, layer_share: float) -> None:
-        config = transformers.AutoConfig.from_pretrained(self.name, trust_remote_code=False)
+        config = _configuration(self.name)
         config.num_hidden_layers = ceil(config.num_hidden_layers * layer_share)
+        # Dropout inside attention would cost a processor a tenth of each step. It has two names.
+        config.attention_probs_dropout_prob = config.attention_dropout = 0.0
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(
-            self.name, trust_remote_code=False, add_prefix_space=True, split_special_tokens=True
+            self.name,
+            config=config,
+            trust_remote_code=False,
+            add_prefix_space=True,
+            split_special_tokens=True,
         )
         if None in (self.tokenizer.cls_token_id, self.tokenizer.sep_token_id):
             raise ValueError("its tokenizer has no marks for the start and the end of a text")
-        self.network = transformers.AutoModel.from_pretrained(
+        network, loading = transformers.AutoModel.from_pretrained(
             self.name,
             config=config,
             dtype=dtype,
             use_safetensors=True,
             trust_remote_code=False,
-            # The encoder's configuration could name a kernel on the hub, which is code too.
-            attn_implementation=None,
-        ).eval()
+            # The fastest for short windows in bfloat16. The configuration's choice could be code on the hub.
+            attn_implementation="eager",
+            output_loading_info=True,
+        )
+        # A missing weight would be made up at random. No word's vector passes through the pooler.
+        if missing := [name for name in loading["missing_keys"] if not name.startswith("pooler")]:
+            raise ValueError(f"it lacks weights such as {min(missing)}")
+        self.network = network.eval()
         # Two places go to those marks, and RoBERTa keeps two more to itself.
         self._window = min(WINDOW_PIECES, config.max_position_embeddings - 2) - 2
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,6 +50,29 @@ def test_a_folder_without_an_encoder_is_refused(tmp_path, path):
     assert not path.exists()
 
 
+def test_an_early_bert_that_names_no_type_is_the_same_encoder(tmp_path, tiny_encoder):
+    from nerbaselines.encoder.vectors import frozen_encoder
+
+    # deepset/gbert-base is stored like this.
+    pieces = json.loads((Path(tiny_encoder) / "tokenizer.json").read_text())["model"]["vocab"]
+    (tmp_path / "vocab.txt").write_text("\n".join(sorted(pieces, key=pieces.get)))
+    (tmp_path / "tokenizer_config.json").write_text('{"do_lower_case": false}')
+    shutil.copy(Path(tiny_encoder) / "model.safetensors", tmp_path)
+    config = json.loads((Path(tiny_encoder) / "config.json").read_text())
+    del config["model_type"]
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    early, usual = frozen_encoder(str(tmp_path)), frozen_encoder(tiny_encoder)
+    assert early.fingerprint().tolist() == usual.fingerprint().tolist()
+
+
+def test_an_encoder_that_lacks_weights_is_refused(tmp_path, path, save_encoder):
+    folder = save_encoder(tmp_path / "bert")
+    config = Path(folder) / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"num_hidden_layers": 6}))
+    with pytest.raises(BaselineError, match=r"lacks weights such as encoder\.layer\.3"):
+        nerbaselines.train(made_up("conll"), path, recipe="encoder", encoder=folder)
+
+
 def test_code_that_an_encoder_names_is_not_run(tmp_path, save_encoder):
     from nerbaselines.encoder.vectors import frozen_encoder
 
@@ -59,7 +83,7 @@ def test_code_that_an_encoder_names_is_not_run(tmp_path, save_encoder):
     config |= {"auto_map": {"AutoModel": "own.Model"}, "attn_implementation": f"{tmp_path.name}/kernel"}
     (folder / "config.json").write_text(json.dumps(config))
     network = frozen_encoder(str(folder)).network
-    assert (type(network).__name__, network.config._attn_implementation) == ("BertModel", "sdpa")
+    assert (type(network).__name__, network.config._attn_implementation) == ("BertModel", "eager")
 
 
 def test_cancelling_while_the_classifier_trains_leaves_nothing(path, tiny_encoder):

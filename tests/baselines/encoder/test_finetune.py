@@ -83,6 +83,14 @@ def test_the_weights_are_safetensors_and_the_encoder_itself_has_learned(finetune
     assert (weights[f"encoder.{name}"] - pretrained).abs().max() > 0.005
 
 
+def test_only_the_top_layers_of_a_deep_encoder_learn(finetune, path, monkeypatch):
+    import safetensors.torch
+
+    monkeypatch.setattr("nerbaselines.encoder.network.LEARNING_LAYERS", 2)
+    weights = safetensors.torch.load(finetune(made_up("conll", 5), path, epochs=1).reader.weights)
+    assert {name.split(".")[3] for name in weights if not name.startswith("heads")} == {"1", "2"}
+
+
 def test_a_resumed_training_ends_with_the_same_file(finetune, interrupted, tmp_path):
     assert first_share(finetune, made_up("germeval"), tmp_path / "a", checkpoint=interrupted) > 0.5
     assert not interrupted.exists()
