@@ -21,13 +21,13 @@ test-postgresql: $(VENV)/installed-dev
 test-installing: $(VENV)/installed-dev
 	$(BIN)/pytest tests/installing/test_installing.py
 
-# PyTorch is large, so it gets an environment of its own.
+# PyTorch is large, so it gets an environment of its own. Beside other tests, its threads wait for each other.
 test-encoder: $(VENV)/installed-dev
 	$(PYTHON) -m venv $(VENV)-encoder
 	$(VENV)-encoder/bin/pip install --quiet --no-compile --no-deps torch==2.13.0
 	$(BIN)/uv pip install --quiet --python $(VENV)-encoder -c requirements-dev.txt -e '.[encoder]' \
 		accelerate hypothesis pytest pytest-django
-	$(VENV)-encoder/bin/pytest tests/baselines/encoder/test_*.py
+	OMP_NUM_THREADS=1 $(VENV)-encoder/bin/pytest tests/baselines/encoder/test_*.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

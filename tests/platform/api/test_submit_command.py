@@ -11,8 +11,7 @@ from wsgiref.simple_server import WSGIRequestHandler, make_server
 
 import pytest
 from django.core.handlers.wsgi import WSGIHandler
-from django.core.signals import request_finished, request_started
-from django.db import close_old_connections
+from django.db import connection
 from django.utils import timezone
 
 import nerscore
@@ -91,13 +90,11 @@ def terminal(monkeypatch, capsys, settings, tmp_path):
     settings.ALLOWED_HOSTS = ["127.0.0.1", "testserver"]
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
+    # A request's start and end would close the connection that holds the test's transaction.
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
     terminal = Terminal(monkeypatch, capsys)
     with terminal.server:
         yield terminal
-    for signal in (request_started, request_finished):
-        signal.connect(close_old_connections)
 
 
 @pytest.fixture
