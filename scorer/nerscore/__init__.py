@@ -103,6 +103,7 @@ if TYPE_CHECKING:
     from nerscore.scoring import score as score
     from nerscore.scoring import signature as signature
     from nerscore.settings_file import Section as Section
+    from nerscore.settings_file import parse_toml as parse_toml
     from nerscore.settings_file import toml_text as toml_text
     from nerscore.spans import Spans as Spans
     from nerscore.summary import Statistics as Statistics
@@ -153,7 +154,7 @@ _MODULES = {
     "schemes.definition": "scheme_from_values scheme_values write_scheme",
     "schemes.scheme": "Scheme",
     "scoring": "Result score signature",
-    "settings_file": "Section toml_text",
+    "settings_file": "Section parse_toml toml_text",
     "spans": "Spans",
     "summary": "Statistics statistics",
     "text": "Text",

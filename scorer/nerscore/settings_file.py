@@ -1,6 +1,7 @@
 """TOML files that people write: reading them, with each mistake named by its key, and writing them."""
 
 import re
+import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 from unicodedata import normalize
@@ -16,6 +17,26 @@ _KINDS = {
     dict: "a table",
 }
 _LONGEST_LINE = 1000
+# What text from a word processor, a web page or Windows brings along, and TOML does not take.
+_HINTS = {
+    "[“”„‘’]": 'Write straight quotes (") in place of curly ones',
+    "\xa0": "Write ordinary spaces in place of no-break ones",
+    r"\w\\\w": "Between double quotes a backslash starts an escape, so write / in a path",
+}
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """The file's values. Raises `ValueError`, which quotes the faulty line and names a likely cause."""
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("its lists or tables nest too deep") from None
+    except tomllib.TOMLDecodeError as error:
+        if not (place := re.search(r"\(at line (\d+), column \d+\)$", str(error))):
+            raise
+        line = text.split("\n")[int(place[1]) - 1].rstrip("\r")
+        hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, line)]
+        raise ValueError(". ".join([f"{error} in {quoted(line)}", *hints])) from None
 
 
 class Section:

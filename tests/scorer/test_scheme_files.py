@@ -70,6 +70,8 @@ def test_the_figures_of_real_tasks(corpora, entry):
         ('entities = "nested"\n[metrics.m]\nmatch = "tags"', "no one tag for each token"),
         (FLAT + '[metrics.m]\nmatch = "tags"', "an accuracy alone"),
         ("entities = flat", "not valid TOML"),
+        ("\nentities = “flat”\r\n", "in 'entities = “flat”'. Write straight quotes"),
+        ('entities\xa0= "flat"', "no-break"),
     ],
 )
 def test_a_mistake_is_refused_with_its_key(text, words):

@@ -4,7 +4,6 @@ They are all read before any path is looked at. A path is only ever a key among 
 """
 
 import posixpath
-import tomllib
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from unicodedata import normalize
@@ -32,15 +31,17 @@ class BundleFiles:
 
     def settings(self) -> dict[str, Any]:
         try:
-            return tomllib.loads(_decode(self.members[SETTINGS_FILE]))
-        except (ValueError, RecursionError) as error:
+            return nerscore.parse_toml(_decode(self.members[SETTINGS_FILE]))
+        except ValueError as error:
             raise BadBundle([f"{SETTINGS_FILE} cannot be read: {error}"]) from None
 
     def file(self, path: str) -> bytes:
         """Raises `ValueError`, as the next two do, with what is wrong with the path or the file."""
         key = _member_path(path)
         if key not in self.members:
-            raise ValueError(f"the bundle has no file {nerscore.listed([path])}")
+            # In TOML, "de\train.tsv" has a tab, which a message shows just as it was typed.
+            hint = "" if path.isprintable() else ". A backslash starts an escape, so write / in a path"
+            raise ValueError(f"the bundle has no file {nerscore.listed([path])}{hint}")
         return self.members[key]
 
     def text(self, path: str) -> str:

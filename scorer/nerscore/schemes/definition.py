@@ -1,7 +1,6 @@
 """A scheme file: reading it, with every mistake named by its key, and writing it."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -13,7 +12,7 @@ from nerscore.metrics.slices import SLICERS
 from nerscore.metrics.views import VIEWS, views_for
 from nerscore.problems import Problem, Refusal, listed, quoted, refusal
 from nerscore.schemes.scheme import CUSTOM, STRUCTURES, Scheme, Structure, class_list_fault
-from nerscore.settings_file import Section, toml_text
+from nerscore.settings_file import Section, parse_toml, toml_text
 
 _SCHEME_KEYS = ("title", "entities", "classes", "other_classes", "column", "rank_by", "metrics")
 _METRIC_KEYS = ("title", "description", "match", "average", "rename", "only", "without", "view", "slices")
@@ -32,10 +31,10 @@ def parse_definition(data: bytes, name: str) -> Scheme:
             name, None, f"a scheme file may have {LONGEST_SCHEME_FILE:,} bytes. Is it the right file?"
         )
     try:
-        values = tomllib.loads(data.decode("utf-8-sig"))
+        values = parse_toml(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise refusal(name, None, "the scheme file is not in UTF-8. Save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise refusal(name, None, f"the scheme file is not valid TOML: {error}") from None
     return scheme_from_values(values, name)
 

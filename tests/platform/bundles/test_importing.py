@@ -171,6 +171,8 @@ def test_all_mistakes_are_listed_by_key_and_nothing_is_stored(tmp_path):
         ({"gold.tsv": GOLD}, "has one task.toml, and this has none"),
         ({"a/task.toml": b"", "b/task.toml": b""}, "has several"),
         (least("slug = "), "task.toml cannot be read"),
+        (least(LEAST + r'dev = "de\dev.tsv"'), "write / in a path"),
+        (least(LEAST + r'dev = "de\test.tsv"'), "so write / in a path"),
         ({"task.toml": LEAST.encode("utf-16")}, "not text in UTF-8"),
         (least('slug = "x"'), "at least one [[subtask]]"),
         (least(LEAST + "[[track]]\n" * 101), "more than 100, which is the limit"),
