@@ -122,6 +122,12 @@ def test_a_quote_token_among_quoted_fields():
         assert nerscore.read_gold(quote + b'\t"O"\n"a"\t"B-X"\n"b"\t"O"\n').sentences() == [['"', "a", "b"]]
 
 
+def test_tabs_with_only_the_quotes_that_pandas_and_excel_need():
+    saved = b'""""\tO\n"5"""\tO\n","\tO\na\tB-X\n'
+    assert nerscore.read_gold(saved).sentences() == [['"', '5"', ",", "a"]]
+    assert nerscore.read_gold(saved + b'"\tO\n').sentences() == [['""""', '"5"""', '","', "a", '"']]
+
+
 def test_decomposed_classes_are_the_same_classes():
     gold = rows("Brno B-Město")
     assert ranked(gold, normalize("NFD", gold.decode()).encode()) == (1, 0, 0)

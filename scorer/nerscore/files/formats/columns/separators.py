@@ -12,6 +12,8 @@ DOCSTART = "-DOCSTART-"
 
 Separator = Literal["tabs", "spaces", "commas", "semicolons"]
 CSV_SEPARATORS: dict[Separator, str] = {"commas": ",", "semicolons": ";"}
+# Between tabs, pandas puts a field in quotes only if it holds a quote, and Excel also if it holds a comma.
+_QUOTED_BY_NEED = re.compile(rb'"(?<![^\t\n]")([^",\t\n]*+(?:""|,)(?:[^"\t\n]|"")*+)"(?![^\t\n])')
 
 
 class Table(NamedTuple):
@@ -47,11 +49,12 @@ def without_quoting(data: bytes, sample: list[str], separator: Separator) -> byt
         character = CSV_SEPARATORS[separator].encode()
         data = data.removeprefix(b"sep=" + character)  # a first line for Excel
         return b"".join(_csv_as_tabs(data[start:end], character) for start, end in line_blocks(data))
-    if not most(lambda line: '"' in line, token_lines(sample)):
-        return data
     on_spaces = separator == "spaces"
-    rows = [fields_of(line, on_spaces) for line in sample]
-    return unquoted(data, on_spaces=on_spaces) if is_quoted(rows) else data
+    if most(lambda line: '"' in line, token_lines(sample)) and is_quoted(
+        [fields_of(line, on_spaces) for line in sample]
+    ):
+        return unquoted(data, on_spaces=on_spaces)
+    return data if on_spaces else _without_needed_quotes(data)
 
 
 def token_lines(lines: list[str]) -> list[str]:
@@ -97,6 +100,17 @@ def _is_csv(lines: list[str], character: str) -> bool:
     if any(character not in line and " " in line and is_plain_tag(line.split(" ")[-1]) for line in lines):
         return False
     return name_count(rows[0]) > 1 or most(lambda row: any(map(is_plain_tag, row)), rows)
+
+
+def _without_needed_quotes(data: bytes) -> bytes:
+    """The fields as they were before a CSV library quoted some. Any other quote shows that none did."""
+    first = data.find(b'"')
+    if first < 0 or not _QUOTED_BY_NEED.match(data, first):
+        return data
+    pieces = _QUOTED_BY_NEED.split(data)
+    if any(b'"' in piece for piece in pieces[::2]):
+        return data
+    return b"".join(pieces).replace(b'""', b'"')
 
 
 def _csv_as_tabs(lines: bytes, character: bytes) -> bytes:
