@@ -78,8 +78,16 @@ def test_model_output_on_a_text_of_tokens(command):
     assert "nests deeper" in said
 
 
-def test_markup_in_a_token_is_no_model_output():
-    run = rows("<b>x</b> B-X,y O")
+@pytest.mark.parametrize(
+    "run",
+    [
+        rows("<b>x</b> B-X,y O"),
+        rows("TOKEN NE-COARSE-LIT NEL-LIT NEL-METO MISC,<b>x</b> B-X _ _ _,y O _ _ _"),
+        rows("1 <b>x</b> x X _ _ 0 root _ name=B-X,2 y y X _ _ 1 dep _ _"),
+    ],
+    ids=["conll", "hipe", "conllu"],
+)
+def test_markup_in_a_token_is_no_model_output(run):
     assert ranked(run, run) == (1, 0, 0)
 
 

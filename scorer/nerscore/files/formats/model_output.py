@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from nerscore.files.formats.columns.rows import CONLLU_WIDTH
 from nerscore.files.formats.json_records import BadRecord, classes_of, fragments_of, id_of
 from nerscore.files.formats.sample import most, sampled_lines
 from nerscore.grammar import is_tag
@@ -64,9 +65,16 @@ def answers(data: bytes, key: str | None = None) -> list[Answer]:
 
 
 def has_tags(data: bytes) -> bool:
-    """Whether most lines have a tag near their end, in a column of its own."""
-    rows = (re.findall(r'[^\s,;"]+', line) for line in sampled_lines(data) if not line.startswith("#"))
-    return most(lambda row: any(map(is_tag, row[1:][-3:] if len(row) < 12 else [])), list(rows))
+    """Whether most lines have a tag in a column of its own."""
+    return most(_has_tag, [line for line in sampled_lines(data) if not line.startswith("#")])
+
+
+def _has_tag(line: str) -> bool:
+    """Between tabs it may stand anywhere, and CoNLL-U may leave it out. Otherwise it is near the end."""
+    fields, words = line.split("\t"), re.findall(r'[^\s,;"]+', line)
+    if any(map(is_tag, fields[1:])) or (len(fields) == CONLLU_WIDTH and fields[0].isdecimal()):
+        return True
+    return len(words) < 12 and any(map(is_tag, words[1:][-3:]))
 
 
 def _json_values(data: bytes) -> list[Any] | None:
