@@ -26,7 +26,10 @@ from nerscore.problems import counted, listed, quoted, refusal
 
 ENTITY_KEYS = ("spans", "entities", "label", "labels", "ents")
 _NO_ENTITIES = ("tokens", "sentences", "sents", "relations")
-_SHAPE = 'Write an entity as {"start": 0, "end": 4, "label": "PER"} or as [0, 4, "PER"]'
+_SHAPE = (
+    'Write an entity as {"start": 0, "end": 4, "label": "PER"} or as [0, 4, "PER"], '
+    "with no quotes or decimal point in its offsets"
+)
 
 
 def read(records: Iterable[tuple[int, Record]], options: ReadOptions) -> ParsedFile:
