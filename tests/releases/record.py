@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nerscore
 from nerboard.demo.czech import CZECH
+from tests.baselines.corpora import as_raw, made_up
 from tests.live.site import Site, wait_until
 from tests.texts import BAD_RUN, GOLD, run_missing
 
@@ -47,6 +48,62 @@ while not Kit.objects.exclude(content=None).exists():
     time.sleep(0.5)
 """
 
+NEWS = b"""
+slug = "news"
+scheme = "conll"
+phase = [{ slug = "test", visibility = "blind" }]
+subtask = [
+    { slug = "tokens", ranking_metric = "macro", gold.test = "tokens.conll" },
+    { slug = "raw", scheme = "raw.toml", train = "raw-train.zip", gold.test = "raw.zip" },
+]
+overall = [{ slug = "mean" }, { slug = "points", points = [50, 40] }]
+"""
+RAW_SCHEME = b'entities = "nested"\nmetrics = { exact.match = "exact", fuzzy.match = "type" }\n'
+ANSWER_TRAIN_AND_PUBLISH = """
+import time
+from datetime import timedelta
+from django.utils import timezone
+from nerboard.competitions import questions
+from nerboard.results import publication
+from nerboard.training.baselines import start_baselines
+task, admin = Task.objects.get(slug="news"), User.objects.get(username="admin")
+questions.ask(task, admin, None, "Are gazetteers allowed?")
+question = task.questions.get()
+question.answer, question.is_public, question.public_text = "Yes.", True, question.text
+questions.save_answer(question, admin)
+raw = task.subtasks.get(slug="raw")
+start_baselines({raw: raw}, "fast", admin, on_any_data=True)
+while not task.baselines.filter(state="done").exists():
+    time.sleep(0.2)
+task.phases.update(deadline=timezone.now() - timedelta(hours=1))
+while publication.waiting_for(task.phases.get()):
+    time.sleep(0.2)
+publication.publish(task.phases.get(), admin)
+"""
+
+
+def fill_news(site):
+    """Return a team's token in a published task with two subtasks, one of raw text, and overall boards."""
+    golds = {"tokens": made_up("conll", 20), "raw": as_raw(made_up("cnec2", 20))}
+    files = {
+        "task.toml": NEWS,
+        "raw.toml": RAW_SCHEME,
+        "tokens.conll": nerscore.write(golds["tokens"]),
+        "raw.zip": nerscore.write(golds["raw"], "brat"),
+        "raw-train.zip": nerscore.write(as_raw(made_up("cnec2", 12, seed=1)), "brat"),
+    }
+    (site.folder / "news").mkdir()
+    for name, content in files.items():
+        site.file(f"news/{name}", content)
+    site.command("importtask", "news")
+    for name, step in (("Sparse", 2), ("Full", 1)):
+        token = site.new_team("news", name)
+        for subtask, gold in golds.items():
+            run = nerscore.write(gold.with_spans(list(gold.spans)[::step]))
+            site.submit("news", token, run, subtask=subtask).raise_for_status()
+    site.python(ANSWER_TRAIN_AND_PUBLISH)
+    return token
+
 
 def fill(site):
     """Return the token of a team in each task."""
@@ -70,10 +127,13 @@ def record():
     target.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as name:
         with Site(Path(name)) as site:
-            tokens = fill(site.start())
+            site.start()
+            tokens = {**fill(site), "news": fill_news(site)}
+            boards = ("subtask=tokens", "subtask=raw", "overall=mean", "overall=points")
             paths = {
                 "german": ["leaderboard", "leaderboard?revision=1", "runs", "data/text-test"],
                 "czech": ["leaderboard", "runs", "data/file-1"],
+                "news": [f"leaderboard?revision=1&{board}" for board in boards],
             }
             asked = [(f"/api/v1/tasks/{slug}/{path}", tokens[slug]) for slug in paths for path in paths[slug]]
             runs = site.get("/api/v1/tasks/german/runs", tokens["german"]).json()["runs"]

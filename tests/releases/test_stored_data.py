@@ -15,7 +15,8 @@ from tests.releases.record import DATA
 OF_THE_SCORER = ("scorer_version", "signature")
 OPEN_EVERY_FILE = """
 import io, zipfile
-import nerscore
+import nerbaselines, nerscore
+from nerboard import storage
 from nerboard.training.baselines import tag_again
 from nerscore.findings.inputs import on_text_of
 for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCORER_VERSION):
@@ -24,6 +25,9 @@ for score in Score.objects.exclude(arrays="").filter(scorer_version=nerscore.SCO
 assert all(dataset.corpus().token_count for dataset in Dataset.objects.all())
 assert not any(file.problems for file in [*Gold.objects.all(), *Dataset.objects.all()])
 assert all(zipfile.is_zipfile(io.BytesIO(kit.content)) for kit in Kit.objects.all())
+for baseline in Baseline.objects.current():
+    open("model", "wb").write(storage.load(baseline.model))
+    assert len(nerbaselines.load("model").tag(baseline.subtask.datasets.get(kind="train").corpus()).spans)
 task = Task.objects.get(slug="czech")
 task.tracks.create(slug="later", name="Later")
 tag_again(task)
