@@ -38,7 +38,7 @@ def has_prefix(name: str, others: Collection[str] = ()) -> bool:
     return name[:2] in ("B-", "I-") and (rest[:2].isupper() or not twins.isdisjoint(others))
 
 
-def cleaned(tag: str) -> str:
+def clean_label(tag: str) -> str:
     """Without spaces around it, and with its accents composed."""
     return normalize("NFC", tag.strip(" \t\xa0"))
 

@@ -52,7 +52,7 @@ class Spans:
         """From each entity's fragments, in any order, and class. Fragments that touch or overlap are one."""
         rows, gaps = [], []
         for fragments, name in entities:
-            start, end, between = joined_fragments(fragments)
+            start, end, between = join_fragments(fragments)
             rows.append((start, end, name, level))
             gaps.append(between)
         return cls.from_tuples(rows).with_gaps(gaps)
@@ -124,7 +124,7 @@ class Spans:
             fragments = [(int(starts[start]), int(ends[end])) for start, end in self.fragments(span)]
             # A fragment of white space has no place among tokens.
             fragments = [(start, end) for start, end in fragments if start < end] or [(0, 0)]
-            moved.start[span], moved.end[span], gaps[span] = joined_fragments(fragments)
+            moved.start[span], moved.end[span], gaps[span] = join_fragments(fragments)
         return moved.with_gaps(gaps)
 
     def quotes(self, text: Text) -> list[str]:
@@ -193,7 +193,7 @@ class Spans:
         return codes
 
 
-def joined_fragments(fragments: Sequence[Stretch]) -> tuple[int, int, tuple[Stretch, ...]]:
+def join_fragments(fragments: Sequence[Stretch]) -> tuple[int, int, tuple[Stretch, ...]]:
     """The first start, the last end, and the gaps between them."""
     (start, end), *others = sorted(fragments)
     gaps = []

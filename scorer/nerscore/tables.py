@@ -26,7 +26,7 @@ def render(table: Table, style: str) -> str:
     return STYLES[style](table)
 
 
-def _shown(text: str) -> str:
+def _show_invisible(text: str) -> str:
     # Czech and French names often hold no-break spaces, which are no cause for an escape.
     return visible(re.sub(r"[\xa0\u2000-\u200a\u202f\u3000]", " ", text))
 
@@ -37,7 +37,7 @@ def _without_controls(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     # An underscore inside a word is no markup, and classes are full of them.
-    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _shown(text))
+    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _show_invisible(text))
 
 
 def latex_text(text: str) -> str:
@@ -45,7 +45,7 @@ def latex_text(text: str) -> str:
 
     A document that has fonts for them prints the first, and any other the second: see `latex_definitions`.
     """
-    parts = _BEYOND_LATIN.split(_shown(normalize("NFC", text)))
+    parts = _BEYOND_LATIN.split(_show_invisible(normalize("NFC", text)))
     parts[::2] = ("".join(_LATEX.get(c, c) for c in part).replace("--", "-{}-{}") for part in parts[::2])
     parts[1::2] = (rf"\unicodetext{{{part}}}{{{code_points(part)}}}" for part in parts[1::2])
     return "".join(parts)
@@ -108,7 +108,7 @@ def _width(text: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
-def _padded(table: Table, rows: list[list[str]], least: int = 0) -> list[list[str]]:
+def _pad(table: Table, rows: list[list[str]], least: int = 0) -> list[list[str]]:
     widths = [max(least, *map(_width, column)) for column in zip(*rows, strict=True)]
     shapes = list(zip(widths, _right_aligned(table), strict=True))
 
@@ -120,13 +120,13 @@ def _padded(table: Table, rows: list[list[str]], least: int = 0) -> list[list[st
 
 
 def _text(table: Table) -> str:
-    head, *body = _padded(table, _cells(table, _shown, "-", ","))
+    head, *body = _pad(table, _cells(table, _show_invisible, "-", ","))
     rule = ["-" * _width(cell) for cell in head]
     return "".join("  ".join(row).rstrip() + "\n" for row in (head, rule, *body))
 
 
 def _markdown(table: Table) -> str:
-    head, *body = _padded(table, _cells(table, markdown_text, "–", ","), least=3)
+    head, *body = _pad(table, _cells(table, markdown_text, "–", ","), least=3)
     rule = [
         "-" * (_width(cell) - 1) + (":" if right else "-")
         for cell, right in zip(head, _right_aligned(table), strict=True)
@@ -151,7 +151,7 @@ def _csv(table: Table) -> str:
 
 
 def _latex(table: Table) -> str:
-    head, *body = (" & ".join(row) + r" \\" for row in _padded(table, _cells(table, latex_text, "--", ",")))
+    head, *body = (" & ".join(row) + r" \\" for row in _pad(table, _cells(table, latex_text, "--", ",")))
     columns = "".join("r" if right else "l" for right in _right_aligned(table))
     lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
     tabular = "\n".join([*lines, r"\end{tabular}", ""])

@@ -333,10 +333,10 @@ def test_folders_and_zips_keep_the_limits_of_a_file(tmp_path):
         (folder / name).write_bytes(bytes(400))
     packed = nerscore.pack_members(nerscore.read_members(folder))
     for each in (folder, packed):
-        assert "larger than" in problems(source.opened, each, "x", Budget(bytes=1000))[0].message
-        assert "more than 2 files" in problems(source.opened, each, "x", Budget(files=2))[0].message
+        assert "larger than" in problems(source.open_source, each, "x", Budget(bytes=1000))[0].message
+        assert "more than 2 files" in problems(source.open_source, each, "x", Budget(files=2))[0].message
     small = {f"{name}.conll.gz": gzip.compress(b"a O\n" * 100) for name in "abc"}
-    assert "larger than" in problems(source.gunzipped, small, "x", Budget(bytes=1000))[0].message
+    assert "larger than" in problems(source.gunzip_members, small, "x", Budget(bytes=1000))[0].message
 
 
 @pytest.mark.parametrize(

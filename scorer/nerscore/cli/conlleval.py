@@ -14,8 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from nerscore.files.source import unpacked
+    from nerscore.files.source import read_unpacked
     from nerscore.official.conlleval import report
 
     source, name = source_of(options.file)
-    print(report(unpacked(source, name), name, options.delimiter, options.outside, options.raw), end="")
+    print(report(read_unpacked(source, name), name, options.delimiter, options.outside, options.raw), end="")

@@ -10,8 +10,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from nerscore.files.source import unpacked
+    from nerscore.files.source import read_unpacked
     from nerscore.official.nereval import report
 
     source, name = source_of(options.file)
-    print(report(unpacked(source, name), name, options.delimiter), end="")
+    print(report(read_unpacked(source, name), name, options.delimiter), end="")

@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from nerscore.comparison.passages import Mark, Passage, Piece
 from nerscore.comparison.search import Hits
-from nerscore.comparison.writing_direction import by_direction, joined_text
+from nerscore.comparison.writing_direction import add_joiners, by_direction
 from nerscore.findings.errors import ERROR_KINDS
 
 _MORE = '<span class="more"><b>…</b></span>'
@@ -22,7 +22,7 @@ def passage_html(passage: Passage, run_name: str, hits: Hits | None = None) -> s
     for direction, pieces in stretches:
         texts = ["", *(piece.text for piece in pieces), ""]
         html = "".join(
-            _column(passage, piece, joined_text(*texts[i : i + 3]) if passage.is_raw else piece.text, hits)
+            _column(passage, piece, add_joiners(*texts[i : i + 3]) if passage.is_raw else piece.text, hits)
             for i, piece in enumerate(pieces)
         )
         columns.append(html if direction == main else f'<bdi dir="{direction}">{html}</bdi>')

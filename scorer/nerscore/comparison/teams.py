@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nerscore.comparison.comparison import Description
-from nerscore.files.source import Source, unpacked
+from nerscore.files.source import Source, read_unpacked
 from nerscore.problems import listed, quoted, refusal
 from nerscore.settings_file import parse_toml
 
@@ -26,7 +26,7 @@ class Team:
 def read_teams(source: Source, name: str, runs: Collection[str]) -> list[Team]:
     """A TOML file with a table for each team. `runs` are the names of the runs that are compared."""
     try:
-        tables = parse_toml(unpacked(source, name).decode("utf-8-sig"))
+        tables = parse_toml(read_unpacked(source, name).decode("utf-8-sig"))
     except ValueError as error:
         raise refusal(name, None, f"it is not TOML in UTF-8: {error}") from None
     teams, free = [], set(runs)

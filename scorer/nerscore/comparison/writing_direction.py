@@ -47,7 +47,7 @@ def _directions(pieces: Sequence[Piece]) -> tuple[str, list[str]]:
     return main, directions
 
 
-def joined_text(before: str, text: str, after: str) -> str:
+def add_joiners(before: str, text: str, after: str) -> str:
     """The text, with joiners that keep the shapes of its Arabic letters where a word goes on beside it."""
     return (_JOINER if _joins(before, text) else "") + text + (_JOINER if _joins(text, after) else "")
 

@@ -2,7 +2,7 @@
 
 from nerscore.corpus.annotation import Annotation
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.corpus.placement import properly_nested, written_spans
+from nerscore.corpus.placement import nest_properly, written_spans
 from nerscore.metrics.views import SUPERTYPES
 from nerscore.problems import Refusal, counted, listed
 from nerscore.schemes.builtin import CONTAINERS
@@ -11,7 +11,7 @@ from nerscore.text import Text
 
 
 def annotate(parsed: ParsedFile, text: Text, scheme: Scheme) -> Annotation:
-    written = properly_nested(parsed, written_spans(parsed, text))
+    written = nest_properly(parsed, written_spans(parsed, text))
     counts = written.class_counts()
     flat = _is_flat(set(counts))
     classes = tuple(SUPERTYPES) if flat else scheme.classes

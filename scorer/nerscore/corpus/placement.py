@@ -54,7 +54,7 @@ def with_depths(parsed: ParsedFile, spans: Spans) -> Spans:
     return spans
 
 
-def properly_nested(parsed: ParsedFile, spans: Spans) -> Spans:
+def nest_properly(parsed: ParsedFile, spans: Spans) -> Spans:
     """Like `with_depths`, but crossing spans are refused."""
     spans = with_depths(parsed, spans)
     width = parsed.text.size

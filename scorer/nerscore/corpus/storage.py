@@ -27,21 +27,21 @@ def dump_corpus(corpus: Annotation) -> bytes:
     import json  # the command stores nothing, and starts faster without
 
     text, scheme = corpus.text, corpus.scheme
-    parts = {"sentence_starts": _packed(text.sentence_starts), "marks": _packed(text.document_marks)}
+    parts = {"sentence_starts": _pack(text.sentence_starts), "marks": _pack(text.document_marks)}
     if text.tokens is not None:
         parts["tokens"] = text.tokens.joined()
     if text.characters is not None:
         parts["characters"] = text.characters.encode()
     if text.lines is not None:
-        parts["line_steps"] = _packed(np.diff(text.lines, prepend=0))
+        parts["line_steps"] = _pack(np.diff(text.lines, prepend=0))
     if corpus.tags is not None:
-        parts["tags"] = _packed(corpus.tags)
+        parts["tags"] = _pack(corpus.tags)
     for index, column in enumerate(text.columns):
         parts[f"column {index}"] = column.joined()
     for kind, spans in (("spans", corpus.spans), ("written", corpus.written)):
-        parts |= {f"{kind} {name}": _packed(getattr(spans, name)) for name in _SPAN_ARRAYS}
+        parts |= {f"{kind} {name}": _pack(getattr(spans, name)) for name in _SPAN_ARRAYS}
         if spans.gaps is not None:
-            parts[f"{kind} gaps"] = _packed(
+            parts[f"{kind} gaps"] = _pack(
                 np.array([(span, *gap) for span, gaps in enumerate(spans.gaps) for gap in gaps])
             )
     header = {
@@ -79,10 +79,10 @@ def load_corpus(data: bytes) -> Annotation:
         offset += size
     classes = {kind: tuple(names) for kind, names in header["classes"].items()}
     text = Text(
-        sentence_starts=_unpacked(parts["sentence_starts"]),
+        sentence_starts=_unpack(parts["sentence_starts"]),
         tokens=Strings.from_joined(parts["tokens"]) if "tokens" in parts else None,
-        lines=np.cumsum(_unpacked(parts["line_steps"]), dtype=np.int32) if "line_steps" in parts else None,
-        document_marks=_unpacked(parts["marks"]),
+        lines=np.cumsum(_unpack(parts["line_steps"]), dtype=np.int32) if "line_steps" in parts else None,
+        document_marks=_unpack(parts["marks"]),
         columns=tuple(Strings.from_joined(part) for name, part in parts.items() if name.startswith("column")),
         document_ids=tuple(header.get("document_ids", ())),
         characters=parts["characters"].decode() if "characters" in parts else None,
@@ -90,7 +90,7 @@ def load_corpus(data: bytes) -> Annotation:
         format=header.get("format", ""),
     )
     spans, written = (_spans(kind, classes[kind], parts) for kind in ("spans", "written"))
-    tags = _unpacked(parts["tags"]).astype(np.int16).reshape(2, -1) if "tags" in parts else None
+    tags = _unpack(parts["tags"]).astype(np.int16).reshape(2, -1) if "tags" in parts else None
     scheme, warnings = _scheme(header, classes["scheme"]), tuple(header["warnings"])
     return Annotation(text, scheme, spans, written, tags, header["flat"], warnings, header.get("layout", ""))
 
@@ -103,19 +103,19 @@ def _scheme(header: dict[str, Any], classes: tuple[str, ...]) -> Scheme:
 
 
 def _spans(kind: str, classes: tuple[str, ...], parts: dict[str, bytes]) -> Spans:
-    start, end, label, level, mixed = (_unpacked(parts[f"{kind} {name}"]) for name in _SPAN_ARRAYS)
+    start, end, label, level, mixed = (_unpack(parts[f"{kind} {name}"]) for name in _SPAN_ARRAYS)
     spans = Spans(classes, start, end, label, level, mixed)
     if f"{kind} gaps" not in parts:
         return spans
     gaps = spans.all_gaps()
-    for span, gap_start, gap_end in _unpacked(parts[f"{kind} gaps"]).reshape(-1, 3).tolist():
+    for span, gap_start, gap_end in _unpack(parts[f"{kind} gaps"]).reshape(-1, 3).tolist():
         gaps[span] += ((gap_start, gap_end),)
     return spans.with_gaps(gaps)
 
 
-def _packed(values: Ints) -> bytes:
+def _pack(values: Ints) -> bytes:
     return values.astype("<i4").tobytes()
 
 
-def _unpacked(part: bytes) -> Ints:
+def _unpack(part: bytes) -> Ints:
     return np.frombuffer(part, "<i4").astype(np.int64)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nerscore.arrays import Ints
-from nerscore.grammar import OUTSIDE, cleaned, split_tag
+from nerscore.grammar import OUTSIDE, clean_label, split_tag
 from nerscore.limits import MOST_CLASSES
 from nerscore.strings import Strings
 
@@ -58,7 +58,7 @@ class Tags(NamedTuple):
     @classmethod
     def _coded(cls, strings: Strings, at: Ints) -> "Tags":
         names, code = strings.take(at).coded()
-        return cls(names, at, code).renamed(cleaned)
+        return cls(names, at, code).renamed(clean_label)
 
     def _is_past_the_limit(self) -> bool:
         return (

@@ -31,11 +31,11 @@ def _label_problems(parsed: ParsedFile, scheme: Scheme) -> list[Problem]:
         classes.update(tags.class_counts())
         bare = "B" in tags.names or "I" in tags.names
         faults = [_tag_fault(name, scheme, classes, bare, len(parsed.tags)) for name in tags.names]
-        problems += _located(parsed, faults, tags.at, tags.code)
+        problems += _locate(parsed, faults, tags.at, tags.code)
     if parsed.spans is not None:
         classes.update(parsed.spans.classes)
         faults = [_class_fault(name, scheme, classes) for name in parsed.spans.classes]
-        problems += _located(parsed, faults, parsed.spans.start, parsed.spans.label)
+        problems += _locate(parsed, faults, parsed.spans.start, parsed.spans.label)
     if len(classes) > MOST_CLASSES:
         return [Problem(parsed.name, None, TOO_MANY_CLASSES)]
     return list(dict.fromkeys(problems))
@@ -81,7 +81,7 @@ def _class_fault(name: str, scheme: Scheme, classes: set[str]) -> Fault:
     return None
 
 
-def _located(parsed: ParsedFile, faults: list[Fault], at: Ints, code: Ints) -> list[Problem]:
+def _locate(parsed: ParsedFile, faults: list[Fault], at: Ints, code: Ints) -> list[Problem]:
     """Each faulty label's first use, and then its later ones while there is room."""
     if not any(faults):
         return []

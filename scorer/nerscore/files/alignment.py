@@ -15,7 +15,7 @@ from nerscore.files.mismatches import (
     uneven_sentences,
 )
 from nerscore.files.tags_only import align_by_lengths
-from nerscore.files.token_diff import Differences, masks, unlike, word_count
+from nerscore.files.token_diff import Differences, compare_tokens, find_masks, word_count
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted
 from nerscore.strings import Strings
 from nerscore.text import Text
@@ -32,8 +32,8 @@ def align(parsed: ParsedFile, gold: Text) -> None:
         align_by_lengths(parsed, gold)
         return
     size = min(len(tokens), len(expected))
-    differences = unlike(expected.take(slice(size)), tokens.take(slice(size)))
-    if 2 * len(differences.masked) > size and len(masks(tokens)) == len(tokens):
+    differences = compare_tokens(expected.take(slice(size)), tokens.take(slice(size)))
+    if 2 * len(differences.masked) > size and len(find_masks(tokens)) == len(tokens):
         align_by_lengths(parsed, gold)
     elif len(tokens) != len(expected):
         raise Refusal(length_problems(parsed, gold) or [first_slip(parsed, gold, differences.foreign)])
@@ -111,7 +111,9 @@ def _shifts(
     problems = []
     for step, here, later in ((1, "missing", "extra"), (-1, "extra", "missing")):
         at = foreign[(foreign + step >= 0) & (foreign + step < len(tokens))]
-        start, end = stretches(np.delete(at, unlike(expected.take(at + step), tokens.take(at)).foreign))
+        start, end = stretches(
+            np.delete(at, compare_tokens(expected.take(at + step), tokens.take(at)).foreign)
+        )
         for first in start[end - start > 1][:MOST_PROBLEMS].tolist():
             token = first + min(step, 0)
             cause = (

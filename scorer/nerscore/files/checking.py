@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.files.inference import inferred_scheme
+from nerscore.files.inference import infer_scheme
 from nerscore.files.options import ReadOptions
 from nerscore.files.parse import parse_file
 from nerscore.files.read import as_run, read_gold, read_run, read_text
@@ -27,7 +27,7 @@ def check(run: File, text: File | None, scheme: Scheme | None) -> Corpus:
     """The run, aligned with the text if there is one, and held to the scheme's classes or else the text's."""
     if text is None:
         parsed = _parse(run, scheme)
-        return as_run(parsed, Corpus.unlabelled(parsed.text, scheme or inferred_scheme(parsed)))
+        return as_run(parsed, Corpus.unlabelled(parsed.text, scheme or infer_scheme(parsed)))
     against = read_against(run, text, scheme)
     return read_aligned(run, against, tuple(against.spans.class_counts()))
 
@@ -74,6 +74,6 @@ def _likely_scheme(run: File, from_layout: Scheme) -> Scheme:
     # Rows of tokens alone fit any scheme, and sentences any whose labels nest.
     with suppress(Refusal):
         if not from_layout.has_levels:
-            own = inferred_scheme(_parse(run, None))
+            own = infer_scheme(_parse(run, None))
             return own if from_layout is CONLL or own.is_cnec else from_layout
     return from_layout

@@ -13,9 +13,9 @@ from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.miscounts import how_texts_differ, is_quote_of, why_misplaced
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import cleaned
+from nerscore.grammar import clean_label
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, listed, quoted, refusal
-from nerscore.spans import Spans, Stretch, joined_fragments
+from nerscore.spans import Spans, Stretch, join_fragments
 from nerscore.text import Text
 
 # Its fragments in the document, its class, the text that it quotes if it does, and its line in the file.
@@ -53,7 +53,7 @@ def parse_documents(documents: Iterable[Document], options: ReadOptions, format:
     return parsed
 
 
-def unmatched(ids: Sequence[str], expected: Sequence[str]) -> list[str]:
+def describe_unmatched(ids: Sequence[str], expected: Sequence[str]) -> list[str]:
     """A message for the run's documents that the gold lacks, and one for those that the run lacks."""
     messages, given, known = [], set(ids), set(expected)
     if unknown := [each for each in ids if each not in known]:
@@ -108,7 +108,7 @@ class _Reader:
             self._add_entities(name, document)
 
     def check_all_are_there(self, gold: Text) -> None:
-        messages = unmatched(list(self.found), gold.document_ids)
+        messages = describe_unmatched(list(self.found), gold.document_ids)
         if messages and not self.has_ids:
             sizes = f"{counted(len(self.found), 'document')} and the gold {len(gold.document_ids):,}"
             messages = [f"the run has {sizes}. Give each its id, or include all in the gold's order"]
@@ -117,7 +117,7 @@ class _Reader:
 
     def spans(self) -> Spans:
         start, end, label = np.frombuffer(self.rows, np.int64).reshape(-1, 3).T.copy()
-        spans = Spans.of(self.labels, start, end, label, NO_LEVEL).renamed(cleaned)
+        spans = Spans.of(self.labels, start, end, label, NO_LEVEL).renamed(clean_label)
         return (
             spans.with_gaps([self.gaps.get(span, ()) for span in range(len(spans))]) if self.gaps else spans
         )
@@ -173,7 +173,7 @@ class _Reader:
                     if len(self.problems) >= MOST_PROBLEMS:
                         return
                     continue
-                start, end, gaps = joined_fragments(fragments)
+                start, end, gaps = join_fragments(fragments)
                 if gaps:
                     self.gaps[len(rows) // 3] = tuple((mark + left, mark + right) for left, right in gaps)
             rows.extend((mark + start, mark + end, labels.setdefault(label, len(labels))))

@@ -10,7 +10,7 @@ import numpy as np
 from nerscore.arrays import distinct, offsets
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
-from nerscore.files.documents import unmatched
+from nerscore.files.documents import describe_unmatched
 from nerscore.files.formats import brat
 from nerscore.files.formats.model_output import has_tags, refuse_model_output
 from nerscore.files.formats.sample import most
@@ -57,7 +57,7 @@ def read(
     parts = {name: parse_one(path, format) for name, path in filled.items()}
     if len(files) == 1 and (only := next(iter(parts.values()))).text.document_ids:
         return only
-    return _joined(list(paths), parts, options)
+    return _join(list(paths), parts, options)
 
 
 def _is_brat(files: Mapping[str, bytes], options: ReadOptions) -> bool:
@@ -80,12 +80,12 @@ def _paths_by_id(files: Mapping[str, bytes], options: ReadOptions) -> dict[str, 
         raise not_one_file(options.name, files, "Pack exactly one, or one of the same kind for each document")
     if gold is None:
         return dict(sorted(paths.items(), key=lambda pair: f"{pair[0]}.txt"))
-    if messages := unmatched(list(paths), gold.document_ids):
+    if messages := describe_unmatched(list(paths), gold.document_ids):
         raise Refusal(Problem(options.name, None, message) for message in messages)
     return {name: paths[name] for name in gold.document_ids}
 
 
-def _joined(ids: list[str], by_id: dict[str, ParsedFile], options: ReadOptions) -> ParsedFile:
+def _join(ids: list[str], by_id: dict[str, ParsedFile], options: ReadOptions) -> ParsedFile:
     parts = list(by_id.values())
     if problems := [problem for part in parts for problem in part.problems]:
         raise Refusal(problems)
@@ -103,10 +103,10 @@ def _joined(ids: list[str], by_id: dict[str, ParsedFile], options: ReadOptions) 
         sentence_starts=distinct(
             np.concatenate([text.sentence_starts + start for text, start in zip(texts, starts, strict=True)])
         ),
-        tokens=_joined_strings(tokens) if tokens else None,
+        tokens=_join_strings(tokens) if tokens else None,
         lines=np.concatenate([text.lines for text in texts if text.lines is not None]),
         document_marks=marks[:-1],
-        columns=tuple(map(_joined_strings, zip(*(text.columns for text in texts), strict=False))),
+        columns=tuple(map(_join_strings, zip(*(text.columns for text in texts), strict=False))),
         document_ids=tuple(ids),
         entities_cross_sentences=first.text.entities_cross_sentences,
         format=FOLDER_OF_FILES,
@@ -115,8 +115,8 @@ def _joined(ids: list[str], by_id: dict[str, ParsedFile], options: ReadOptions) 
         first,
         name=options.name,
         text=text,
-        tags=[_joined_tags([part.tags[level] for part in parts], starts) for level in range(len(first.tags))],
-        spans=None if first.spans is None else _joined_spans(parts, starts),
+        tags=[_join_tags([part.tags[level] for part in parts], starts) for level in range(len(first.tags))],
+        spans=None if first.spans is None else _join_spans(parts, starts),
         warnings=list(chain.from_iterable(part.warnings for part in parts))[:20],
         layout=f"{counted(len(ids), 'file')}, one for each document; {first.layout}",
         files=tuple(by_id[name].name if name in by_id else options.name for name in ids),
@@ -127,11 +127,11 @@ def _shape(part: ParsedFile) -> tuple[object, ...]:
     return len(part.tags), part.spans is None, part.text.tokens is None
 
 
-def _joined_strings(parts: "list[Strings] | tuple[Strings, ...]") -> Strings:
+def _join_strings(parts: "list[Strings] | tuple[Strings, ...]") -> Strings:
     return Strings.from_joined(b"".join(part.joined() for part in parts))
 
 
-def _joined_tags(parts: list[Tags], starts: list[int]) -> Tags:
+def _join_tags(parts: list[Tags], starts: list[int]) -> Tags:
     names: dict[str, int] = {}
     codes = [np.array([names.setdefault(name, len(names)) for name in tags.names], int) for tags in parts]
     return Tags(
@@ -141,7 +141,7 @@ def _joined_tags(parts: list[Tags], starts: list[int]) -> Tags:
     )
 
 
-def _joined_spans(parts: list[ParsedFile], starts: list[int]) -> Spans:
+def _join_spans(parts: list[ParsedFile], starts: list[int]) -> Spans:
     moved = []
     for part, start in zip(parts, starts, strict=True):
         assert part.spans is not None

@@ -10,13 +10,13 @@ from nerscore.arrays import offsets
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.decoding import as_utf8
-from nerscore.files.documents import unmatched
+from nerscore.files.documents import describe_unmatched
 from nerscore.files.formats.model_output import TAG, WRAPPERS, Answer, answers
 from nerscore.files.names import document_ids
 from nerscore.files.read import as_run
-from nerscore.files.source import Source, gunzipped, opened, plain
+from nerscore.files.source import Source, gunzip_members, open_source, unwrap
 from nerscore.files.units import as_raw_text, spaced_tokens
-from nerscore.grammar import cleaned
+from nerscore.grammar import clean_label
 from nerscore.problems import Problem, Refusal, counted, quoted, refusal
 from nerscore.spans import Spans, Stretch
 from nerscore.text import Text
@@ -34,7 +34,9 @@ def place_model_output(
         _read(source, name, encoding, key), placer.raw, against.text.document_ids, name
     ):
         placer.add(stretch, content)
-    spans = Spans.from_tuples((start, end, cleaned(label), NO_LEVEL) for start, end, label in placer.placed)
+    spans = Spans.from_tuples(
+        (start, end, clean_label(label), NO_LEVEL) for start, end, label in placer.placed
+    )
     parsed = ParsedFile(name, against.text, spans=spans, layout="a language model's output, placed by guess")
     placed = counted(len(spans), "entity", "entities")
     parsed.warn(f"placed {placed} by guess, and could not place {len(placer.lost):,}")
@@ -48,14 +50,14 @@ def place_model_output(
 
 def _read(source: Source, name: str, encoding: str | None, key: str | None) -> list[Answer]:
     def answers_in(data: bytes, file: str) -> list[Answer]:
-        return answers(as_utf8(plain(data, file), file, encoding, "--encoding"), key)
+        return answers(as_utf8(unwrap(data, file), file, encoding, "--encoding"), key)
 
-    files = opened(source, name)
+    files = open_source(source, name)
     if isinstance(files, bytes):
         return answers_in(files, name)
     if len(files) == 1:
         return answers_in(next(iter(files.values())), name)
-    files = gunzipped(files, name)
+    files = gunzip_members(files, name)
     ids = document_ids([splitext(path)[0] for path in files])
     return [
         answer._replace(id=each)
@@ -77,7 +79,7 @@ def _paired(
         contents = list(lines) if len(lines) in (len(documents), len(sentences)) else contents
     by_id: Mapping[str, Stretch] = dict(zip(text.document_ids, documents, strict=True))
     if known and ids and len(ids) == len(found):
-        messages = unmatched(ids, text.document_ids)
+        messages = describe_unmatched(ids, text.document_ids)
         if len(set(ids)) < len(ids):
             messages.append("some documents have several answers. Give each exactly one")
         if messages:

@@ -15,7 +15,7 @@ _ONLY_IN_1 = set(CNEC1.classes) - set(CNEC2.classes)
 _ONLY_IN_2 = {"me", "ms", "nb", "no", "ns"}
 
 
-def inferred_scheme(parsed: ParsedFile) -> Scheme:
+def infer_scheme(parsed: ParsedFile) -> Scheme:
     counts: Counter[str] = Counter({} if parsed.spans is None else parsed.spans.class_counts())
     for tags in parsed.tags:
         counts.update(tags.class_counts())
@@ -23,16 +23,16 @@ def inferred_scheme(parsed: ParsedFile) -> Scheme:
         return NESTED
     if parsed.scheme is GERMEVAL or len(parsed.tags) == 2:
         return GERMEVAL
-    if _count(counts, TYPES) and (parsed.scheme is CNEC2 or mostly(counts, {*TYPES, *CONTAINERS})):
+    if _count(counts, TYPES) and (parsed.scheme is CNEC2 or are_mostly(counts, {*TYPES, *CONTAINERS})):
         return CNEC1 if _count(counts, _ONLY_IN_1) > _count(counts, _ONLY_IN_2) else CNEC2
-    if _nests(parsed) and mostly(counts, GERMEVAL.classes):
+    if _nests(parsed) and are_mostly(counts, GERMEVAL.classes):
         return GERMEVAL
     if _nests(parsed):
         return NESTED
     return (not counts and parsed.scheme) or CONLL
 
 
-def mostly(counts: Mapping[str, int], classes: Collection[str]) -> bool:
+def are_mostly(counts: Mapping[str, int], classes: Collection[str]) -> bool:
     return 2 * _count(counts, classes) > sum(counts.values())
 
 

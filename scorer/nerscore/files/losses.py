@@ -31,14 +31,14 @@ _NOT_IN_TOKENS = {
 }
 
 
-def fitted_corpus(corpus: Corpus, format: str) -> Corpus:
+def fit_corpus(corpus: Corpus, format: str) -> Corpus:
     """The corpus in tokens, in sentences that the format can hold."""
     # HIPE's entities may cross sentences, and the other two are aligned by the gold's sentences.
     keeps_breaks = format in ("hipe", "tags", "nametag-vertical")
     return as_tokens(corpus) if keeps_breaks else with_whole_entities(as_tokens(corpus))
 
 
-def fitted_tokens(corpus: Corpus, format: str) -> list[str]:
+def fit_tokens(corpus: Corpus, format: str) -> list[str]:
     if format in ("jsonl", "tags"):
         return corpus.tokens()
     unfit = re.compile(_NOT_IN_TOKENS.get(format, _NOT_IN_COLUMNS))
@@ -47,7 +47,7 @@ def fitted_tokens(corpus: Corpus, format: str) -> list[str]:
     return [fitted[token] for token in tokens]
 
 
-def fitted_spans(corpus: Corpus, format: str) -> Spans:
+def fit_spans(corpus: Corpus, format: str) -> Spans:
     """Outer first."""
     spans = corpus.written.outer_first()
     if corpus.scheme.is_cnec:
@@ -62,9 +62,9 @@ def fitted_spans(corpus: Corpus, format: str) -> Spans:
     return spans.take(~_crossing(spans)) if format in _BRACKETING else spans
 
 
-def marked_up(corpus: Corpus, words: list[str], opening: Callable[[str], str], closing: str) -> Iterator[str]:
+def mark_up(corpus: Corpus, words: list[str], opening: Callable[[str], str], closing: str) -> Iterator[str]:
     """Each sentence with its entities opened and closed around their words."""
-    for start, end, name, _ in reversed(list(fitted_spans(corpus, "brackets"))):
+    for start, end, name, _ in reversed(list(fit_spans(corpus, "brackets"))):
         words[start] = opening(name) + words[start]
         words[end - 1] += closing
     return (" ".join(words[start:end]) for start, end in pairwise(corpus.sentence_starts.tolist()))
@@ -78,7 +78,7 @@ def losses(corpus: Corpus, format: str) -> list[str]:
     """What writing the corpus in this format would lose or change, one sentence each."""
     if is_written_raw(corpus, known_format(format)):
         return text_changes(corpus, raw=True) + _raw_losses(as_raw_text(corpus), format)
-    tokens, lost = fitted_corpus(corpus, format), text_changes(corpus, raw=False)
+    tokens, lost = fit_corpus(corpus, format), text_changes(corpus, raw=False)
     if not corpus.text.is_raw and (joined := corpus.sentence_count - tokens.sentence_count):
         lost.append(f"the conversion loses {counted(joined, 'sentence break')} inside an entity")
     return lost + _entity_losses(tokens, format) + _text_losses(tokens, format)
@@ -128,7 +128,7 @@ def _class_losses(spans: Spans) -> list[str]:
 
 
 def _entity_losses(corpus: Corpus, format: str) -> list[str]:
-    kept, written, lost = fitted_spans(corpus, format), corpus.written, []
+    kept, written, lost = fit_spans(corpus, format), corpus.written, []
     if written.gaps is not None and format != "jsonl":
         written, lost = written.in_fragments().distinct(), _gap_losses(corpus)
     flattened = corpus.scheme.is_cnec and format in _FLAT_FOR_CNEC
@@ -158,7 +158,7 @@ def _text_losses(corpus: Corpus, format: str) -> list[str]:
     if corpus.text.tokens is None and format != "tags":
         lost.append(f"there are no tokens to write, so each is '{MISSING_TOKEN}'")
     if changed := sum(
-        old != new for old, new in zip(corpus.tokens(), fitted_tokens(corpus, format), strict=True)
+        old != new for old, new in zip(corpus.tokens(), fit_tokens(corpus, format), strict=True)
     ):
         lost.append(
             f"'{MISSING_TOKEN}' stands for what this format cannot hold in {counted(changed, 'token')}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from nerscore.arrays import Ints
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.files.token_diff import unlike
+from nerscore.files.token_diff import compare_tokens
 from nerscore.grammar import is_tag
 from nerscore.problems import MOST_PROBLEMS, Problem, counted, quoted
 from nerscore.text import Text
@@ -48,7 +48,7 @@ def sentence_problem(parsed: ParsedFile, gold: Text, sentence: int, run_sentence
     shared = min(gold_length, run_length)
     expected = gold.tokens.take(slice(gold_start, gold_start + shared))
     found = run.tokens.take(slice(run_start, run_start + shared))
-    offset = _start_of_slip(unlike(expected, found).foreign, shared)
+    offset = _start_of_slip(compare_tokens(expected, found).foreign, shared)
     slip = _slip(run, run_start + offset, gold, gold_start + offset, missing=run_length < gold_length)
     fix = EVERY_TOKEN
     shared_words = set(expected.to_list()) & set(found.to_list())

@@ -25,14 +25,14 @@ def file_names(ids: Sequence[str]) -> list[str]:
     """A safe path without an ending for each id: the ids themselves, if they would be read back."""
     if all(_is_safe(part) for each in ids for part in each.split("/")) and document_ids(ids) == list(ids):
         return list(ids)
-    return ["".join(map(_escaped, each)) or "%" for each in ids]
+    return ["".join(map(_escape, each)) or "%" for each in ids]
 
 
 def _is_safe(name: str) -> bool:
     return bool(name) and name.isprintable() and not is_ignored(name) and set(_NOT_IN_NAMES).isdisjoint(name)
 
 
-def _escaped(character: str) -> str:
+def _escape(character: str) -> str:
     if character.isalnum() or character in "-_ ":
         return character
     return "".join(f"%{byte:02X}" for byte in character.encode())

@@ -13,8 +13,8 @@ from nerscore.corpus.tags import Tags
 from nerscore.files.decoding import as_utf8
 from nerscore.files.format_table import FORMATS, TABLE, load
 from nerscore.files.options import ReadOptions
-from nerscore.files.recognition import recognised_format
-from nerscore.files.source import Source, gunzipped, is_folder, opened, plain
+from nerscore.files.recognition import recognise_format
+from nerscore.files.source import Source, gunzip_members, is_folder, open_source, unwrap
 from nerscore.limits import ANY_FILE, MARKS, Budget, run_budget
 from nerscore.problems import Refusal, quoted, refusal
 from nerscore.spans import iob2_names
@@ -33,35 +33,35 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
             name, None, f"there is no format {quoted(options.format)}. Name one of {', '.join(FORMATS)}"
         )
     budget = _budget(options.against)
-    content = opened(source, name, budget)
+    content = open_source(source, name, budget)
     # What only some files need is imported for those, which keeps the command's start short.
     if isinstance(content, bytes):
         if not isinstance(source, bytes) and os.fspath(source).endswith(".ann"):
             from nerscore.files.formats.brat import read_beside_text
 
             return read_beside_text(os.fspath(source), content, encoding, options)
-        return _filled(_parse_bytes(content, encoding, options))
+        return _require_tokens(_parse_bytes(content, encoding, options))
     if len(content) == 1 and not is_folder(source) and options.format != "brat":
         [(path, data)] = content.items()
         if not path.lower().endswith(".ann"):
-            return _filled(_parse_bytes(data, encoding, options))
+            return _require_tokens(_parse_bytes(data, encoding, options))
     from nerscore.files import folders
 
-    content = gunzipped(content, name, budget)
+    content = gunzip_members(content, name, budget)
     _check_marks(content.values(), name, budget)
     annotations = [data for path, data in content.items() if path.lower().endswith(".ann")]
     _check_marks(annotations, name, budget, TABLE["brat"].cost)
-    return _filled(folders.read(content, encoding, options, _parse_bytes))
+    return _require_tokens(folders.read(content, encoding, options, _parse_bytes))
 
 
 def _parse_bytes(
     data: bytes, encoding: str | None, options: ReadOptions, format: str | None = None
 ) -> ParsedFile:
     name, budget = options.name, _budget(options.against)
-    data = as_utf8(plain(data, name, budget), name, encoding, f"--{options.role}-encoding")
+    data = as_utf8(unwrap(data, name, budget), name, encoding, f"--{options.role}-encoding")
     if (not data or data.isspace()) and options.format != "nametag-vertical":
         raise refusal(name, None, "the file is empty. Check that it is the right one, and that it was saved")
-    format = options.format or format or _format_by_opening(data) or recognised_format(data, options)
+    format = options.format or format or _format_by_opening(data) or recognise_format(data, options)
     _check_marks([data], name, budget, TABLE[format].cost)
     # JSON may hold markup in its text, so it is asked only once its reader has failed.
     is_json = format in ("jsonl", "label-studio")
@@ -123,7 +123,7 @@ def _check_marks(files: Collection[bytes], name: str, budget: Budget, cost: int 
         )
 
 
-def _filled(parsed: ParsedFile) -> ParsedFile:
+def _require_tokens(parsed: ParsedFile) -> ParsedFile:
     if parsed.text.size:
         return parsed
     raise (

@@ -11,7 +11,7 @@ from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.placement import refuse_spans
 from nerscore.corpus.validation import check_labels
 from nerscore.files.alignment import align
-from nerscore.files.inference import FEWEST_JUDGED, inferred_scheme
+from nerscore.files.inference import FEWEST_JUDGED, infer_scheme
 from nerscore.files.options import ReadOptions
 from nerscore.files.parse import parse_file
 from nerscore.files.source import Source, name_of
@@ -51,7 +51,7 @@ def read_text(
         parsed = parse_file(source, encoding, options)
         if parsed.problems:
             raise Refusal(parsed.problems)
-        return Corpus.unlabelled(parsed.text.compact(), options.scheme or inferred_scheme(parsed))
+        return Corpus.unlabelled(parsed.text.compact(), options.scheme or infer_scheme(parsed))
 
 
 def read_run(
@@ -89,7 +89,7 @@ def as_run_for(gold: Corpus, parsed: ParsedFile) -> Corpus:
 
 def as_gold(parsed: ParsedFile, scheme: Scheme | None) -> Corpus:
     inferred = scheme is None
-    scheme = scheme or inferred_scheme(parsed)
+    scheme = scheme or infer_scheme(parsed)
     check_labels(parsed, replace(scheme, other_classes="refuse"))
     gold = build_corpus(parsed, parsed.text, scheme)
     if inferred:

@@ -11,7 +11,7 @@ from nerscore.files.formats.columns.separators import (
     is_quoted,
     token_lines,
 )
-from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.formats.sample import most, sample_lines
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import is_tag_like
 
@@ -20,9 +20,9 @@ _ENTITY = r"<[^\s<>]++[ \t\xa0][^<>\n]*+>"
 _FEW_LINES = 20
 
 
-def recognised_format(data: bytes, options: ReadOptions) -> str:
+def recognise_format(data: bytes, options: ReadOptions) -> str:
     """A name from FORMATS. All column formats have one reader, and go by 'conll' here."""
-    lines = sampled_lines(data)
+    lines = sample_lines(data)
     uncommented = token_lines(lines)
     nested = options.scheme is not None and options.scheme.is_cnec
     if _is_json(lines):

@@ -58,13 +58,13 @@ def read_members(source: Source, name: str | None = None, budget: Budget = ANY_F
     All of them together are held to the limits of one file, and none lies outside the folder.
     """
     name = name_of(source, name, "zip")
-    files = opened(source, name, budget)
+    files = open_source(source, name, budget)
     if isinstance(files, bytes):
         raise refusal(name, None, "it is neither a folder nor a zip")
     return files
 
 
-def opened(source: Source, name: str, budget: Budget = ANY_FILE) -> bytes | dict[str, bytes]:
+def open_source(source: Source, name: str, budget: Budget = ANY_FILE) -> bytes | dict[str, bytes]:
     """The bytes of a file, or the files of a folder or a zip."""
     if not isinstance(source, bytes) and is_folder(source):
         return dict(sorted(_from_folder(os.fspath(source), name, budget).items()))
@@ -87,15 +87,15 @@ def pack_members(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def unpacked(source: Source, name: str) -> bytes:
+def read_unpacked(source: Source, name: str) -> bytes:
     """The bytes of a file, out of its gzip or zip wrapping."""
     data = read_bytes(source, name, ANY_FILE)
     if data.startswith(_ZIP):
         [data] = _from_zip(data, name, ANY_FILE, False).values()
-    return plain(data, name)
+    return unwrap(data, name)
 
 
-def plain(data: bytes, name: str, budget: Budget = ANY_FILE) -> bytes:
+def unwrap(data: bytes, name: str, budget: Budget = ANY_FILE) -> bytes:
     """The bytes out of any gzip. Refuses the kinds of file that are no text."""
     if data.startswith(_GZIP):
         data = _from_gzip(data, name, budget)
@@ -112,7 +112,7 @@ def plain(data: bytes, name: str, budget: Budget = ANY_FILE) -> bytes:
     return data
 
 
-def gunzipped(files: Mapping[str, bytes], name: str, budget: Budget = ANY_FILE) -> dict[str, bytes]:
+def gunzip_members(files: Mapping[str, bytes], name: str, budget: Budget = ANY_FILE) -> dict[str, bytes]:
     """The files with those that end in .gz unpacked, all within the limit of one."""
     unpacked, size = {}, 0
     for path, data in files.items():
@@ -120,7 +120,7 @@ def gunzipped(files: Mapping[str, bytes], name: str, budget: Budget = ANY_FILE) 
         if inner == path or inner in files:
             unpacked[path] = data
         else:
-            unpacked[inner] = data = plain(data, f"{name}/{path}", budget)
+            unpacked[inner] = data = unwrap(data, f"{name}/{path}", budget)
         if data.startswith(_GZIP):
             raise refusal(f"{name}/{path}", None, "the file is gzipped. End its name in .gz, or unpack it")
         if (size := size + len(data)) > budget.bytes:

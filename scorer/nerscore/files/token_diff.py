@@ -23,34 +23,34 @@ class Differences(NamedTuple):
     foreign: Ints
 
 
-def unlike(gold: Strings, run: Strings) -> Differences:
+def compare_tokens(gold: Strings, run: Strings) -> Differences:
     altered = gold.differing(run)
     if len(altered):
-        altered = altered[_composed(gold.take(altered)).differing(_composed(run.take(altered)))]
+        altered = altered[_compose(gold.take(altered)).differing(_compose(run.take(altered)))]
     if not len(altered):
         return Differences(NO_INTS, NO_INTS, NO_INTS)
     is_masked = np.zeros(len(altered), bool)
-    is_masked[masks(run.take(altered))] = True
+    is_masked[find_masks(run.take(altered))] = True
     rest = altered[~is_masked]
     return Differences(
-        altered, altered[is_masked], rest[_folded(gold.take(rest)).differing(_folded(run.take(rest)))]
+        altered, altered[is_masked], rest[_fold(gold.take(rest)).differing(_fold(run.take(rest)))]
     )
 
 
-def masks(tokens: Strings) -> Ints:
+def find_masks(tokens: Strings) -> Ints:
     return np.concatenate([tokens.find(mask) for mask in _MASKS])
 
 
 def word_count(tokens: Strings) -> int:
     """How many different words there are, if case, accents and digits are ignored."""
-    return len(set(_folded(tokens).to_list()))
+    return len(set(_fold(tokens).to_list()))
 
 
-def _composed(tokens: Strings) -> Strings:
+def _compose(tokens: Strings) -> Strings:
     return Strings.from_joined(normalize("NFC", tokens.joined().decode()).encode())
 
 
-def _folded(tokens: Strings) -> Strings:
+def _fold(tokens: Strings) -> Strings:
     text = normalize("NFKD", tokens.joined().decode()).casefold()
     marks = "".join(character for character in set(text) if combining(character))
     text = re.sub(f"[{marks}]", "", text) if marks else text

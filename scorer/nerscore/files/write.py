@@ -9,7 +9,7 @@ from pathlib import Path
 from nerscore.corpus.corpus import Corpus
 from nerscore.files.format_table import TABLE, known_format, load
 from nerscore.files.formats.columns.writers import rows
-from nerscore.files.losses import fitted_corpus, fitted_tokens, is_written_raw
+from nerscore.files.losses import fit_corpus, fit_tokens, is_written_raw
 from nerscore.files.names import file_names
 from nerscore.files.source import is_ignored, pack_members, read_members
 from nerscore.files.units import as_raw_text
@@ -26,8 +26,8 @@ def write(corpus: Corpus, format: str | None = None) -> bytes:
     format = known_format(format or usual_format(corpus))
     if is_written_raw(corpus, format):
         return bytes(load(TABLE[format].raw_writer)(as_raw_text(corpus)))
-    corpus = fitted_corpus(corpus, format)
-    return "".join(load(TABLE[format].writer)(corpus, fitted_tokens(corpus, format))).encode()
+    corpus = fit_corpus(corpus, format)
+    return "".join(load(TABLE[format].writer)(corpus, fit_tokens(corpus, format))).encode()
 
 
 def save(corpus: Corpus, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -69,7 +69,7 @@ def write_text(corpus: Corpus, columns: Sequence[int] = ()) -> bytes:
         return bytes(load(TABLE[format].text_writer)(corpus, columns))
     if format == "brackets":
         return write(corpus, format)
-    fields = [fitted_tokens(corpus, "conll"), *map(corpus.column, columns)]
+    fields = [fit_tokens(corpus, "conll"), *map(corpus.column, columns)]
     # An empty field at a row's end would vanish, and with it perhaps the row.
     fields = [[value or MISSING_TOKEN for value in column] for column in fields]
     return "".join(rows(corpus, fields, tags=[], indexed=format == "germeval")).encode()

@@ -15,7 +15,9 @@ _ERRORS_PER_SYSTEM = 1 << 32
 
 def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
     """Most agreed first. A shared prediction leads a shared miss, which often is merely a hard entity."""
-    shared = sorted((_shared(systems, predicted=True) | _shared(systems, predicted=False)).items())
+    shared = sorted(
+        (_count_shared(systems, predicted=True) | _count_shared(systems, predicted=False)).items()
+    )
     found = []
     for system, group in groupby(shared, lambda pair: pair[0] // _ERRORS_PER_SYSTEM):
         errors = systems[system]
@@ -25,7 +27,7 @@ def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
     )
 
 
-def _shared(systems: Sequence[Errors], *, predicted: bool) -> dict[int, int]:
+def _count_shared(systems: Sequence[Errors], *, predicted: bool) -> dict[int, int]:
     """How many systems make each shared error, by its number in the first of them.
 
     Errors are the same if they predict the same span or, predicting none, miss the same.

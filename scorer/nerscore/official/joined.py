@@ -11,7 +11,7 @@ from nerscore.corpus.tags import Tags
 from nerscore.files.decoding import as_lines
 from nerscore.files.formats.columns.grid import Grid, split
 from nerscore.files.formats.columns.separators import fields_of, token_lines
-from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.formats.sample import most, sample_lines
 from nerscore.metrics.counts import Counts
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, refusal
 from nerscore.text import Text
@@ -54,7 +54,7 @@ def right_justified(name: str, width: int) -> str:
 def _grid(data: bytes, delimiter: re.Pattern[bytes] | None, tags: int) -> Grid:
     if delimiter is None:
         # Joining files with `paste` leaves spaces between some columns and tabs between others.
-        endings = [fields_of(line, on_spaces=False)[-tags:] for line in token_lines(sampled_lines(data))]
+        endings = [fields_of(line, on_spaces=False)[-tags:] for line in token_lines(sample_lines(data))]
         return split(data, on_spaces=most(lambda fields: " " in "".join(fields), endings))
     if delimiter.pattern not in (b"\t", rb"\t"):
         # Line by line, since a pattern such as \s+ would take the line ends too.

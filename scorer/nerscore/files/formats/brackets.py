@@ -9,7 +9,7 @@ import numpy as np
 from nerscore.arrays import distinct
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
-from nerscore.files.losses import marked_up, one_word
+from nerscore.files.losses import mark_up, one_word
 from nerscore.files.options import ReadOptions
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal
@@ -54,7 +54,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
         lines = distinct(newlines.searchsorted(brackets[pairs[start == end, 0]]))[:MOST_PROBLEMS]
         raise Refusal(Problem(options.name, line, message) for line in lines.tolist())
     classes, label = words.take(is_label).coded()
-    text = Text(distinct(line_starts), _decoded(tokens), token_lines)
+    text = Text(distinct(line_starts), _unescape(tokens), token_lines)
     spans = Spans.of(classes, start, end, label, NO_LEVEL)
     layout = "CNEC brackets, a sentence per line" if len(spans) else "a sentence per line, without entities"
     return ParsedFile(options.name, text, spans=spans, scheme=CNEC2, layout=layout)
@@ -62,7 +62,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
 
 def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
     words = [token.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;") for token in tokens]
-    for sentence in marked_up(corpus, words, lambda name: f"<{one_word(name)} ", ">"):
+    for sentence in mark_up(corpus, words, lambda name: f"<{one_word(name)} ", ">"):
         yield re.sub(r"(<[^ <>]+) (?=<)", r"\1", sentence) + "\n"
 
 
@@ -96,7 +96,7 @@ def _matches(pattern: bytes, data: bytes) -> Iterator[tuple[int, bytes]]:
         yield line, match[0]
 
 
-def _decoded(tokens: Strings) -> Strings:
+def _unescape(tokens: Strings) -> Strings:
     if b"&" not in tokens.buffer:
         return tokens
     # The ampersand goes last, so that '&amp;lt;' is decoded once.

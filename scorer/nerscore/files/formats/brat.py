@@ -11,7 +11,7 @@ from nerscore.files.documents import Document, Entity, documents_of, parse_docum
 from nerscore.files.losses import one_word
 from nerscore.files.names import document_ids, file_names
 from nerscore.files.options import ReadOptions
-from nerscore.files.source import pack_members, unpacked
+from nerscore.files.source import pack_members, read_unpacked
 from nerscore.problems import counted, listed, quoted, refusal
 
 # The class, the first fragment's start and end, any further fragments, and the quote.
@@ -25,17 +25,17 @@ _SHAPE = "Write its id, a tab, the class, start and end with spaces between them
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
     """A lone .ann file."""
-    return _parsed([Document(None, None, _entities(data.decode(), options.name), options.name)], options)
+    return _parse([Document(None, None, _entities(data.decode(), options.name), options.name)], options)
 
 
 def read_beside_text(path: str, data: bytes, encoding: str | None, options: ReadOptions) -> ParsedFile:
     """A lone .ann file on the disk, with the .txt of its name if that is there."""
     text_path, text = path.removesuffix("ann") + "txt", None
     if os.path.exists(text_path):  # noqa: PTH110
-        text = _decoded(unpacked(text_path, text_path), text_path, encoding, options)
+        text = _decode(read_unpacked(text_path, text_path), text_path, encoding, options)
     name = document_ids([path.removesuffix(".ann")])[0] if options.against is None else None
-    entities = _entities(_decoded(data, options.name, encoding, options), options.name)
-    return _parsed([Document(name, text, entities, options.name)], options)
+    entities = _entities(_decode(data, options.name, encoding, options), options.name)
+    return _parse([Document(name, text, entities, options.name)], options)
 
 
 def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -50,7 +50,7 @@ def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadO
         raise refusal(options.name, None, "it holds no .ann file. brat has one for each document")
 
     def content(path: str) -> str:
-        return _decoded(files[path], f"{options.name}/{path}", encoding, options)
+        return _decode(files[path], f"{options.name}/{path}", encoding, options)
 
     def documents() -> Iterator[Document]:
         # As a sorted listing of the texts has them, whichever files and folders this copy has.
@@ -60,7 +60,7 @@ def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadO
             entities = [] if options.role == "text" else _entities(content(annotations[stem]), file)
             yield Document(name, content(texts[stem]) if stem in texts else None, entities, file)
 
-    return _parsed(documents(), options)
+    return _parse(documents(), options)
 
 
 def write(corpus: Corpus) -> bytes:
@@ -89,13 +89,13 @@ def _names(corpus: Corpus) -> list[str]:
     return file_names(corpus.text.document_ids)
 
 
-def _parsed(documents: Iterator[Document] | list[Document], options: ReadOptions) -> ParsedFile:
+def _parse(documents: Iterator[Document] | list[Document], options: ReadOptions) -> ParsedFile:
     parsed = parse_documents(documents, options, "brat")
     parsed.layout = f"brat standoff: {parsed.layout}"
     return parsed
 
 
-def _decoded(data: bytes, name: str, encoding: str | None, options: ReadOptions) -> str:
+def _decode(data: bytes, name: str, encoding: str | None, options: ReadOptions) -> str:
     """The text as stored, with any byte order mark and carriage returns."""
     if encoding or b"\0" in data:
         as_utf8(data, name, encoding, f"--{options.role}-encoding")

@@ -13,7 +13,7 @@ from nerscore.files.formats.columns.grid import Grid
 from nerscore.files.formats.columns.headings import column_name, columns_called, names_prediction
 from nerscore.files.formats.columns.separators import split_table
 from nerscore.files.formats.columns.writers import tag_columns
-from nerscore.files.losses import fitted_tokens
+from nerscore.files.losses import fit_tokens
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import OUTSIDE
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, listed, quoted, refusal
@@ -63,7 +63,7 @@ def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
 
 def write_text(corpus: Corpus, columns: Sequence[int]) -> bytes:
     """The text to label, with '_' for every tag. Its one further column is MISC, which it always has."""
-    tokens = fitted_tokens(corpus, "hipe")
+    tokens = fit_tokens(corpus, "hipe")
     return "".join(_lines(corpus, tokens, [_EMPTY] * len(tokens))).encode()
 
 

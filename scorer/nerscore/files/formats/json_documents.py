@@ -12,7 +12,7 @@ from nerscore.files.formats.json_records import (
     BadRecord,
     Record,
     classes_of,
-    converted,
+    convert_records,
     either_key,
     fragments_of,
     id_of,
@@ -36,7 +36,7 @@ def read(records: Iterable[tuple[int, Record]], options: ReadOptions) -> ParsedF
     reader = _Reader(options)
 
     def documents() -> Iterator[Document]:
-        yield from converted(records, reader.document, options.name)
+        yield from convert_records(records, reader.document, options.name)
         if options.role != "text" and not reader.key and not reader.has_empty_list:
             keys = listed([str(options.column)] if options.column is not None else ENTITY_KEYS[:3])
             message = f"no object has a list of entities under {keys}"

@@ -29,7 +29,7 @@ class BadRecord(Exception):
     """The cause and the fix for one object."""
 
 
-def records(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
+def read_records(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines or of a JSON array, after its line. A line that is no JSON is a BadRecord."""
     if re.match(rb"\s*(\[\s*(?![\s\[\"\d])|\{\s*\n)", data):
         yield from _spread_over_lines(data.decode(), name)
@@ -42,7 +42,7 @@ def records(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
                 yield line, BadRecord(f"the line is not JSON ({_reason(error)}). {SHAPE}")
 
 
-def converted(
+def convert_records(
     values: Iterable[tuple[int, Any]], convert: Callable[[Record, int], Item], name: str
 ) -> Iterator[Item]:
     """What `convert` makes of each object and its line. The faults of all are refused together."""

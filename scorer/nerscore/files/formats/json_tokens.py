@@ -21,20 +21,20 @@ from nerscore.files.formats.json_records import (
     SHAPE,
     BadRecord,
     Record,
-    converted,
+    convert_records,
     either_key,
     fragments_of,
     json_line,
     named_key,
     span_object,
 )
-from nerscore.files.losses import fitted_spans
+from nerscore.files.losses import fit_spans
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import cleaned, is_tag
+from nerscore.grammar import clean_label, is_tag
 from nerscore.metrics.views import LEVELS
 from nerscore.problems import counted, listed, quoted
 from nerscore.schemes.builtin import GERMEVAL
-from nerscore.spans import Spans, Stretch, joined_fragments
+from nerscore.spans import Spans, Stretch, join_fragments
 from nerscore.strings import Strings
 from nerscore.text import Text
 
@@ -50,7 +50,7 @@ _NAMED = 1000
 
 def read(records: Iterable[tuple[int, Record]], options: ReadOptions) -> ParsedFile:
     reader = _Reader(options)
-    for _ in converted(records, reader.add, options.name):
+    for _ in convert_records(records, reader.add, options.name):
         pass
     return reader.parsed()
 
@@ -59,7 +59,7 @@ def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
     lists = {"tokens": tokens}
     if not corpus.scheme.nests:
         lists |= zip((TAG_KEYS[0], _INNER_TAGS), tag_columns(corpus, "jsonl"), strict=False)
-    spans = fitted_spans(corpus, "jsonl")
+    spans = fit_spans(corpus, "jsonl")
     names, firsts = (
         [name for _, _, name, _ in spans],
         spans.start.searchsorted(corpus.sentence_starts).tolist(),
@@ -94,7 +94,7 @@ class _Reader:
             return
         keys = self._keys(record)
         lists = {key: record[key] for key in keys if key != "spans"}
-        joined = {key: _joined(key, values) for key, values in lists.items()}
+        joined = {key: _join(key, values) for key, values in lists.items()}
         length = len(lists[keys[0]])
         for key, values in lists.items():
             if len(values) != length:
@@ -197,8 +197,8 @@ class _Reader:
                         "is the first token after the span"
                     )
             first = self.token_count
-            start, end, gaps = joined_fragments([(first + start, first + end) for start, end in fragments])
-            code = self.labels.setdefault(cleaned(label), len(self.labels))
+            start, end, gaps = join_fragments([(first + start, first + end) for start, end in fragments])
+            code = self.labels.setdefault(clean_label(label), len(self.labels))
             self.spans.extend((start, end, code, _level(span.get("level"))))
             self.gaps.append(gaps)
 
@@ -233,7 +233,7 @@ def _level(level: object) -> int:
     return level
 
 
-def _joined(key: str, values: object) -> bytes:
+def _join(key: str, values: object) -> bytes:
     if not isinstance(values, list):
         raise BadRecord(f'"{key}" is not a list. {SHAPE}')
     try:

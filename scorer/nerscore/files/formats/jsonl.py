@@ -4,14 +4,14 @@ from itertools import chain, islice
 
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.formats import json_documents, json_tokens
-from nerscore.files.formats.json_records import Record, named_key, records
+from nerscore.files.formats.json_records import Record, named_key, read_records
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import is_tag
 from nerscore.problems import MOST_PROBLEMS
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
-    values = records(data, options.name)
+    values = read_records(data, options.name)
     head = list(islice(values, MOST_PROBLEMS))
     first = next((value for _, value in head if isinstance(value, dict)), None)
     if first is not None and _is_document(first, options):

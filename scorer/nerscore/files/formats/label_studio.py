@@ -9,7 +9,14 @@ from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.documents import Document, Entity, documents_of, parse_documents
 from nerscore.files.formats.json_documents import entities_of
-from nerscore.files.formats.json_records import BadRecord, Record, converted, id_of, records, whole_text
+from nerscore.files.formats.json_records import (
+    BadRecord,
+    Record,
+    convert_records,
+    id_of,
+    read_records,
+    whole_text,
+)
 from nerscore.files.options import ReadOptions
 from nerscore.problems import counted, listed, quoted, refusal
 
@@ -30,7 +37,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
             undone.append(name or f"line {line}")
         return Document(name, _text(fields), entities or [], options.name, line)
 
-    tasks = converted(records(data, options.name), document, options.name)
+    tasks = convert_records(read_records(data, options.name), document, options.name)
     parsed = parse_documents(tasks, options, "label-studio")
     parsed.layout = f"Label Studio: {parsed.layout}"
     if options.role != "text":

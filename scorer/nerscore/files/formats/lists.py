@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nerscore.arrays import Bools, Ints, distinct, offsets
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.tags import Tags
-from nerscore.grammar import OUTSIDE, cleaned
+from nerscore.grammar import OUTSIDE, clean_label
 from nerscore.problems import Refusal, counted, quoted, refusal
 from nerscore.strings import Strings
 from nerscore.text import Text
@@ -47,7 +47,7 @@ def read(sentences: TagLists | IdLists, name: str, labels: LabelNames | None = N
         strings = None
     if strings is None or len(strings) != starts[-1]:
         raise _first_bad_tag(rows, name)
-    return _parsed(name, starts, Tags.from_strings(strings), "lists of tags")
+    return _build_file(name, starts, Tags.from_strings(strings), "lists of tags")
 
 
 def read_ids(
@@ -80,9 +80,9 @@ def _rows(sentences: Any, name: str) -> list[Any]:
 
 def _strings(rows: list[Any]) -> Strings:
     try:
-        return _joined(rows)
+        return _join(rows)
     except TypeError:
-        return _joined([_as_text(tag) for tag in row] for row in rows)
+        return _join([_as_text(tag) for tag in row] for row in rows)
 
 
 def _as_text(tag: Any) -> str:
@@ -93,7 +93,7 @@ def _as_text(tag: Any) -> str:
     raise TypeError
 
 
-def _joined(sentences: Iterable[Sequence[str]]) -> Strings:
+def _join(sentences: Iterable[Sequence[str]]) -> Strings:
     return Strings.from_joined("\0".join([*map("\0".join, filter(len, sentences)), ""]).encode())
 
 
@@ -149,10 +149,10 @@ def _parse_ids(ids: Ids, kept: Bools, labels: LabelNames, name: str) -> ParsedFi
     code = used.searchsorted(values)
     at = np.flatnonzero(np.array([tag != OUTSIDE for tag in names], bool)[code])
     starts = offsets(kept.astype(np.int64))[offsets(ids.lengths)]
-    return _parsed(name, starts, Tags(names, at, code[at]).renamed(cleaned), "label ids")
+    return _build_file(name, starts, Tags(names, at, code[at]).renamed(clean_label), "label ids")
 
 
-def _parsed(name: str, sentence_starts: Ints, tags: Tags, layout: str) -> ParsedFile:
+def _build_file(name: str, sentence_starts: Ints, tags: Tags, layout: str) -> ParsedFile:
     if not sentence_starts[-1]:
         raise refusal(name, None, "there are no tokens in it")
     return ParsedFile(name, Text(distinct(sentence_starts)), [tags], layout=layout)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from nerscore.files.formats.columns.rows import CONLLU_WIDTH
 from nerscore.files.formats.json_records import BadRecord, classes_of, fragments_of, id_of
-from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.formats.sample import most, sample_lines
 from nerscore.grammar import is_tag
 from nerscore.problems import Problem, Refusal
 
@@ -66,7 +66,7 @@ def answers(data: bytes, key: str | None = None) -> list[Answer]:
 
 def has_tags(data: bytes) -> bool:
     """Whether most lines have a tag in a column of its own."""
-    return most(_has_tag, [line for line in sampled_lines(data) if not line.startswith("#")])
+    return most(_has_tag, [line for line in sample_lines(data) if not line.startswith("#")])
 
 
 def _has_tag(line: str) -> bool:

@@ -13,7 +13,7 @@ _NOT_BLANK = re.compile(rb"[^ \t\n]")
 Item = TypeVar("Item")
 
 
-def sampled_lines(data: bytes) -> list[str]:
+def sample_lines(data: bytes) -> list[str]:
     """All lines of a small file, and short stretches spread evenly over a large one. None is blank."""
     if len(data) <= _WHOLE:
         lines = data.split(b"\n")

@@ -13,11 +13,11 @@ from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.formats.columns.headings import is_header
 from nerscore.files.formats.columns.separators import fields_of, without_quoting
-from nerscore.files.formats.sample import sampled_lines
-from nerscore.files.losses import fitted_spans
+from nerscore.files.formats.sample import sample_lines
+from nerscore.files.losses import fit_spans
 from nerscore.files.options import ReadOptions
-from nerscore.files.token_diff import unlike
-from nerscore.grammar import cleaned
+from nerscore.files.token_diff import compare_tokens
+from nerscore.grammar import clean_label
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, quoted, refusal
 from nerscore.spans import Spans
 from nerscore.strings import Strings
@@ -34,7 +34,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     if gold.is_raw:
         message = "NameTag's vertical format counts the gold's tokens, and the gold is raw text"
         raise refusal(options.name, None, f"{message}. Write character offsets, or each token with its tag")
-    numbers, texts, labels, problems = _rows(without_quoting(data, sampled_lines(data), "tabs"), options)
+    numbers, texts, labels, problems = _rows(without_quoting(data, sample_lines(data), "tabs"), options)
     line, first_id, length, label = numbers.T
     sentence_ids = gold.sentence_starts + np.arange(gold.sentence_count + 1) + 1
     sentence = np.clip(sentence_ids.searchsorted(first_id, "right") - 1, 0, gold.sentence_count - 1)
@@ -56,7 +56,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
 
 
 def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
-    spans = fitted_spans(corpus, "nametag-vertical")
+    spans = fit_spans(corpus, "nametag-vertical")
     firsts = spans.start + corpus.text.sentences_of(spans.start) + 1
     for first, (start, end, name, _) in zip(firsts.tolist(), spans, strict=True):
         ids = ",".join(map(str, range(first, first + end - start)))
@@ -89,7 +89,7 @@ def _rows(data: bytes, options: ReadOptions) -> tuple[Ints, Strings, dict[str, i
             )
             problems.append(Problem(options.name, line, message))
             continue
-        numbers.extend((line, ids[0], len(ids), labels.setdefault(cleaned(match[2]), len(labels))))
+        numbers.extend((line, ids[0], len(ids), labels.setdefault(clean_label(match[2]), len(labels))))
         texts += match[3].strip(" \t").encode() + b"\0"
     return np.array(numbers, np.int64).reshape(-1, 4), Strings.from_joined(bytes(texts)), labels, problems
 
@@ -102,7 +102,7 @@ def _texts_of(spans: Spans, tokens: Strings) -> Strings:
 
 
 def _check_texts(parsed: ParsedFile, texts: Strings, expected: Strings, lines: Ints) -> None:
-    differences = unlike(expected, texts)
+    differences = compare_tokens(expected, texts)
 
     def told(row: int) -> str:
         return f"{quoted(texts[row])} where the gold has {quoted(expected[row])}"

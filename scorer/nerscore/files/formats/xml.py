@@ -13,7 +13,7 @@ from nerscore.arrays import distinct
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import NO_LEVEL, ParsedFile
 from nerscore.files.formats import brackets
-from nerscore.files.losses import marked_up, one_word
+from nerscore.files.losses import mark_up, one_word
 from nerscore.files.options import ReadOptions
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import Refusal, quoted, refusal
@@ -45,14 +45,14 @@ def read_nametag(data: bytes, options: ReadOptions) -> ParsedFile:
 def write_cnec(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
     words = [escape(token, quote=False) for token in tokens]
     yield "<doc>\n"
-    for sentence in marked_up(corpus, words, lambda name: _ne(one_word(name)), "</ne>"):
+    for sentence in mark_up(corpus, words, lambda name: _ne(one_word(name)), "</ne>"):
         yield f"{sentence}\n"
     yield "</doc>\n"
 
 
 def write_nametag(corpus: Corpus, tokens: list[str]) -> Iterator[str]:
     words = [f"<token>{escape(token, quote=False)}</token>" for token in tokens]
-    return (f"<sentence>{sentence}</sentence>\n" for sentence in marked_up(corpus, words, _ne, "</ne>"))
+    return (f"<sentence>{sentence}</sentence>\n" for sentence in mark_up(corpus, words, _ne, "</ne>"))
 
 
 def _ne(name: str) -> str:

@@ -85,7 +85,7 @@ def line_blocks(data: bytes) -> list[tuple[int, int]]:
     return list(pairwise(bounds))
 
 
-def unquoted(data: bytes, *, on_spaces: bool) -> bytes:
+def unquote(data: bytes, *, on_spaces: bool) -> bytes:
     """A file whose fields are in quotes, without them."""
     fields = split(data, on_spaces=on_spaces).fields
     raw = np.frombuffer(fields.buffer, np.uint8)

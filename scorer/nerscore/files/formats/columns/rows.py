@@ -11,7 +11,7 @@ from nerscore.files.formats.columns.grid import Grid
 from nerscore.files.formats.columns.layout import Layout, is_docstart, is_index
 from nerscore.files.formats.columns.separators import CSV_SEPARATORS
 from nerscore.files.options import ReadOptions
-from nerscore.grammar import cleaned, is_plain_tag, is_tag, is_tag_like
+from nerscore.grammar import clean_label, is_plain_tag, is_tag, is_tag_like
 from nerscore.strings import Strings
 
 CONLLU_WIDTH = 10
@@ -39,7 +39,7 @@ def token_rows(grid: Grid, layout: Layout, options: ReadOptions) -> TokenRows:
         kept[kept] = ~grid.take(kept).repeats_first()
     if layout.token_index == 0 and layout.width >= CONLLU_WIDTH:
         # CoNLL-U's rows for a contraction ('1-2') and for an empty node ('8.1') are not words.
-        kept &= ~holds(grid.column(0), re.compile(r"\d+(-\d+|\.[1-9]\d*)").fullmatch)
+        kept &= ~which_pass(grid.column(0), re.compile(r"\d+(-\d+|\.[1-9]\d*)").fullmatch)
     docstarts = _docstarts(grid, layout, opening)
     kept[docstarts] = False
     spacing = _line_spacing(grid, options)
@@ -58,7 +58,7 @@ def tag_fields(grid: Grid, layout: Layout, column: int) -> Strings:
     fields = grid.padded_column(column)
     if layout.tags == (column,):
         last = grid.take(uneven).column(-1)
-        moved = holds(last, lambda field: is_tag(cleaned(field)))
+        moved = which_pass(last, lambda field: is_tag(clean_label(field)))
         fields.start[uneven[moved]], fields.end[uneven[moved]] = last.start[moved], last.end[moved]
     return fields
 
@@ -73,7 +73,7 @@ def unfit_rows(grid: Grid, layout: Layout, options: ReadOptions) -> Ints:
         return (
             NO_INTS
             if layout.token_index is None
-            else uneven[~holds(rows.padded_column(layout.token_index), is_index)]
+            else uneven[~which_pass(rows.padded_column(layout.token_index), is_index)]
         )
     if layout.token is None or (len(layout.tags) > 1 and layout.tags[-1] == layout.width - 1):
         return uneven
@@ -81,22 +81,22 @@ def unfit_rows(grid: Grid, layout: Layout, options: ReadOptions) -> Ints:
         return uneven[rows.width < layout.width - 1]
     unfit = rows.width <= layout.token + (layout.token < layout.tags[0])
     for column in layout.tags:
-        unfit |= ~holds(tag_fields(rows, layout, column), is_plain_tag)
+        unfit |= ~which_pass(tag_fields(rows, layout, column), is_plain_tag)
     first = np.minimum(rows.first + layout.token + 1, rows.first + rows.width)
-    is_alike = holds(grid.fields.take(ranges(first, rows.first + rows.width)), is_tag_like)
+    is_alike = which_pass(grid.fields.take(ranges(first, rows.first + rows.width)), is_tag_like)
     row_of_field = np.repeat(np.arange(len(uneven)), rows.first + rows.width - first)
     unfit |= np.bincount(row_of_field[is_alike], minlength=len(uneven)) > len(layout.tags)
     # '# text = die U-Bahn' ends in a valid tag, and would pass for a token with further columns.
     is_suspect = rows.column(0).first_bytes() == ord("#")
     if layout.separator == "spaces" and layout.tags[-1] == layout.width - 1:
-        is_suspect |= ~holds(rows.column(-1), is_tag)
+        is_suspect |= ~which_pass(rows.column(-1), is_tag)
     elif layout.separator in CSV_SEPARATORS:
         is_suspect |= rows.width > len(layout.headings)
     unfit |= is_suspect & (rows.width > layout.width)
     return uneven.compress(unfit)
 
 
-def holds(strings: Strings, test: Callable[[str], object]) -> Bools:
+def which_pass(strings: Strings, test: Callable[[str], object]) -> Bools:
     """Which strings pass a test, which is run once for each distinct one."""
     names, code = strings.coded()
     return np.array([bool(test(name)) for name in names], bool)[code]
@@ -117,7 +117,7 @@ def _join_spaced_classes(grid: Grid, layout: Layout) -> Grid:
         return grid
     tag, last = grid.first[wide] + layout.width - 1, grid.first[wide] + grid.width[wide] - 1
     joined = Strings(grid.fields.buffer, grid.fields.start[tag], grid.fields.end[last])
-    spaced = holds(joined, lambda tag: re.fullmatch(r"\w-\S+( (?!\w-)[^\s\d_]+)+", tag) and is_tag(tag))
+    spaced = which_pass(joined, lambda tag: re.fullmatch(r"\w-\S+( (?!\w-)[^\s\d_]+)+", tag) and is_tag(tag))
     end, width = grid.fields.end.copy(), grid.width.copy()
     end[tag[spaced]], width[wide[spaced]] = joined.end[spaced], layout.width
     return grid._replace(fields=Strings(joined.buffer, grid.fields.start, end), width=width)
@@ -156,9 +156,11 @@ def _are_comments(grid: Grid, hashed: Ints, layout: Layout) -> Bools:
     if layout.tags:
         return ~_are_tagged_tokens(rows, is_hashtag, in_sentence, layout)
     comments: Bools = rows.width != layout.width
-    comments[fits] = holds(first.take(fits), _has_space)
+    comments[fits] = which_pass(first.take(fits), _has_space)
     if layout.separator == "spaces":  # '# id 7 domain=en' may have as many fields as a row
-        comments |= ~is_hashtag & ~in_sentence & holds(rows.padded_column(1), re.compile("[a-z]{2}").match)
+        comments |= (
+            ~is_hashtag & ~in_sentence & which_pass(rows.padded_column(1), re.compile("[a-z]{2}").match)
+        )
     return comments
 
 
@@ -166,13 +168,13 @@ def _are_tagged_tokens(rows: Grid, is_hashtag: Bools, in_sentence: Bools, layout
     """A mistyped or missing tag must be refused, so its row must not pass for a comment."""
     tags, fits = tag_fields(rows, layout, layout.tags[-1]), rows.width == layout.width
     # '# text = vitamin B' ends in what could be a tag, but does not fit the columns.
-    is_token = holds(rows.column(-1), lambda field: is_plain_tag(cleaned(field)))
-    is_token[fits] |= holds(tags.take(fits), lambda field: is_tag_like(cleaned(field)))
+    is_token = which_pass(rows.column(-1), lambda field: is_plain_tag(clean_label(field)))
+    is_token[fits] |= which_pass(tags.take(fits), lambda field: is_tag_like(clean_label(field)))
     unsure = is_hashtag & ~is_token & (fits | (in_sentence & (rows.width < layout.width)))
     if unsure.any():
-        is_prose = holds(rows.column(0).take(unsure), _has_space)
+        is_prose = which_pass(rows.column(0).take(unsure), _has_space)
         if layout.separator == "spaces":  # '#begin document'
-            is_prose |= ~in_sentence[unsure] & holds(tags.take(unsure), str.islower)
+            is_prose |= ~in_sentence[unsure] & which_pass(tags.take(unsure), str.islower)
         is_token[unsure] = ~is_prose
     return is_token
 
@@ -190,4 +192,4 @@ def _docstarts(grid: Grid, layout: Layout, opening: Ints) -> Ints:
         dashed = np.flatnonzero(np.frombuffer(grid.fields.buffer, np.uint8).take(starts) == ord("-"))
         dashed = dashed[(grid.width[dashed] > layout.token) & (opening[dashed] != ord("#"))]
         rows, fields = np.append(rows, dashed), np.append(fields, grid.first[dashed] + layout.token)
-    return np.sort(rows[holds(grid.fields.take(fields), is_docstart)])
+    return np.sort(rows[which_pass(grid.fields.take(fields), is_docstart)])

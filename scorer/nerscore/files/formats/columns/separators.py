@@ -3,9 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
-from nerscore.files.formats.columns.grid import Grid, line_blocks, split, unquoted
+from nerscore.files.formats.columns.grid import Grid, line_blocks, split, unquote
 from nerscore.files.formats.columns.headings import TOKEN, name_count, says
-from nerscore.files.formats.sample import most, sampled_lines
+from nerscore.files.formats.sample import most, sample_lines
 from nerscore.grammar import is_plain_tag
 
 DOCSTART = "-DOCSTART-"
@@ -26,11 +26,11 @@ class Table(NamedTuple):
 
 
 def split_table(data: bytes) -> Table:
-    lines = sampled_lines(data)
+    lines = sample_lines(data)
     separator = find_separator(lines)
     on_spaces = separator == "spaces"
     plain = _with_bare_header(without_quoting(data, lines, separator), on_spaces)
-    sample = [fields_of(line, on_spaces) for line in (lines if plain is data else sampled_lines(plain))]
+    sample = [fields_of(line, on_spaces) for line in (lines if plain is data else sample_lines(plain))]
     return Table(separator, plain, sample, split(plain, on_spaces=on_spaces))
 
 
@@ -53,7 +53,7 @@ def without_quoting(data: bytes, sample: list[str], separator: Separator) -> byt
     if most(lambda line: '"' in line, token_lines(sample)) and is_quoted(
         [fields_of(line, on_spaces) for line in sample]
     ):
-        return unquoted(data, on_spaces=on_spaces)
+        return unquote(data, on_spaces=on_spaces)
     return data if on_spaces else _without_needed_quotes(data)
 
 
@@ -83,7 +83,7 @@ def _with_bare_header(data: bytes, on_spaces: bool) -> bytes:
     """NumPy and others write the header as a comment: '# token pred gold'."""
     if not re.match(rb"#[-\w \t]++\n", data):
         return data
-    first, *rows = (fields_of(line.lstrip("# "), on_spaces) for line in sampled_lines(data))
+    first, *rows = (fields_of(line.lstrip("# "), on_spaces) for line in sample_lines(data))
     are_names = name_count(first) == len(first) > 1 and any(says(name, TOKEN) for name in first)
     return data.lstrip(b"# ") if are_names and most(lambda row: len(row) == len(first), rows) else data
 

@@ -19,7 +19,7 @@ from nerscore.files.formats.columns.headings import column_name, columns_called,
 from nerscore.files.formats.columns.layout import Layout
 from nerscore.files.formats.columns.rows import tag_fields
 from nerscore.files.formats.sample import most
-from nerscore.files.inference import FEWEST_JUDGED, mostly
+from nerscore.files.inference import FEWEST_JUDGED, are_mostly
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import OUTSIDE, is_tag_like
 from nerscore.problems import counted, listed, quoted
@@ -56,7 +56,7 @@ class TagColumn:
 
     def holds_chunks(self) -> bool:
         """Nearly every token is in a chunk, so the first rows tell."""
-        return mostly(Tags.from_strings(self.fields(slice(_CHUNK_SAMPLE))).class_counts(), _CHUNKS)
+        return are_mostly(Tags.from_strings(self.fields(slice(_CHUNK_SAMPLE))).class_counts(), _CHUNKS)
 
     def __str__(self) -> str:
         return column_name(self.number, self.heading)
@@ -76,7 +76,7 @@ def choose_tags(grid: Grid, layout: Layout, options: ReadOptions) -> Choice:
     warning = ""
     if options.column:
         scored = _with_inner(_named_column(options.column, columns, grid, layout, options), columns, options)
-    elif scheme and scheme.column and (named := _called(scheme.column, columns, layout)):
+    elif scheme and scheme.column and (named := _find_by_name(scheme.column, columns, layout)):
         if options.role != "text" and (len(named) > 1 or _is_the_other_side(named[0], rest, options)):
             raise _unclear(list(dict.fromkeys([*named, *rest])), options)
         scored = _with_inner(named[0], columns, options)
@@ -138,7 +138,7 @@ def _misc_columns(grid: Grid, layout: Layout) -> list[TagColumn]:
     return columns
 
 
-def _called(name: str | int, columns: list[TagColumn], layout: Layout) -> list[TagColumn]:
+def _find_by_name(name: str | int, columns: list[TagColumn], layout: Layout) -> list[TagColumn]:
     numbers = columns_called(name, [layout.heading(number) for number in range(layout.width)])
     return [column for column in columns if column.number in numbers or column.heading == name]
 
@@ -147,14 +147,14 @@ def _named_column(
     name: str | int, columns: list[TagColumn], grid: Grid, layout: Layout, options: ReadOptions
 ) -> TagColumn:
     every = [_column_at(grid, layout, number) for number in range(layout.width) if number != layout.token]
-    named = _called(name, columns, layout) or _called(name, every, layout)
+    named = _find_by_name(name, columns, layout) or _find_by_name(name, every, layout)
     if len(named) > 1:
         raise _unclear(named, options)
     if not named:
         headed = f", headed {listed(layout.headings)}" if layout.headings else " and no header"
         raise UnclearColumnError(
             f"there is no tag column {quoted(str(name))}. The file has {counted(layout.width, 'column')}"
-            f"{headed}, with tags in {_joined(columns)}. Name one with {options.column_option}"
+            f"{headed}, with tags in {_name_columns(columns)}. Name one with {options.column_option}"
         )
     return named[0]
 
@@ -187,7 +187,7 @@ def _is_the_other_side(named: TagColumn, headed: list[TagColumn], options: ReadO
 
 def _are_germeval(columns: list[TagColumn], layout: Layout) -> bool:
     filled = [column.classes for column in columns if column.classes]
-    if not all(mostly(classes, GERMEVAL.classes) for classes in filled):
+    if not all(are_mostly(classes, GERMEVAL.classes) for classes in filled):
         return False
     if layout.token_index is not None or layout.token is None:
         return True
@@ -232,19 +232,19 @@ def _are_cnec_depths(before: TagColumn, last: TagColumn) -> bool:
     outer, inner = before.tags, last.tags
     if (
         len(inner.at) < FEWEST_JUDGED
-        or not mostly(last.classes, TYPES)
+        or not are_mostly(last.classes, TYPES)
         or not among(inner.at, outer.at).all()
     ):
         return False
     around = np.array(outer.names, object)[outer.code[outer.at.searchsorted(inner.at)]]
     repeated = int(np.count_nonzero(around == np.array(inner.names, object)[inner.code]))
-    return mostly(before.classes, {*TYPES, *CONTAINERS}) and 2 * repeated < len(inner.at)
+    return are_mostly(before.classes, {*TYPES, *CONTAINERS}) and 2 * repeated < len(inner.at)
 
 
 def _unclear(columns: list[TagColumn], options: ReadOptions, otherwise: str = "") -> UnclearColumnError:
-    cause = f"there are tags in {_joined(columns)}, and it is unclear which to score"
+    cause = f"there are tags in {_name_columns(columns)}, and it is unclear which to score"
     return UnclearColumnError(f"{cause}. Name it with {options.column_option}{otherwise}")
 
 
-def _joined(columns: list[TagColumn]) -> str:
+def _name_columns(columns: list[TagColumn]) -> str:
     return " and ".join(map(str, columns[:8]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.files.formats.columns.separators import DOCSTART
-from nerscore.files.losses import fitted_spans
+from nerscore.files.losses import fit_spans
 from nerscore.grammar import OUTSIDE
 from nerscore.spans import iob2_names
 
@@ -26,11 +26,11 @@ def conll(corpus: Corpus, tokens: Column) -> Iterator[str]:
 
 def tags_only(corpus: Corpus, tokens: Column) -> Iterator[str]:
     tags = tag_columns(corpus, "tags")
-    return rows(corpus, [], [_stacked(tags)] if corpus.tags is None else tags)
+    return rows(corpus, [], [_stack(tags)] if corpus.tags is None else tags)
 
 
 def nametag_conll(corpus: Corpus, tokens: Column) -> Iterator[str]:
-    return rows(corpus, [tokens], [_stacked(tag_columns(corpus, "nametag-conll"))])
+    return rows(corpus, [tokens], [_stack(tag_columns(corpus, "nametag-conll"))])
 
 
 def rows(corpus: Corpus, fields: list[Column], tags: list[Column], *, indexed: bool = False) -> Iterator[str]:
@@ -49,7 +49,7 @@ def rows(corpus: Corpus, fields: list[Column], tags: list[Column], *, indexed: b
 
 def tag_columns(corpus: Corpus, format: str) -> list[Column]:
     """One column per level: GermEval's tags as written, and otherwise IOB2."""
-    spans = fitted_spans(corpus, format)
+    spans = fit_spans(corpus, format)
     if corpus.tags is None:
         levels = range(spans.level.max(initial=0) + 1)
         codes = [spans.take(spans.level == level).iob2(corpus.token_count) for level in levels]
@@ -59,7 +59,7 @@ def tag_columns(corpus: Corpus, format: str) -> list[Column]:
     return [names[row].tolist() for row in codes]
 
 
-def _stacked(columns: list[Column]) -> Column:
+def _stack(columns: list[Column]) -> Column:
     """Each token's tags as one, outermost first."""
     stacked = list(map("|".join, zip(*columns, strict=True)))
     for _ in columns[1:]:
