@@ -18,7 +18,7 @@ from tests.live.servers import Redis, SeaweedFS
 from tests.live.site import Site, free_port
 
 PASSWORD = "a/b?c#d"
-BROKER_ANSWERS = "from nerboard.jobs import broker; print(broker.answers())"
+BROKER_ANSWERS = "from nerboard.jobs import broker; print(broker.is_reachable())"
 SEND_MAIL = """
 from nerboard.jobs.attempts import run_next
 from nerboard.jobs.work import queue_mail

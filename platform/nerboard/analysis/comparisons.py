@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from nerboard.analysis.current import Current, current
+from nerboard.analysis.current import AnalysisState, find_analysis
 from nerboard.results.boards import Board, Row
 from nerboard.results.contents import DESCRIPTION_FIELDS
 from nerboard.results.entries import Role
-from nerboard.results.overall_boards import Standing
+from nerboard.results.overall_boards import OverallRow
 from nerboard.results.templatetags.tracks import track_title
 from nerboard.runs.models import Score
 from nerscore import Attempts, Comparison, Description, System, distinct_names
@@ -18,11 +18,11 @@ def file_name(board: Board, ending: str, *, quotes_gold: bool = False) -> str:
     return f"{board.file_stem}{board.access.file_mark(analysis=True, quotes_gold=quotes_gold)}-{ending}"
 
 
-def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, Current]:
+def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, AnalysisState]:
     """Loads only what these sections show, which the viewer must be allowed to see."""
     assert all(board.access.can_view_section(key) for key in sections)
     has_detail, rows = board.access.can_view_analysis, board.rows
-    state = current(board, findings_for(sections)) if has_detail else Current([], {}, [])
+    state = find_analysis(board, findings_for(sections)) if has_detail else AnalysisState([], {}, [])
     positions: Mapping[int | None, int] = {score_id: i for i, score_id in enumerate(state.score_ids)}
     scores = Score.objects.filter(pk__in=state.score_ids if "classes" in sections else [])
     metrics: Mapping[int | None, Any] = dict(scores.values_list("pk", "metrics"))
@@ -55,7 +55,7 @@ def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, 
     return comparison, state
 
 
-def name_of(row: Row | Standing) -> str:
+def name_of(row: Row | OverallRow) -> str:
     says_so = row.role == Role.BASELINE and Role.BASELINE in row.team
     return row.team if row.role == Role.PARTICIPANT or says_so else f"{row.team} ({row.role})"
 

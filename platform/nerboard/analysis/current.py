@@ -11,12 +11,12 @@ from django.db import transaction
 from nerboard.analysis.computation import ANALYSE, TEST
 from nerboard.analysis.models import Analysis
 from nerboard.results.boards import Board
-from nerboard.results.entries import Role, ranked
+from nerboard.results.entries import Role, rank_entries
 from nerscore import FINDINGS_VERSION, Finding
 
 
 @dataclass(frozen=True)
-class Current:
+class AnalysisState:
     """The findings that were asked for: those that are `ready`, and the names of the `missing`."""
 
     score_ids: list[int]
@@ -37,7 +37,7 @@ class Current:
 
 def inputs_of(board: Board) -> dict[str, Any]:
     # In the ranking's order, which anyone who sees the analysis knows. The order of arrival may be a secret.
-    entries = [entry for _, entry in ranked(board.entries, board.ranking_metric) if entry.score_id]
+    entries = [entry for _, entry in rank_entries(board.entries, board.ranking_metric) if entry.score_id]
     return {
         "version": FINDINGS_VERSION,
         "metric": board.ranking_metric,
@@ -48,20 +48,22 @@ def inputs_of(board: Board) -> dict[str, Any]:
     }
 
 
-def current(board: Board, findings: Iterable[str] = (), *, queue: bool = True) -> Current:
+def find_analysis(board: Board, findings: Iterable[str] = (), *, queue: bool = True) -> AnalysisState:
     """Never waits. If the board has runs and no analysis, one is queued."""
     inputs, names = inputs_of(board), list(findings)
     if not inputs["scores"]:
-        return Current([], {}, [])
+        return AnalysisState([], {}, [])
     fingerprint = digest(inputs)
     rows = Analysis.objects.filter(phase=board.phase, track=board.track, fingerprint=fingerprint)
     row = rows.values("pk", "failed", "published", *names).first()
     if row is None:
-        return Current(inputs["scores"], {}, names, _queue(board, inputs, fingerprint) if queue else None)
+        return AnalysisState(
+            inputs["scores"], {}, names, _queue(board, inputs, fingerprint) if queue else None
+        )
     if board.revision and not row["published"]:
         rows.update(published=True)
     ready = {name: row[name] for name in names if row[name] is not None}
-    return Current(
+    return AnalysisState(
         inputs["scores"], ready, [name for name in names if name not in ready], row["pk"], row["failed"]
     )
 

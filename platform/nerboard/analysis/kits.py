@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from nerboard.analysis.comparisons import comparison_of
-from nerboard.analysis.current import Current, digest
+from nerboard.analysis.current import AnalysisState, digest
 from nerboard.analysis.models import Kit
 from nerboard.analysis.overall import OverallChapter, overall_chapter
 from nerboard.competitions.access import Viewer
@@ -24,7 +24,7 @@ def current_kit(board: Board) -> QuerySet[Kit]:
     return _kits(board, state).filter(fingerprint=_fingerprint(comparison, overall_chapter(board)))
 
 
-def kit_state(board: Board, state: Current) -> str:
+def kit_state(board: Board, state: AnalysisState) -> str:
     """One of "making", "ready" and "failed", or nothing if there is no current kit."""
     # Telling whether a kit is current takes the whole comparison, so first see if there is one at all.
     if not _kits(board, state).exists() or not (kit := current_kit(board)).exists():
@@ -53,7 +53,7 @@ def order_kit(board: Board) -> None:
             MAKE_KIT.enqueue([kit.pk], board.task.pk)
 
 
-def _kits(board: Board, state: Current) -> QuerySet[Kit]:
+def _kits(board: Board, state: AnalysisState) -> QuerySet[Kit]:
     return Kit.objects.filter(analysis=state.analysis_id or 0, revision=board.revision_name)
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from nerboard.analysis.current import current
+from nerboard.analysis.current import find_analysis
 from nerboard.analysis.mean_intervals import current_intervals
 from nerboard.analysis.models import Watch
 from nerboard.competitions.access import Viewer
@@ -46,7 +46,7 @@ def _refresh(task: Task) -> None:
             boards = all_boards_of(organizer.access_to(phase), track)
             for board in boards:
                 if isinstance(board, Board):
-                    current(board)
+                    find_analysis(board)
             current_intervals(
                 [each for each in boards if isinstance(each, OverallBoard) and not each.rescoring]
             )

@@ -56,7 +56,7 @@ class _Writer:
             "subtask": [self._subtask_table(each, "scheme" not in table) for each in subtasks],
             "overall": [_overall_table(each) for each in task.overalls.all()],
         }
-        return table | _stated(tables)
+        return table | _drop_empty(tables)
 
     def _subtask_table(self, subtask: Subtask, with_scheme: bool) -> Table:
         table = _fields(subtask, contents.SUBTASK_FIELDS) | {"language": subtask.language}
@@ -67,14 +67,16 @@ class _Writer:
         for key, kind in contents.DATASET_KEYS.items():
             entries = [self._entry(each, ["data", subtask.slug]) for each in datasets if each.kind == kind]
             if entries:
-                table[key] = _shortened(entries)[0] if kind in Dataset.LABELLED else _shortened(entries)
+                table[key] = _shorten(entries)[0] if kind in Dataset.LABELLED else _shorten(entries)
         golds = {
-            phase.slug: _shortened([self._entry(gold, ["gold", subtask.slug, phase.slug])])[0]
+            phase.slug: _shorten([self._entry(gold, ["gold", subtask.slug, phase.slug])])[0]
             for phase in self.phases
             if (gold := phase.evaluation_of(subtask.pk).newest_gold)
         }
         references = [_reference_table(each, subtask.scheme) for each in subtask.references.all()]
-        return table | _stated({"gold": golds, "reference": [each for each in references if each["figures"]]})
+        return table | _drop_empty(
+            {"gold": golds, "reference": [each for each in references if each["figures"]]}
+        )
 
     def _scheme(self, scheme: nerscore.Scheme, parts: list[str]) -> str:
         """A built-in scheme's name, or else the path of its file."""
@@ -98,7 +100,7 @@ class _Writer:
         is_named_by_path = name == path.rpartition("/")[2] + (".zip" if members else "")
         columns = [index + 1 for index in upload.text_columns] if isinstance(upload, Gold) else []
         entry = {"file": path, "name": "" if is_named_by_path else name, "encoding": upload.encoding}
-        return _stated(entry | {"text_columns": columns})
+        return _drop_empty(entry | {"text_columns": columns})
 
     def _add(self, parts: list[str], content: bytes) -> str:
         path = self._free_path(parts)
@@ -130,18 +132,18 @@ def _packed_folder(name: str, content: bytes) -> dict[str, bytes]:
     return {}
 
 
-def _shortened(entries: list[Table]) -> list[Any]:
+def _shorten(entries: list[Table]) -> list[Any]:
     """Paths alone, if no entry has more to say."""
     return entries if any(len(each) > 1 for each in entries) else [each["file"] for each in entries]
 
 
-def _stated(table: Table) -> Table:
+def _drop_empty(table: Table) -> Table:
     """Without what an absent key says as well. A quota of 0 is not the same as none."""
     return {key: value for key, value in table.items() if value or type(value) is int}
 
 
 def _fields(row: models.Model, names: Iterable[str]) -> Table:
-    return _stated({name: getattr(row, name) for name in names})
+    return _drop_empty({name: getattr(row, name) for name in names})
 
 
 def _phase_table(phase: Phase) -> Table:
@@ -155,7 +157,7 @@ def _phase_table(phase: Phase) -> Table:
         "opens_at": local(phase.opens_at),
         "deadline": phase.deadline and local(phase.deadline),
     }
-    return _fields(phase, ("slug", "name")) | _stated(times) | _fields(phase, contents.PHASE_RULES)
+    return _fields(phase, ("slug", "name")) | _drop_empty(times) | _fields(phase, contents.PHASE_RULES)
 
 
 def _reference_table(reference: Reference, scheme: nerscore.Scheme) -> Table:
@@ -164,7 +166,7 @@ def _reference_table(reference: Reference, scheme: nerscore.Scheme) -> Table:
     place = {"phase": reference.phase.slug, "track": reference.track and reference.track.slug}
     return (
         _fields(reference, ("name", "url"))
-        | _stated(place)
+        | _drop_empty(place)
         | {"figures": {name: value for name, value in figures.items() if value is not None}}
     )
 

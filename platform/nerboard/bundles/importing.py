@@ -18,7 +18,7 @@ from nerboard.competitions.datasets import add_dataset
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.leaks import hidden_leaks
 from nerboard.competitions.models import Dataset, Gold, Subtask, Task
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 
 STAND_IN = "unfinished-import-"
 LONGEST_IMPORT = timedelta(hours=6)
@@ -114,7 +114,7 @@ def warnings_after_import(task: Task) -> list[str]:
             if not phase.evaluations_with_gold
         ),
         *(
-            f"{phase} closed on {written(phase.deadline, phase.time_zone)}."
+            f"{phase} closed on {format_moment(phase.deadline, phase.time_zone)}."
             for phase in phases
             if phase.deadline and phase.is_over
         ),

@@ -12,7 +12,7 @@ import nerscore
 from nerboard.bundles import contents
 from nerboard.bundles.contents import BadBundle, Bundle, BundledGold, BundledSubtask
 from nerboard.bundles.files import BundleFiles
-from nerboard.bundles.tables import add_named, by_slug, noting, require, set_fields, tables
+from nerboard.bundles.tables import add_named, by_slug, note_mistakes, read_tables, require, set_fields
 from nerboard.competitions.golds import columns_to_offer
 from nerboard.competitions.models import Dataset, Overall, Phase, Subtask, Task, Track
 from nerboard.competitions.models.phases import this_minute
@@ -21,7 +21,7 @@ from nerboard.competitions.uploads import Incoming
 from nerboard.pages.zones import ANYWHERE_ON_EARTH, zone_choices
 from nerboard.results.models import Reference
 from nerboard.runs.batches import subtask_named_in
-from nerboard.training.baselines import checked_gazetteer
+from nerboard.training.baselines import recode_gazetteer
 from nerscore import Section
 
 TABLES = ("track", "phase", "subtask", "overall")
@@ -48,7 +48,7 @@ def read_bundle(source: Path | bytes, name: str, slug: str = "") -> Bundle:
     top = Section(files.settings() | ({"slug": slug} if slug else {}), TASK_KEYS)
     task = _read_task(top, files)
     tracks: list[Track] = []
-    for section in tables(top, "track", contents.TRACK_FIELDS):
+    for section in read_tables(top, "track", contents.TRACK_FIELDS):
         add_named(Track(), section, contents.TRACK_FIELDS, tracks)
     tracks = tracks or [Track(slug="main", name="Main")]
     phases = _read_phases(top)
@@ -68,13 +68,13 @@ def _read_task(top: Section, files: BundleFiles) -> Task:
         top.mistake("slug", SLUG_TAKEN)
     for key in contents.TEXTS:
         if (path := top.get(key, str)) is not None:
-            with noting(top, key):
+            with note_mistakes(top, key):
                 setattr(task, key, files.text(path))
     for key in contents.LISTS:
         if key in top.values:
             lines = list(dict.fromkeys(filter(None, map(str.strip, top.texts(key)))))
             setattr(task, key, lines)
-            with noting(top, key):
+            with note_mistakes(top, key):
                 one_line("".join(lines))
     return task
 
@@ -82,7 +82,7 @@ def _read_task(top: Section, files: BundleFiles) -> Task:
 def _read_phases(top: Section) -> list[Phase]:
     phases: list[Phase] = []
     now = this_minute()
-    for section in tables(top, "phase", PHASE_KEYS):
+    for section in read_tables(top, "phase", PHASE_KEYS):
         phase = add_named(
             Phase(hourly_attempts=None), section, ("slug", "name", *contents.PHASE_RULES), phases
         )
@@ -121,7 +121,7 @@ class _SubtaskReader:
     def read_all(self) -> list[BundledSubtask]:
         if not self.top.values.get("subtask"):
             self.top.mistake("subtask", "a task needs at least one [[subtask]], which names its gold")
-        return [self._read(section) for section in tables(self.top, "subtask", SUBTASK_KEYS)]
+        return [self._read(section) for section in read_tables(self.top, "subtask", SUBTASK_KEYS)]
 
     def _read(self, section: Section) -> BundledSubtask:
         subtask = add_named(Subtask(), section, contents.SUBTASK_FIELDS, self.subtasks)
@@ -139,7 +139,8 @@ class _SubtaskReader:
             datasets=self._read_datasets(section, scheme),
             golds=self._read_golds(section.section("gold", None), scheme, subtask.ranking_metric),
             references=[
-                self._read_reference(each, scheme) for each in tables(section, "reference", REFERENCE_KEYS)
+                self._read_reference(each, scheme)
+                for each in read_tables(section, "reference", REFERENCE_KEYS)
             ],
         )
 
@@ -164,7 +165,7 @@ class _SubtaskReader:
             return None
         if not name.lower().endswith(".toml"):
             return nerscore.SCHEMES.get(section.choice("scheme", [*nerscore.SCHEMES, "FILE.toml"]))
-        with noting(section, "scheme"):
+        with note_mistakes(section, "scheme"):
             return nerscore.read_scheme(self.files.file(name), name)
         return None
 
@@ -176,12 +177,12 @@ class _SubtaskReader:
             else:
                 entries = {f"{key}[{n}]": each for n, each in enumerate(section.get(key, list) or [], 1)}
             for place, entry in entries.items():
-                with noting(section, place):
+                with note_mistakes(section, place):
                     file = self._read_file(_file_table(section, place, entry, FILE_KEYS))
                     if scheme and kind in Dataset.LABELLED:
                         self.files.count(positions=file.read_labelled(scheme).text.size)
                     datasets.append(
-                        (kind, checked_gazetteer(file) if kind == Dataset.Kind.GAZETTEER else file)
+                        (kind, recode_gazetteer(file) if kind == Dataset.Kind.GAZETTEER else file)
                     )
         return datasets
 
@@ -191,7 +192,7 @@ class _SubtaskReader:
         golds = []
         for slug, entry in section.values.items():
             is_phase = section.require_among(slug, [slug], self.phases)
-            with noting(section, slug):
+            with note_mistakes(section, slug):
                 table = _file_table(section, slug, entry, (*FILE_KEYS, "text_columns"))
                 file = self._read_file(table)
                 if scheme is None:  # its own mistake is noted
@@ -219,7 +220,7 @@ class _SubtaskReader:
         require(section, "name")
         set_fields(reference, section, ("name", "url"))
         if reference.url:
-            with noting(section, "url"):
+            with note_mistakes(section, "url"):
                 URLValidator(schemes=["http", "https"])(reference.url)
         if slug := section.choice("phase", self.phases, required=True):
             reference.phase = self.phases[slug]
@@ -258,7 +259,7 @@ def _read_text_columns(table: Section, gold: nerscore.Corpus) -> list[int]:
 def _read_overalls(top: Section, subtasks: dict[str, Subtask]) -> list[tuple[Overall, list[Subtask]]]:
     overalls: list[Overall] = []
     members = []
-    for section in tables(top, "overall", OVERALL_KEYS):
+    for section in read_tables(top, "overall", OVERALL_KEYS):
         overall = add_named(Overall(), section, ("slug", "name"), overalls)
         slugs = dict.fromkeys(section.texts("subtasks") if "subtasks" in section.values else subtasks)
         if section.require_among("subtasks", slugs, subtasks) and len(slugs) < 2:

@@ -19,7 +19,7 @@ LARGEST_NUMBER = 32_767  # what PostgreSQL keeps in a small integer
 
 
 @contextmanager
-def noting(section: Section, key: str) -> Iterator[None]:
+def note_mistakes(section: Section, key: str) -> Iterator[None]:
     """Note what goes wrong inside as mistakes of this key, and go on after the block."""
     try:
         yield
@@ -32,7 +32,7 @@ def noting(section: Section, key: str) -> Iterator[None]:
         section.mistake(key, str(error))
 
 
-def tables(section: Section, key: str, keys: Collection[str]) -> list[Section]:
+def read_tables(section: Section, key: str, keys: Collection[str]) -> list[Section]:
     """The tables [[key]]. A mistake names one by its slug, as `phase[test]`, or else by its number from 1."""
     items = section.values.get(key, [])
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
@@ -61,7 +61,7 @@ def set_fields(row: models.Model, section: Section, names: Iterable[str]) -> Non
         field = row._meta.get_field(name)
         assert isinstance(field, models.Field)
         if (value := _value_for(field, section)) is not None:
-            with noting(section, name):
+            with note_mistakes(section, name):
                 setattr(row, name, field.clean(value, row))
 
 

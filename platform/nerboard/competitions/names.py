@@ -12,7 +12,7 @@ def is_same_name(one: str, other: str) -> bool:
     return normalize("NFKC", one).casefold().split() == normalize("NFKC", other).casefold().split()
 
 
-def checked_name(form: forms.ModelForm[Any], siblings: QuerySet[Any]) -> str:
+def validate_name(form: forms.ModelForm[Any], siblings: QuerySet[Any]) -> str:
     """The form's name, unless it is new and a sibling has it. Stored twins can so still be edited."""
     name: str = form.cleaned_data["name"]
     taken = siblings.exclude(pk=form.instance.pk).values_list("name", flat=True)

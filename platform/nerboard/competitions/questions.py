@@ -12,7 +12,7 @@ from nerboard.accounts.models import User
 from nerboard.competitions.models import Question, Task, Team
 from nerboard.errors import OverLimit
 from nerboard.jobs.work import mail
-from nerboard.pages.limits import within_limit
+from nerboard.pages.limits import claim_use
 
 QUESTIONS_PER_DAY = 10
 # Accounts are free, so the limit for each asker alone would not keep organizers' mailboxes usable.
@@ -27,12 +27,12 @@ def ask(task: Task, asker: User, team: Team | None, text: str) -> None:
     waiting = task.questions.filter(answered_at=None)
     if waiting.filter(asker=asker, text=text).exists():
         return
-    if not within_limit(f"questions/{task.pk}/{asker.pk}", QUESTIONS_PER_DAY, DAY):
+    if not claim_use(f"questions/{task.pk}/{asker.pk}", QUESTIONS_PER_DAY, DAY):
         raise OverLimit(
             f"You have asked {QUESTIONS_PER_DAY} questions in 24 hours. Please ask this one later."
         )
     question = task.questions.create(asker=asker, team=team, text=text)
-    if within_limit(f"question-mails/{task.pk}", MAILS_PER_DAY, DAY):
+    if claim_use(f"question-mails/{task.pk}", MAILS_PER_DAY, DAY):
         mail(task.addresses(), "question_asked", question=question, waiting=waiting.count())
 
 

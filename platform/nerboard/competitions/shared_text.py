@@ -61,7 +61,7 @@ class Contents(NamedTuple):
         """A gazetteer may be any text, so it is also read down each column."""
         rows = [re.split(r"[\s,;]+", line.strip(), maxsplit=_COLUMNS_TRIED) for line in text.splitlines()]
         columns = ["".join(row[index] for row in rows if index < len(row)) for index in range(_COLUMNS_TRIED)]
-        lines = re.sub(r"[^\w\n\t,;]|_", "", _folded(text))
+        lines = re.sub(r"[^\w\n\t,;]|_", "", _fold(text))
         entries = {*re.split(r"[\n\t,;]", lines), *re.split(r"[\n\t]", re.sub("[,;]", "", lines))}
         return cls([_letters(each) for each in (text, *columns)], frozenset(entries))
 
@@ -133,12 +133,12 @@ class _Passages:
         return int(found.sum()) / max(1, len(found))
 
 
-def _folded(text: str) -> str:
+def _fold(text: str) -> str:
     return unicodedata.normalize("NFKD", text).casefold()
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", _folded(text))
+    return re.sub(r"[\W_]+", "", _fold(text))
 
 
 def _hashes(letters: str, length: int) -> Iterator[Hashes]:

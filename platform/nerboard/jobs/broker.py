@@ -75,7 +75,7 @@ def _unless_down(queue: str) -> Iterator[None]:
         log.warning("the %s jobs wait for the broker (%s)", queue, type(error).__name__)
 
 
-def answers() -> bool:
+def is_reachable() -> bool:
     try:
         with celery_app().connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)

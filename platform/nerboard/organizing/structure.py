@@ -10,7 +10,7 @@ from nerboard.accounts.models import User
 from nerboard.competitions.models import Gold, Phase, Subtask, Task, Team, Track
 from nerboard.errors import NotAllowed
 from nerboard.jobs.models import Job
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 from nerboard.results.models import RevisionPart
 from nerboard.runs.models import Run, Score
 from nerboard.runs.work import RESCORE, SCORE
@@ -112,7 +112,8 @@ def extend_deadline(phase: Phase, team: Team, deadline: datetime | None, organiz
     if phase.deadline is None or deadline <= phase.deadline:
         raise NotAllowed("An extension has to end after the phase's deadline.")
     phase.extensions.update_or_create(team=team, defaults={"deadline": deadline})
-    phase.task.log(organizer, f"Extended {phase} for team {team} until {written(deadline, phase.time_zone)}")
+    until = format_moment(deadline, phase.time_zone)
+    phase.task.log(organizer, f"Extended {phase} for team {team} until {until}")
 
 
 @transaction.atomic

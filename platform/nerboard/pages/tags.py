@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 import nerscore
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 
 register = template.Library()
 _markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -57,7 +57,10 @@ def in_order(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
 def moment(when: datetime, zone: str = "UTC", seconds: bool = False) -> SafeString:
     """A time in the task's zone. A script adds the reader's own."""
     return format_html(
-        '<time datetime="{}" data-zone="{}">{}</time>', when.isoformat(), zone, written(when, zone, seconds)
+        '<time datetime="{}" data-zone="{}">{}</time>',
+        when.isoformat(),
+        zone,
+        format_moment(when, zone, seconds),
     )
 
 
@@ -65,7 +68,7 @@ def moment(when: datetime, zone: str = "UTC", seconds: bool = False) -> SafeStri
 def stamp(when: datetime) -> SafeString:
     """A time in a table. A script turns it into the reader's zone."""
     return format_html(
-        '<time datetime="{0}" title="{1}" data-local>{1}</time>', when.isoformat(), written(when)
+        '<time datetime="{0}" title="{1}" data-local>{1}</time>', when.isoformat(), format_moment(when)
     )
 
 

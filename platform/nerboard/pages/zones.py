@@ -17,7 +17,7 @@ def zone_choices() -> list[tuple[str, str]]:
     ]
 
 
-def written(moment: datetime, zone: str = "UTC", seconds: bool = False) -> str:
+def format_moment(moment: datetime, zone: str = "UTC", seconds: bool = False) -> str:
     local = moment.astimezone(ZoneInfo(zone))
     clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"
     name = "AoE" if zone == ANYWHERE_ON_EARTH else zone.replace("_", " ")

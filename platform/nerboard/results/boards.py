@@ -14,7 +14,7 @@ import nerscore
 from nerboard.competitions.access import BoardAccess, PhaseAccess, Viewer, phases_on_same_text
 from nerboard.competitions.models import Gold, Phase, Subtask, Task, Track
 from nerboard.results.contents import LivePart, LivePhase
-from nerboard.results.entries import Entry, Role, ranked
+from nerboard.results.entries import Entry, Role, rank_entries
 from nerboard.results.models import Revision, RevisionPart
 from nerboard.runs.models import Metrics
 
@@ -136,7 +136,7 @@ class Board(BaseBoard):
     def rows(self) -> list[Row]:
         access = self.phase_access
         if access.can_view_ranking:
-            return [row_for(access, rank, entry) for rank, entry in ranked(self.entries, self.metric)]
+            return [row_for(access, rank, entry) for rank, entry in rank_entries(self.entries, self.metric)]
         if not access.can_view_own_scores:
             return []
         return [

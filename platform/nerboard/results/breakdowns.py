@@ -7,7 +7,7 @@ import nerscore
 
 
 @dataclass(frozen=True)
-class Part:
+class BreakdownRow:
     name: str
     figures: dict[str, Any]
     nested: bool = False
@@ -17,19 +17,19 @@ class Part:
         return round(float(self.figures["tp"] + self.figures["fn"]))
 
 
-def class_rows(figures: dict[str, Any], scheme: nerscore.Scheme, nested: bool = False) -> list[Part]:
+def class_rows(figures: dict[str, Any], scheme: nerscore.Scheme, nested: bool = False) -> list[BreakdownRow]:
     """Classes that occur in the gold or the run. PostgreSQL keeps no order in JSON, so it is set here."""
     classes = figures.get("classes", {})
     place = {name: index for index, name in enumerate(scheme.classes)}
     order = sorted(classes, key=place.__getitem__ if classes.keys() <= place.keys() else str)
     return [
-        Part(name, classes[name], nested)
+        BreakdownRow(name, classes[name], nested)
         for name in order
         if any(classes[name][n] for n in ("tp", "fp", "fn"))
     ]
 
 
-def slice_rows(figures: dict[str, Any], scheme: nerscore.Scheme) -> list[Part]:
+def slice_rows(figures: dict[str, Any], scheme: nerscore.Scheme) -> list[BreakdownRow]:
     def place(name: str) -> tuple[bool, bool, int, str]:
         return name.startswith("depth"), name == "inner", len(name), name
 
@@ -37,5 +37,5 @@ def slice_rows(figures: dict[str, Any], scheme: nerscore.Scheme) -> list[Part]:
     return [
         part
         for name in sorted(slices, key=place)
-        for part in [Part(name, slices[name]), *class_rows(slices[name], scheme, nested=True)]
+        for part in [BreakdownRow(name, slices[name]), *class_rows(slices[name], scheme, nested=True)]
     ]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from nerboard.results.breakdowns import Part
-from nerboard.results.reports import Report
+from nerboard.results.breakdowns import BreakdownRow
+from nerboard.results.reports import RunReport
 from nerboard.results.templatetags.tracks import track_title
 from nerscore import escape_for_plotly, named_axis
 
@@ -16,7 +16,7 @@ BARS = (("precision", "Precision", "#8fc1e3"), ("recall", "Recall", "#e9bd6b"), 
 MOST_GROUPS = 20  # beyond this many classes, only F1 is drawn
 
 
-def class_bars(classes: Sequence[Part]) -> Figure:
+def class_bars(classes: Sequence[BreakdownRow]) -> Figure:
     bars = [
         {
             "type": "bar",
@@ -40,8 +40,8 @@ def class_bars(classes: Sequence[Part]) -> Figure:
     return {"data": bars if len(classes) <= MOST_GROUPS else bars[-1:], "layout": layout}
 
 
-def scores_over_time(reports: Sequence[Report]) -> Figure | None:
-    lines: dict[tuple[str, str], list[Report]] = defaultdict(list)
+def scores_over_time(reports: Sequence[RunReport]) -> Figure | None:
+    lines: dict[tuple[str, str], list[RunReport]] = defaultdict(list)
     for report in reversed(reports):
         if report.figure is not None:
             lines[report.run.phase.name, report.run.track.name].append(report)
@@ -65,14 +65,14 @@ def scores_over_time(reports: Sequence[Report]) -> Figure | None:
     layout = {
         "height": 300,
         "showlegend": True,
-        "xaxis": {"type": "date", "title": {"text": "Received (UTC)"}, "range": _padded(times)},
+        "xaxis": {"type": "date", "title": {"text": "Received (UTC)"}, "range": _time_range(times)},
         "yaxis": {"title": {"text": escape_for_plotly(titles.pop()) if len(titles) == 1 else "Score"}},
         "legend": {"orientation": "h", "y": 1.16},
     }
     return {"data": data, "layout": layout}
 
 
-def _padded(times: Sequence[datetime]) -> list[str]:
+def _time_range(times: Sequence[datetime]) -> list[str]:
     """Without a margin, a single run would get ticks in milliseconds."""
     margin = max((max(times) - min(times)) / 20, timedelta(minutes=5))
     return [f"{end:%Y-%m-%d %H:%M:%S}" for end in (min(times) - margin, max(times) + margin)]

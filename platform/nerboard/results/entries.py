@@ -68,7 +68,7 @@ def _entry(run: CountingRun, role: str, name: str, alias_seed: str) -> Entry:
     return Entry(track_id, role, name, metrics, team_id, alias_seed, run_id, run_name, received_at, score_id)
 
 
-def ranked(entries: Iterable[Entry], metric: str) -> list[tuple[int | None, Entry]]:
+def rank_entries(entries: Iterable[Entry], metric: str) -> list[tuple[int | None, Entry]]:
     """One track's entries, best first. Ties share a rank, and the ranks after them are skipped."""
     return rank_by(
         sorted(entries, key=lambda entry: entry.run_id or 0),

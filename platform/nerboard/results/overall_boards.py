@@ -36,7 +36,7 @@ from nerboard.results.overall_rankings import (
 ANY_BOARD_CHOICES = (*BOARD_CHOICES, "overall")
 
 
-class Standing(NamedTuple):
+class OverallRow(NamedTuple):
     """An `OverallEntry` as one viewer may see it. Ids of scores are for lookups and are never shown."""
 
     rank: int | None
@@ -131,7 +131,7 @@ class OverallBoard(BaseBoard):
         return [entry for entry in self.ranking.entries if entry.track_id == self.track.pk]
 
     @cached_property
-    def rows(self) -> list[Standing]:
+    def rows(self) -> list[OverallRow]:
         access = self.phase_access
         if access.can_view_ranking:
             return [self._standing(entry) for entry in self.entries]
@@ -146,10 +146,10 @@ class OverallBoard(BaseBoard):
             if access.viewer.belongs_to(entry.team_id)
         ]
 
-    def _standing(self, entry: OverallEntry) -> Standing:
+    def _standing(self, entry: OverallEntry) -> OverallRow:
         access = self.phase_access
         is_known = access.can_identify(entry.team_id, entry.role)
-        return Standing(
+        return OverallRow(
             entry.rank,
             entry.name if is_known else access.alias(entry.alias_seed),
             entry.role,

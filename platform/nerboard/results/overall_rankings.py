@@ -72,7 +72,7 @@ class OverallRanking(NamedTuple):
 
     @property
     def as_entries(self) -> tuple[list[Entry], str]:
-        """The ranking in the form that `rank_changes.moves` compares."""
+        """The ranking in the form that `rank_changes.find_moves` compares."""
         return [entry.as_entry(self.method) for entry in self.entries], self.method
 
     def dump(self) -> dict[str, Any]:

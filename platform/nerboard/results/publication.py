@@ -15,7 +15,7 @@ from nerboard.jobs.backlog import has_backlog_from
 from nerboard.jobs.kinds import chore
 from nerboard.jobs.models import Job
 from nerboard.jobs.work import mail
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 from nerboard.results.contents import PART_CONTENTS, PHASE_CONTENTS, LivePhase, keep_training_data
 from nerboard.results.models import Revision, RevisionPart
 from nerboard.results.overall_rankings import OverallRanking
@@ -37,7 +37,7 @@ def waiting_for(phase: Phase) -> str:
             return "a deadline to be set"
         if timezone.now() <= last + IN_FLIGHT:
             kind = "the deadline" if last == phase.deadline else "the last extension"
-            return f"{kind} ({written(last, phase.time_zone)})"
+            return f"{kind} ({format_moment(last, phase.time_zone)})"
         if has_backlog_from(last):
             return "uploads that arrived in time to be stored"
     if phase.task.gold_requests.changing_boards().filter(evaluations__phase=phase).exists():
@@ -49,7 +49,7 @@ def waiting_for(phase: Phase) -> str:
     return ""
 
 
-def failures(phase: Phase) -> int:
+def count_failed_runs(phase: Phase) -> int:
     """How many runs might count, had the site not failed to score them on the gold in use."""
     failed = Job.objects.filter(state=Job.State.FAILED, kind__in=[SCORE.name, RESCORE.name])
     runs = phase.runs.filter(pk__in=failed.values("subject"), withdrawn_at=None, disqualified_for="")
@@ -185,5 +185,5 @@ def publish_what_is_due() -> None:
     for phase_id in [phase.pk for phase in due if not waiting_for(phase)]:
         with transaction.atomic():
             phase = Phase.objects.locked(phase_id)
-            if due.filter(pk=phase_id).exists() and not waiting_for(phase) and not failures(phase):
+            if due.filter(pk=phase_id).exists() and not waiting_for(phase) and not count_failed_runs(phase):
                 _store(draft_revision(phase), "Final results", None)

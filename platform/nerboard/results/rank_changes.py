@@ -7,7 +7,7 @@ import nerscore
 from nerboard.competitions.access import PhaseAccess
 from nerboard.competitions.models import Evaluation, Gold, Track
 from nerboard.results.boards import Board, Contents, Row, contents_of, row_for
-from nerboard.results.entries import Entry, entries_of, ranked
+from nerboard.results.entries import Entry, entries_of, rank_entries
 from nerboard.results.overall_rankings import OverallRanking
 from nerboard.results.selection import Candidates
 
@@ -43,7 +43,7 @@ Ranking = tuple[Sequence[Entry], str]
 """Entries, and the metric that ranks them."""
 
 
-def moves(access: PhaseAccess, track: Track, earlier: Ranking, later: Ranking) -> list[Move]:
+def find_moves(access: PhaseAccess, track: Track, earlier: Ranking, later: Ranking) -> list[Move]:
     """The ranks are each ranking's own. Both figures are of the later metric, so they are comparable."""
     before, after, metric = _places(earlier, track), _places(later, track), later[1]
     found = []
@@ -67,13 +67,13 @@ def overall_moves(
     access: PhaseAccess, track: Track, earlier: OverallRanking | None, later: OverallRanking
 ) -> list[Move]:
     """Means and points cannot be compared, so a change of method leaves the earlier values out."""
-    return moves(access, track, earlier.as_entries if earlier else ([], later.method), later.as_entries)
+    return find_moves(access, track, earlier.as_entries if earlier else ([], later.method), later.as_entries)
 
 
 def _places(ranking: Ranking, track: Track) -> dict[int | str, tuple[int | None, Entry]]:
     entries, metric = ranking
     in_track = (entry for entry in entries if entry.track_id == track.pk)
-    return {entry.team_id or entry.name: (rank, entry) for rank, entry in ranked(in_track, metric)}
+    return {entry.team_id or entry.name: (rank, entry) for rank, entry in rank_entries(in_track, metric)}
 
 
 def previous_contents(board: Board) -> Contents | None:
@@ -102,7 +102,7 @@ def latest_moves(board: Board) -> list[Move] | None:
     """The moves on a board that `what_changed` names, or None if the earlier ranking is a secret."""
     phase, metric = board.phase, board.ranking_metric
     if before := previous_contents(board):
-        return moves(
+        return find_moves(
             board.phase_access, board.track, (before.entries, before.ranking_metric), (board.entries, metric)
         )
     gold = previous_gold(board)
@@ -115,4 +115,4 @@ def latest_moves(board: Board) -> list[Move] | None:
     version = gold.scores.order_by("pk").values_list("scorer_version", flat=True).last() or ""
     then = Evaluation(subtask=board.subtask, gold_id=gold.pk, scorer_version=version, stamp=now.stamp)
     earlier = entries_of(phase, [Candidates.of(then)])[gold.pk]
-    return moves(board.phase_access, board.track, (earlier, then.ranking_metric), (later, metric))
+    return find_moves(board.phase_access, board.track, (earlier, then.ranking_metric), (later, metric))

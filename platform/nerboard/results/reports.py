@@ -15,7 +15,7 @@ from nerboard.runs.models import Metrics, Run, Score
 
 
 @dataclass(frozen=True)
-class Report:
+class RunReport:
     """Templates read the run's own fields only where `private` or `known` allows."""
 
     run: Run
@@ -96,7 +96,7 @@ class Report:
         return by_choice and self.may_change and not self.run.chosen and not self.is_flagged
 
 
-def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
+def report_on(viewer: Viewer, run: Run, revision: str = "") -> RunReport:
     """Another team's run exists only while a board that the viewer may see shows it."""
     access = viewer.access_to(run.phase)
     board = board_of(access, run.subtask_id, run.track, revision=revision)
@@ -115,9 +115,9 @@ def report_on(viewer: Viewer, run: Run, revision: str = "") -> Report:
 
 def reports_on(
     viewer: Viewer, runs: Sequence[Run], revision_name: str = "", in_detail: bool = False
-) -> list[Report]:
+) -> list[RunReport]:
     """For runs of the viewer's own team, or any for an organizer. Queries grow with phases, not runs."""
-    reports: dict[int, Report] = {}
+    reports: dict[int, RunReport] = {}
     for phase in viewer.task.phases.with_state():
         own = [run for run in runs if run.phase_id == phase.pk]
         if not own:
@@ -153,12 +153,12 @@ def run_on_board(run: Run, entries: Sequence[Entry]) -> int | None:
 
 def _report(
     run: Run, access: PhaseAccess, score: Score | None, contents: Contents, entries: Sequence[Entry]
-) -> Report:
+) -> RunReport:
     """The caller has made sure that the run is the viewer's own or on their board."""
     problems = run.problems or (score.problems if score else [])
     is_visible = score is not None and not score.problems and access.can_view_score(run, on_board=True)
     of_team = [entry for entry in entries if entry.team_id == run.team_id]
-    return Report(
+    return RunReport(
         run,
         access,
         score if is_visible else None,

@@ -49,7 +49,7 @@ class Candidates(NamedTuple):
 
 
 # The ids of a gold, a track and a team.
-Place = tuple[int | None, int, int]
+TeamPlace = tuple[int | None, int, int]
 # The score ids of a team's standing runs in one place, oldest first. Where teams choose, the choice is last.
 Entrants = tuple[int, ...]
 
@@ -59,10 +59,10 @@ class Selection(NamedTuple):
 
     stamp: str
     runs: Sequence[CountingRun]
-    winners: Mapping[tuple[Place, Entrants], CountingRun]
+    winners: Mapping[tuple[TeamPlace, Entrants], CountingRun]
 
     @classmethod
-    def of(cls, stamp: str, winners: Mapping[tuple[Place, Entrants], CountingRun]) -> "Selection":
+    def of(cls, stamp: str, winners: Mapping[tuple[TeamPlace, Entrants], CountingRun]) -> "Selection":
         return cls(stamp, sorted(winners.values(), key=attrgetter("run_id")), winners)
 
 
@@ -101,14 +101,14 @@ def _select(phase: Phase, boards: list[Candidates], earlier: list[Selection]) ->
     winners = {key: run for each in earlier for key, run in each.winners.items()}
     if changed := {place: runs for place, runs in entrants.items() if (place, runs) not in winners}:
         winners |= {(place, changed[place]): run for place, run in _winners(phase, boards, changed).items()}
-    by_gold: dict[int | None, dict[tuple[Place, Entrants], CountingRun]] = defaultdict(dict)
+    by_gold: dict[int | None, dict[tuple[TeamPlace, Entrants], CountingRun]] = defaultdict(dict)
     for key in entrants.items():
         if run := winners.get(key):
             by_gold[key[0][0]][key] = run
     return {each: Selection.of(each.stamp, by_gold[each.gold_id]) for each in boards}
 
 
-def _entrants(phase: Phase, boards: list[Candidates]) -> dict[Place, Entrants]:
+def _entrants(phase: Phase, boards: list[Candidates]) -> dict[TeamPlace, Entrants]:
     scores = standing_scores(boards)
     if also_on := [each.also_on for each in boards if each.also_on]:
         scores = scores.filter(run__in=Score.objects.filter(gold__in=also_on).values("run"))
@@ -123,8 +123,8 @@ def _entrants(phase: Phase, boards: list[Candidates]) -> dict[Place, Entrants]:
 
 
 def _winners(
-    phase: Phase, boards: list[Candidates], places: dict[Place, Entrants]
-) -> dict[Place, CountingRun]:
+    phase: Phase, boards: list[Candidates], places: dict[TeamPlace, Entrants]
+) -> dict[TeamPlace, CountingRun]:
     counting = {place: runs[-1] for place, runs in places.items()}
     if phase.counting == Phase.Counting.BEST:
         # A retrained baseline replaces the earlier one. Keeping the best would be tuning on the test set.
@@ -144,7 +144,7 @@ def _winners(
     }
 
 
-def _merits(boards: list[Candidates], places: Iterable[Place]) -> dict[int, list[float | None]]:
+def _merits(boards: list[Candidates], places: Iterable[TeamPlace]) -> dict[int, list[float | None]]:
     """By score id, the figures that decide which of these teams' runs is best."""
     figures = sorted({(metric.name, metric.figure) for each in boards for metric in each.metrics})
     own = {each.gold_id: [figures.index((m.name, m.figure)) for m in each.metrics] for each in boards}

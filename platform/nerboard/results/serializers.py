@@ -4,7 +4,7 @@ from typing import Any
 
 from nerboard.results.boards import Board
 from nerboard.results.overall_boards import OverallBoard
-from nerboard.results.reports import Report
+from nerboard.results.reports import RunReport
 
 
 def serialize_place(board: Board | OverallBoard) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def serialize_board(board: Board) -> dict[str, Any]:
     }
 
 
-def serialize_run(report: Report, headline_only: bool = False) -> dict[str, Any]:
+def serialize_run(report: RunReport, headline_only: bool = False) -> dict[str, Any]:
     run, score = report.run, report.score
     metrics = score.headline if score and headline_only else report.metrics
     document = {

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from nerboard.competitions.models import Evaluation, Phase, Team
 from nerboard.errors import OverLimit
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 from nerboard.runs.models import Run, Score
 
 HOUR = timedelta(hours=1)
@@ -32,7 +32,7 @@ class Allowance:
                 f"Your team has used all of its runs for {self.evaluation} ({phase.total_quota})."
             )
         if self.left_today == 0:
-            reset = written(self.resets_at, phase.time_zone)
+            reset = format_moment(self.resets_at, phase.time_zone)
             raise OverLimit(
                 f"Your team has used today's runs{where} ({phase.daily_quota}). The next day starts {reset}."
             )

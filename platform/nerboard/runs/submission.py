@@ -14,7 +14,7 @@ from nerboard.competitions.models import Evaluation, Phase, Team, Track
 from nerboard.competitions.uploads import Incoming, store_upload
 from nerboard.errors import NotAllowed
 from nerboard.pages.arrival import arrived_at
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 from nerboard.runs.models import Run
 from nerboard.runs.quotas import require_any_room, require_room
 from nerboard.runs.scoring import SCORE
@@ -106,11 +106,11 @@ def require_may_submit(team: Team, phase: Phase, now: datetime) -> None:
 def require_open(team: Team, phase: Phase, now: datetime) -> None:
     state = phase.state_for(team, now)
     if state == Phase.State.UPCOMING:
-        raise NotAllowed(f"{phase} opens {written(phase.opens_at, phase.time_zone)}.")
+        raise NotAllowed(f"{phase} opens {format_moment(phase.opens_at, phase.time_zone)}.")
     if state == Phase.State.PUBLISHED:
         raise NotAllowed(f"The results of {phase} are published, so it is closed.")
     if state == Phase.State.CLOSED and (deadline := phase.deadline_for(team)):
-        raise NotAllowed(f"The deadline of {phase} was {written(deadline, phase.time_zone)}.")
+        raise NotAllowed(f"The deadline of {phase} was {format_moment(deadline, phase.time_zone)}.")
 
 
 def open_phases(team: Team) -> list[Phase]:

@@ -26,7 +26,7 @@ BACKED_UP_BYTES = 16 * 1024
 LAST_DATA_RECEIVED = struct.Struct("52xI")
 
 
-class Request(HTTPRequestParser):  # type: ignore[misc]
+class RequestParser(HTTPRequestParser):  # type: ignore[misc]
     body_rcv: Any
     arrival: float | None = None
     is_refused = False
@@ -48,7 +48,7 @@ class Request(HTTPRequestParser):  # type: ignore[misc]
         return len(data)
 
 
-class Task(WSGITask):  # type: ignore[misc]
+class RequestTask(WSGITask):  # type: ignore[misc]
     def get_environment(self) -> dict[str, Any]:
         environment: dict[str, Any] = super().get_environment()
         environment |= {
@@ -82,8 +82,8 @@ def _wrap_file(file: IO[bytes], block_size: int) -> Any:
 
 
 class Connection(HTTPChannel):  # type: ignore[misc]
-    parser_class = Request
-    task_class = Task
+    parser_class = RequestParser
+    task_class = RequestTask
     is_discarding = False
     data_arrival = 0.0
     last_read_bytes = 0

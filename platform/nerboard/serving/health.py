@@ -22,7 +22,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         served, database = served_queues(), True
     except DatabaseFailure:
         served, database = set(), False
-    parts = {"database": database, "broker": broker.answers(), "storage": takes_uploads()}
+    parts = {"database": database, "broker": broker.is_reachable(), "storage": takes_uploads()}
     workers = {queue.value: queue in served for queue in Queue}
     ok = all([*parts.values(), *workers.values()])
     return JsonResponse({"ok": ok, **parts, "workers": workers}, status=200 if ok else 503)

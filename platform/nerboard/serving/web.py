@@ -69,7 +69,7 @@ class Server(TcpWSGIServer):  # type: ignore[misc]
             connection_limit=min(MOST_CONNECTIONS, most_files // FILES_PER_CONNECTION),
             recv_bytes=BLOCK_BYTES,
             outbuf_high_watermark=sys.maxsize,  # past this mark, a thread would wait for its client
-            max_request_body_size=sys.maxsize,  # `Request` applies the site's limit
+            max_request_body_size=sys.maxsize,  # `RequestParser` applies the site's limit
             clear_untrusted_proxy_headers=False,  # the settings decide whether to trust them
             log_socket_errors=True,
         )

@@ -23,7 +23,7 @@ DEFAULT_RECIPE = "fast"
 HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 
 
-def checked_gazetteer(incoming: Incoming) -> Incoming:
+def recode_gazetteer(incoming: Incoming) -> Incoming:
     """The list as UTF-8, which is what training reads, here and at home. Raises `nerscore.Refusal`."""
     from nerbaselines.features.gazetteers import read_gazetteer
 
@@ -60,7 +60,7 @@ def start_baselines(
         raise NotAllowed("A baseline needs training data. Upload it first.")
     if not nerbaselines.RECIPES[recipe].available:
         raise NotAllowed(f"The {recipe} recipe needs nerboard's encoder extra, which this site lacks.")
-    encoder = _checked_encoder(recipe, encoder)
+    encoder = _choose_encoder(recipe, encoder)
     for lender in dict.fromkeys(data.values()):
         _require_training_data(lender, on_any_data)
     task, now = next(iter(data)).task, timezone.now()
@@ -89,7 +89,7 @@ def start_baselines(
     return started
 
 
-def _checked_encoder(recipe: str, name: str) -> str:
+def _choose_encoder(recipe: str, name: str) -> str:
     if not nerbaselines.RECIPES[recipe].uses_encoder:
         if name:
             raise NotAllowed(f"The {recipe} recipe uses no encoder. Choose one that does, or name none.")

@@ -13,7 +13,7 @@ from nerboard.jobs.models import Job
 from nerboard.jobs.scratch import remove_abandoned_folders, scratch_folder
 from nerboard.jobs.sweep import replace_missing_messages
 from nerboard.jobs.work import MAIL, queue_mail
-from nerboard.pages.limits import within_limit
+from nerboard.pages.limits import claim_use
 from nerboard.runs.models import Run
 from tests.texts import GOLD, run_missing
 
@@ -98,6 +98,6 @@ def test_only_the_folder_of_a_dead_attempt_is_removed(tmp_path):
 def test_a_daily_limit_counts_the_last_day_only():
     with time_machine.travel(timezone.now(), tick=False) as clock:
         for _ in range(10):
-            assert within_limit("invitations", 3, seconds=86_400)
+            assert claim_use("invitations", 3, seconds=86_400)
             clock.shift(timedelta(hours=9))
-        assert [within_limit("invitations", 3, seconds=86_400) for _ in range(2)] == [True, False]
+        assert [claim_use("invitations", 3, seconds=86_400) for _ in range(2)] == [True, False]

@@ -16,7 +16,7 @@ from nerboard.competitions.uploads import Incoming
 from nerboard.jobs.attempts import MAX_FAILURES, run_job
 from nerboard.jobs.models import Job
 from nerboard.results.exports.archive import archive_pieces
-from nerboard.results.publication import failures
+from nerboard.results.publication import count_failed_runs
 from nerboard.runs.rescoring import switch_rescored_boards
 from tests.platform.world import World, client_of, work_off
 from tests.texts import GOLD, OTHER_GOLD, f1_missing, run_missing
@@ -48,7 +48,7 @@ def test_a_run_that_is_cut_short_is_not_rescored(monkeypatch):
     switch_rescored_boards()
     fail_for_good("rescore")
     work_off()
-    assert (world.ranking(), failures(world.phase)) == ([], 1)
+    assert (world.ranking(), count_failed_runs(world.phase)) == ([], 1)
 
 
 def test_a_new_run_that_the_storage_damages_fails_and_is_not_rejected(world):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django import template
 
-from nerboard.analysis.current import current
+from nerboard.analysis.current import find_analysis
 from nerboard.analysis.mean_intervals import current_intervals
 from nerboard.results.boards import Board
 from nerboard.results.overall_boards import OverallBoard
@@ -26,7 +26,7 @@ def intervals_of(board: Board, is_changing: bool) -> Intervals:
     """By score, under the board's metric."""
     if not board.access.can_view_analysis:
         return Intervals({})
-    state = current(board, ["intervals"], queue=not is_changing)
+    state = find_analysis(board, ["intervals"], queue=not is_changing)
     finding = state.ready.get("intervals", {})
     pairs = zip(state.score_ids, finding.get("metrics", {}).get(board.metric, []), strict=False)
     return Intervals(_as_texts(pairs), finding.get("unavailable", {}).get(board.metric, ""))

@@ -13,7 +13,7 @@ from nerboard.analysis.views.run_choices import chosen_report, options_html, run
 from nerboard.analysis.views.runs import errors_in, title_of
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
-from nerboard.results.reports import Report
+from nerboard.results.reports import RunReport
 
 TITLE = "Error browser"
 LONGEST_SEARCH = 100
@@ -44,7 +44,7 @@ def browser(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def _listing(
-    gold: nerscore.Corpus, reports: Sequence[Report], ranking_metric: str, asked: QueryDict
+    gold: nerscore.Corpus, reports: Sequence[RunReport], ranking_metric: str, asked: QueryDict
 ) -> dict[str, Any]:
     """The filters as they were asked for, and one page of passages. A filter that is wrong lists nothing."""
     scores = [each.score for each in reports if each.score]

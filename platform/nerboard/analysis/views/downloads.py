@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from nerboard.analysis.comparisons import comparison_of, file_name
-from nerboard.analysis.current import current
+from nerboard.analysis.current import find_analysis
 from nerboard.analysis.kits import current_kit, kit_state, order_kit
 from nerboard.analysis.overall import overall_chapter
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
@@ -30,7 +30,7 @@ def downloads(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         raise PermissionDenied("The paper kit is for the task's organizers.")
     if not board.access.can_view_analysis:
         return analysis_page(request, board, "withheld", TITLE)
-    state = current(board, findings_for(USUAL_SECTIONS))
+    state = find_analysis(board, findings_for(USUAL_SECTIONS))
     if request.method == "POST":
         order_kit(board)
         return _to_downloads(board)

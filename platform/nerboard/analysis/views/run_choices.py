@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from nerboard.analysis.comparisons import name_of
 from nerboard.results.boards import Board
-from nerboard.results.reports import Report, report_on
+from nerboard.results.reports import RunReport, report_on
 from nerboard.results.templatetags.tracks import track_title
 from nerboard.runs.models import Score
 
@@ -52,7 +52,7 @@ def options_html(choices: Choices, chosen: int | None, without: int | None = Non
     return mark_safe("".join(lines))
 
 
-def chosen_report(board: Board, run_id: str) -> Report | None:
+def chosen_report(board: Board, run_id: str) -> RunReport | None:
     """The run's report, if the run has a score on this board's gold and the viewer may see it."""
     if run_id.isdecimal() and len(run_id) < 18:
         with suppress(Http404):

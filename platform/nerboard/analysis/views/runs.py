@@ -11,7 +11,7 @@ from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
 from nerboard.results.boards import board_of
 from nerboard.results.contents import training_corpus
-from nerboard.results.reports import Report, report_on
+from nerboard.results.reports import RunReport, report_on
 from nerboard.runs.models import Score
 from nerscore import (
     ComparisonInput,
@@ -55,7 +55,7 @@ def run_analysis(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpRespo
     )
 
 
-def title_of(report: Report) -> str:
+def title_of(report: RunReport) -> str:
     return f"{report.team}: {report.run.name if report.known and report.run.name else report.run}"
 
 

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from nerboard.analysis.comparisons import comparison_of, file_name
-from nerboard.analysis.current import Current, digest, inputs_of
+from nerboard.analysis.current import AnalysisState, digest, inputs_of
 from nerboard.analysis.overall import KEY, TITLE, overall_chapter
 from nerboard.analysis.views.frame import analysis_page, chosen_board, nothing_new, query_of
 from nerboard.competitions.access import Viewer
@@ -82,14 +82,14 @@ def table(request: HttpRequest, viewer: Viewer, part: str, exhibit: str, style: 
     return attachment(content, name, f"{content_type}; charset=utf-8")
 
 
-def _drawn(board: Board, section: str) -> tuple[list[SafeString], Current]:
+def _drawn(board: Board, section: str) -> tuple[list[SafeString], AnalysisState]:
     """A finished section is drawn once for each thing that a viewer can be shown."""
     access = board.phase_access
     rows = [(row.team, row.role, row.own, row.known, row.score_id or row.metrics) for row in board.rows]
     seen = [access.can_view_detail, access.viewer.organizes, query_of(board), rows]
     key = digest([section, board.task.slug, board.phase.pk, board.phase.stamp, inputs_of(board), *seen])
     if drawn := caches["drawings"].get(key):
-        return cast(tuple[list[SafeString], Current], drawn)
+        return cast(tuple[list[SafeString], AnalysisState], drawn)
     comparison, state = comparison_of(board, [section])
     shown = [
         _html(board, section, each) for found in chapters(comparison, [section]).values() for each in found

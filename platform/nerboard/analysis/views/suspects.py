@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import mark_safe
 
 from nerboard.analysis.comparisons import comparison_of
-from nerboard.analysis.current import current
+from nerboard.analysis.current import find_analysis
 from nerboard.analysis.views.frame import SENTENCES_PER_PAGE, analysis_page, chosen_board, nothing_new
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.views.guards import task_view
@@ -20,7 +20,7 @@ def suspects(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = chosen_board(request, viewer)
     if board.gold is None or not board.access.can_view_section("suspects"):
         return analysis_page(request, board, "withheld", TITLE, about_labels=True)
-    state = current(board, ["suspects"])
+    state = find_analysis(board, ["suspects"])
     if "suspects" not in state.ready:
         return nothing_new(request, state.progress) or analysis_page(
             request, board, "suspects", TITLE, state=state

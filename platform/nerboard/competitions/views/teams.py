@@ -21,7 +21,7 @@ from nerboard.competitions.views.guards import (
 from nerboard.errors import NotAllowed, OverLimit
 from nerboard.jobs.work import mail
 from nerboard.pages.forms import bound
-from nerboard.pages.limits import within_limit
+from nerboard.pages.limits import claim_use
 
 INVITATIONS_PER_DAY = 20
 SECONDS_BETWEEN_SAME_INVITATIONS = 60
@@ -100,11 +100,11 @@ def mail_invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form, own = InvitationForm(request.POST), team_of(viewer)
     if not form.is_valid() or not own.invitation:
         raise NotAllowed("Make an invitation link, then enter a valid email address.")
-    if not within_limit(f"invitations/{user_of(viewer).pk}", INVITATIONS_PER_DAY, seconds=86_400):
+    if not claim_use(f"invitations/{user_of(viewer).pk}", INVITATIONS_PER_DAY, seconds=86_400):
         raise OverLimit("You have sent many invitations today. Pass the link on yourself.")
     address = form.cleaned_data["address"]
     invitation_key = hashlib.sha256(f"{own.invitation}/{address}".encode()).hexdigest()
-    if within_limit(f"invitation/{invitation_key}", 1, SECONDS_BETWEEN_SAME_INVITATIONS):
+    if claim_use(f"invitation/{invitation_key}", 1, SECONDS_BETWEEN_SAME_INVITATIONS):
         mail([address], "invitation", team=own, path=teams.invitation_path(own))
     return back(request, viewer, "The invitation is on its way.")
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from nerboard.pages.zones import written
+from nerboard.pages.zones import format_moment
 
 LONGEST_QUOTE = 60
 
@@ -17,6 +17,8 @@ def save_changes(form: forms.ModelForm[Any]) -> str:
 
 
 def _described(name: str, value: object) -> str:
-    text = written(value) if isinstance(value, datetime) else "none" if value in (None, "") else str(value)
+    text = (
+        format_moment(value) if isinstance(value, datetime) else "none" if value in (None, "") else str(value)
+    )
     label = name.replace("_", " ")
     return label if len(text) > LONGEST_QUOTE or "\n" in text else f"{label} to {text}"

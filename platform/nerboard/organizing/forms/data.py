@@ -9,7 +9,7 @@ from nerboard.competitions.models import Dataset
 from nerboard.competitions.models.tasks import one_line
 from nerboard.competitions.uploads import Incoming
 from nerboard.pages.forms import refusal_as_error
-from nerboard.training.baselines import checked_gazetteer
+from nerboard.training.baselines import recode_gazetteer
 
 
 @contextmanager
@@ -43,4 +43,4 @@ class DatasetForm(UploadForm):
 
     def incoming(self) -> Incoming:
         file = super().incoming()
-        return checked_gazetteer(file) if self.cleaned_data["kind"] == Dataset.Kind.GAZETTEER else file
+        return recode_gazetteer(file) if self.cleaned_data["kind"] == Dataset.Kind.GAZETTEER else file

@@ -5,7 +5,7 @@ from django import forms
 
 from nerboard.competitions.creation import free_slug
 from nerboard.competitions.models import Overall
-from nerboard.competitions.names import checked_name
+from nerboard.competitions.names import validate_name
 from nerboard.pages.shared_forms import SharedForm
 
 A_NUMBER = re.compile(r"[0-9]{1,6}(\.[0-9]{1,3})?")
@@ -54,7 +54,7 @@ class OverallForm(SharedForm[Overall]):
             self.initial["subtasks"] = overall.task.subtask_list
 
     def clean_name(self) -> str:
-        return checked_name(self, self.instance.task.overalls.all())
+        return validate_name(self, self.instance.task.overalls.all())
 
     def clean_slug(self) -> str:
         others = self.instance.task.overalls.all()

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 from django import forms
 
 from nerboard.competitions.models import Phase, Team
-from nerboard.competitions.names import checked_name
+from nerboard.competitions.names import validate_name
 from nerboard.organizing.forms.times import Deadline, ZonedTime, use_zone
 from nerboard.pages.forms import DescribedChoices
 from nerboard.pages.shared_forms import SharedForm
@@ -71,7 +71,7 @@ class PhaseForm(SharedForm[Phase]):
         use_zone(self, self.instance.zone, ZoneInfo(chosen) if chosen in dict(zone_choices()) else None)
 
     def clean_name(self) -> str:
-        return checked_name(self, self.instance.task.phases.all())
+        return validate_name(self, self.instance.task.phases.all())
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -5,7 +5,7 @@ from django import forms
 import nerbaselines
 from nerboard.competitions.creation import free_slug
 from nerboard.competitions.models import Subtask, Team
-from nerboard.competitions.names import checked_name
+from nerboard.competitions.names import validate_name
 from nerboard.organizing.forms.schemes import SchemeFields
 from nerboard.organizing.forms.tasks import ranking_choices
 from nerboard.pages.shared_forms import SharedForm
@@ -46,7 +46,7 @@ class SubtaskForm(SharedForm[Subtask]):
         return subtask.task.has_subtasks and subtask.slug != Subtask().slug and runs.exists()
 
     def clean_name(self) -> str:
-        return checked_name(self, self.siblings)
+        return validate_name(self, self.siblings)
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"].lower() or free_slug(

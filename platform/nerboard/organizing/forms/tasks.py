@@ -5,7 +5,7 @@ from django.db.models import Q
 
 import nerscore
 from nerboard.competitions.models import Dataset, Subtask, Task, Track
-from nerboard.competitions.names import checked_name
+from nerboard.competitions.names import validate_name
 from nerboard.pages.forms import LinesField
 from nerboard.pages.shared_forms import SharedForm
 
@@ -106,7 +106,7 @@ class TrackForm(SharedForm[Track]):
         fields = ["name", "description"]
 
     def clean_name(self) -> str:
-        return checked_name(self, self.instance.task.tracks.all())
+        return validate_name(self, self.instance.task.tracks.all())
 
 
 class OrganizerForm(forms.Form):

@@ -23,7 +23,7 @@ from nerboard.organizing.views.gold import evaluation_page
 from nerboard.pages.forms import bound
 from nerboard.results import publication
 from nerboard.results.models import RevisionPart
-from nerboard.results.rank_changes import moves, overall_moves
+from nerboard.results.rank_changes import find_moves, overall_moves
 from nerboard.runs.models import Run
 from nerboard.runs.rescoring import flagged_runs
 
@@ -48,7 +48,7 @@ def results(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRespon
         phase=phase,
         form=form,
         waiting_for=publication.waiting_for(phase),
-        failed=publication.failures(phase),
+        failed=publication.count_failed_runs(phase),
         late=_late_runs(phase),
         flagged=flagged_runs(phase.evaluation_list).values_list("pk", flat=True),
         revisions=phase.revisions.prefetch_related(Prefetch("parts", versions)).reverse(),
@@ -75,7 +75,7 @@ def _preview(viewer: Viewer, phase: Phase) -> dict[str, object]:
     for old, new in publication.changed_parts(latest, draft):
         earlier = (old.entries, old.ranking_metric) if old else ([], new.ranking_metric)
         moved = [
-            (track, moves(access, track, earlier, (new.entries, new.ranking_metric))) for track in tracks
+            (track, find_moves(access, track, earlier, (new.entries, new.ranking_metric))) for track in tracks
         ]
         changed.append((new, earlier[1], moved))
     overalls = [

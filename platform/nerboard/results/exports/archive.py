@@ -45,7 +45,7 @@ def archive_name(task: Task) -> str:
 
 def archive_pieces(task: Task) -> Iterator[bytes]:
     runs = list(task.runs.select_related("team", "phase", "subtask", "track").order_by("pk"))
-    return _zipped(runs, _revisions_of_runs(task))
+    return _stream_zip(runs, _revisions_of_runs(task))
 
 
 def send_archive(viewer: Viewer) -> StreamingHttpResponse:
@@ -60,7 +60,7 @@ def send_archive(viewer: Viewer) -> StreamingHttpResponse:
     )
 
 
-def _zipped(runs: list[Run], published: dict[int | None, list[str]]) -> Iterator[bytes]:
+def _stream_zip(runs: list[Run], published: dict[int | None, list[str]]) -> Iterator[bytes]:
     """The manifest comes last, since it names the files that turn out to be damaged."""
     outbox, damaged = _Outbox(), set()
     with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from nerboard.results.entries import Role
-from nerboard.results.overall_boards import OverallBoard, Standing
+from nerboard.results.overall_boards import OverallBoard, OverallRow
 from nerboard.results.serializers import serialize_place
 from nerboard.results.templatetags.tracks import track_title
 from nerscore.tables import Cell, Table
@@ -32,7 +32,7 @@ def serialize_overall(board: OverallBoard) -> dict[str, Any]:
     }
 
 
-def _serialize_row(board: OverallBoard, row: Standing) -> dict[str, Any]:
+def _serialize_row(board: OverallBoard, row: OverallRow) -> dict[str, Any]:
     points = row.points or [None] * len(row.figures)
     cells = zip(board.columns, row.figures, points, row.run_ids, strict=True)
     return {
@@ -86,5 +86,5 @@ def overall_table(board: OverallBoard) -> Table:
     return Table(title, ["Rank", "Team", board.ranking.method.title(), *board.headings], rows)
 
 
-def _percentages(row: Standing) -> list[float | None]:
+def _percentages(row: OverallRow) -> list[float | None]:
     return [None if figure is None else float(figure) for figure in row.figures]

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from nerboard.pages.tags import figure
 from nerboard.results.boards import Row
 from nerboard.results.entries import Role
-from nerboard.results.overall_boards import Standing
+from nerboard.results.overall_boards import OverallRow
 
 register = template.Library()
 
@@ -35,7 +35,7 @@ def board_rows(
     return mark_safe("\n".join(rows))
 
 
-def rank_cells(row: Row | Standing, link: str, run_name: str = "") -> str:
+def rank_cells(row: Row | OverallRow, link: str, run_name: str = "") -> str:
     """A row's opening tag, its rank and its team, which is the only cell that holds users' text."""
     style = "own" if row.own else "" if row.role == Role.PARTICIPANT else "unranked"
     team = f'<a href="{escape(link)}">{escape(row.team)}</a>' if link else escape(row.team)

@@ -6,7 +6,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from nerboard.pages.tags import figure
-from nerboard.results.overall_boards import OverallBoard, Standing
+from nerboard.results.overall_boards import OverallBoard, OverallRow
 from nerboard.results.templatetags.boards import rank_cells
 
 register = template.Library()
@@ -39,7 +39,7 @@ def overall_rows(context: template.Context, board: OverallBoard, intervals: Mapp
     return mark_safe("\n".join(lines))
 
 
-def _value_cell(board: OverallBoard, row: Standing) -> str:
+def _value_cell(board: OverallBoard, row: OverallRow) -> str:
     if row.value is not None:
         text = points(row.value) if board.ranking.points else figure(row.value)
         return f'<td class="num main" data-value="{row.value}">{text}</td>'

@@ -11,7 +11,7 @@ from nerboard.pages.arrival import arrived_at
 from nerboard.results import charts
 from nerboard.results.boards import Board, board_of
 from nerboard.results.breakdowns import class_rows, slice_rows
-from nerboard.results.reports import Report, report_on, reports_on, run_on_board
+from nerboard.results.reports import RunReport, report_on, reports_on, run_on_board
 from nerboard.runs.participation import participation_in
 
 RUNS_PER_PAGE = 100
@@ -42,7 +42,7 @@ def run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse:
     )
 
 
-def _system(report: Report, board: Board) -> object:
+def _system(report: RunReport, board: Board) -> object:
     """The team's system description: as it was published with the run, or else as it is now."""
     team = report.run.team
     if board.revision and report.is_on_board:
@@ -50,7 +50,7 @@ def _system(report: Report, board: Board) -> object:
     return team if team.is_described else None
 
 
-def _figures(report: Report, board: Board, requested: str) -> dict[str, Any]:
+def _figures(report: RunReport, board: Board, requested: str) -> dict[str, Any]:
     assert report.score is not None
     scheme = board.scheme if report.score.gold_id == board.contents.gold_id else report.score.gold.scheme
     metrics, ranking_metric = report.metrics or {}, board.ranking_metric
