@@ -29,6 +29,7 @@ def inside(site: Site, call: str) -> str:
 
 def settle(site: Site) -> None:
     """Wait for the analyses that the last change queues, so that the next measure has an idle site."""
+    inside(site, "wait_for_jobs()")
     time.sleep(10)
     inside(site, "wait_for_jobs()")
 
