@@ -25,7 +25,7 @@ class Overlap:
 
 
 def overlap(corpora: Sequence[Corpus]) -> Overlap:
-    """For corpora on one text and under one scheme, such as a gold and its runs."""
+    """The overlap of each two of these corpora, which share a text and a scheme as a gold and its runs do."""
     if len({(corpus.scheme, corpus.text.size) for corpus in corpora}) > 1:
         raise ValueError(
             "overlap needs corpora with the same tokens and scheme: read each run against the gold"

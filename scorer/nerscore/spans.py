@@ -98,8 +98,7 @@ class Spans:
     def fragments(self, span: int) -> list[Stretch]:
         """The stretches that one span consists of."""
         gaps = () if self.gaps is None else self.gaps[span]
-        edges = [int(self.start[span]), *(edge for gap in gaps for edge in gap), int(self.end[span])]
-        return list(zip(edges[::2], edges[1::2], strict=True))
+        return split_at_gaps(int(self.start[span]), int(self.end[span]), gaps)
 
     def all_fragments(self) -> tuple[Ints, Ints, Ints]:
         """The start and the end of every fragment, and the span that it belongs to."""
@@ -191,6 +190,12 @@ class Spans:
         codes[ranges(self.start, self.end)] = np.repeat(2 * self.label + 2, self.end - self.start)
         codes[self.start] -= 1
         return codes
+
+
+def split_at_gaps(start: int, end: int, gaps: Iterable[Stretch]) -> list[Stretch]:
+    """The fragments of a span. `join_fragments` goes the other way."""
+    edges = [start, *(edge for gap in gaps for edge in gap), end]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def join_fragments(fragments: Sequence[Stretch]) -> tuple[int, int, tuple[Stretch, ...]]:

@@ -21,7 +21,6 @@ def run(options: Namespace) -> None:
     from nerscore.files.options import ReadOptions
     from nerscore.files.read import read_gold, read_run_for
     from nerscore.report import long_table, sizes_of, tables
-    from nerscore.schemes.scheme import CUSTOM
     from nerscore.scoring import score
 
     scheme = scheme_of(options)
@@ -37,9 +36,9 @@ def run(options: Namespace) -> None:
     source, name = source_of(options.run)
     reading = ReadOptions(name, "run", format=options.run_format, column=options.run_column)
     result = score(gold, read_run_for(gold, source, options.run_encoding, reading))
-    title = gold.scheme.title if gold.scheme.name == CUSTOM else gold.scheme.name
+    inferred = "" if scheme else " (inferred from the gold)"
     notes = [
-        f"Scheme: {title}{'' if scheme else ' (inferred from the gold)'}, ranked by {result.ranking_metric}",
+        f"Scheme: {gold.scheme.shown_name}{inferred}, ranked by {result.ranking_metric}",
         f"Gold: {sizes_of(gold)}",
         f"Gold read as {gold.layout}",
         f"Run read as {result.run.layout}",

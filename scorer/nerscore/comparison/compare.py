@@ -14,7 +14,7 @@ from nerscore.findings.inputs import ComparisonInput, are_flat, on_text_of
 from nerscore.findings.ranking import best_run, deciding_metrics, value_of
 from nerscore.findings.resampling import SEED
 from nerscore.schemes.builtin import SchemeSource
-from nerscore.schemes.scheme import CUSTOM, Scheme
+from nerscore.schemes.scheme import Scheme
 from nerscore.scoring import Labels, score, signature
 from nerscore.summary import statistics
 
@@ -66,7 +66,6 @@ def compare(
         "significance": partial(finders.find_significance, seed=seed, trials=trials),
     }
     splits = [(name, each) for name, each in (("Train", train), ("Dev", dev), ("Test", gold)) if each]
-    scheme_name = gold.scheme.title if gold.scheme.name == CUSTOM else gold.scheme.name
     return Comparison(
         title,
         gold.scheme,
@@ -74,7 +73,7 @@ def compare(
         systems,
         {name: find[name](inputs) for name in findings_for(sections)},
         [(name, statistics(corpus).to_json()) for name, corpus in splits],
-        [f"Scheme: {scheme_name}, ranked by {metric}", f"Signature: {result.signature}"],
+        [f"Scheme: {gold.scheme.shown_name}, ranked by {metric}", f"Signature: {result.signature}"],
         gold,
         [*gold.warnings, *(warning for run in scored.values() for warning in run.warnings)],
     )

@@ -11,12 +11,12 @@ _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 _JOINER = "\N{ZERO WIDTH JOINER}"
 
 
-class Stretch(NamedTuple):
+class DirectedPieces(NamedTuple):
     direction: str
     pieces: list[Piece]
 
 
-def by_direction(pieces: Sequence[Piece]) -> tuple[str, list[Stretch]]:
+def by_direction(pieces: Sequence[Piece]) -> tuple[str, list[DirectedPieces]]:
     """The direction of most pieces, and the pieces in stretches that each run one way."""
     main, directions = _directions(pieces)
     stretches = []
@@ -26,10 +26,10 @@ def by_direction(pieces: Sequence[Piece]) -> tuple[str, list[Stretch]]:
         text = last.text.rstrip()
         if direction != main and text != last.text:
             end = last.start + len(text)
-            stretches.append(Stretch(direction, [*others, Piece(last.start, end, text)]))
-            stretches.append(Stretch(main, [Piece(end, last.end, last.text[len(text) :])]))
+            stretches.append(DirectedPieces(direction, [*others, Piece(last.start, end, text)]))
+            stretches.append(DirectedPieces(main, [Piece(end, last.end, last.text[len(text) :])]))
         else:
-            stretches.append(Stretch(direction, [*others, last]))
+            stretches.append(DirectedPieces(direction, [*others, last]))
     return main, stretches
 
 

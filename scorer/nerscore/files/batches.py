@@ -14,9 +14,9 @@ from nerscore.problems import listed, refusal
 ZIP_START = b"PK\x03\x04"
 NAMES_LISTED = 20
 
-Path = tuple[str, ...]
+PathParts = tuple[str, ...]
 # A subtask's slug, and the file or folder that is named after it.
-Place = tuple[str, Path]
+Place = tuple[str, PathParts]
 
 
 class NamedFile(NamedTuple):
@@ -63,7 +63,7 @@ def split_by_subtask(
             f"exactly one of: {', '.join(slugs)}. If the zip is a single run, name its subtask instead."
         )
         raise refusal(name, None, message)
-    by_slug: dict[str, dict[Path, dict[Path, bytes]]] = defaultdict(lambda: defaultdict(dict))
+    by_slug: dict[str, dict[PathParts, dict[PathParts, bytes]]] = defaultdict(lambda: defaultdict(dict))
     for path, (slug, named) in places.items():
         by_slug[slug][named][path] = members[path]
     return {slug: _run_of(name, slug, by_slug[slug]) for slug in slugs if slug in by_slug}
@@ -76,7 +76,7 @@ def pack_by_subtask(runs: Mapping[str, NamedFile]) -> NamedFile:
     return NamedFile("runs.zip", pack_members(files))
 
 
-def _places(paths: list[Path], slugs: Sequence[str]) -> dict[Path, Place]:
+def _places(paths: list[PathParts], slugs: Sequence[str]) -> dict[PathParts, Place]:
     """For each path that has one, the outermost name of a subtask in it.
 
     A folder around everything, such as "team-de/", is passed over if all that is in it has a name of its own.
@@ -84,7 +84,7 @@ def _places(paths: list[Path], slugs: Sequence[str]) -> dict[Path, Place]:
     """
     named = {name: subtask_named_in(name, slugs) for name in {name for path in paths for name in path}}
 
-    def from_depth(start: int) -> dict[Path, Place]:
+    def from_depth(start: int) -> dict[PathParts, Place]:
         return {
             path: (slug, path[: depth + 1])
             for path in paths
@@ -98,7 +98,7 @@ def _places(paths: list[Path], slugs: Sequence[str]) -> dict[Path, Place]:
     return inside if len(inside) == len(paths) else from_depth(0)
 
 
-def _run_of(zip_name: str, slug: str, found: Mapping[Path, Mapping[Path, bytes]]) -> NamedFile:
+def _run_of(zip_name: str, slug: str, found: Mapping[PathParts, Mapping[PathParts, bytes]]) -> NamedFile:
     """The file that is named after the subtask, or its folder as a zip."""
     if len(found) > 1:
         names = listed(["/".join(path) for path in found], NAMES_LISTED)

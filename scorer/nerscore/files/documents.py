@@ -19,19 +19,19 @@ from nerscore.spans import Spans, Stretch, join_fragments
 from nerscore.text import Text
 
 # Its fragments in the document, its class, the text that it quotes if it does, and its line in the file.
-Entity = tuple[Sequence[Stretch], str, str | None, int | None]
+ParsedEntity = tuple[Sequence[Stretch], str, str | None, int | None]
 
 
-class Document(NamedTuple):
+class ParsedDocument(NamedTuple):
     id: str | None
     text: str | None
-    entities: Sequence[Entity]
+    entities: Sequence[ParsedEntity]
     # Where it stands, for messages.
     file: str
     line: int | None = None
 
 
-def parse_documents(documents: Iterable[Document], options: ReadOptions, format: str) -> ParsedFile:
+def parse_documents(documents: Iterable[ParsedDocument], options: ReadOptions, format: str) -> ParsedFile:
     """The entities on the gold's raw text if there is one, and otherwise on the documents' own."""
     gold = options.against if options.against is not None and options.against.is_raw else None
     reader = _Reader(options, gold)
@@ -96,7 +96,7 @@ class _Reader:
         self.rows, self.gaps = array("q"), dict[int, tuple[Stretch, ...]]()
         self.labels: dict[str, int] = {}
 
-    def add(self, document: Document) -> None:
+    def add(self, document: ParsedDocument) -> None:
         name = self._id_of(document)
         if name in self.found:
             self._refuse(document, f"the document {quoted(name)} occurs twice. Give each an id of its own")
@@ -122,7 +122,7 @@ class _Reader:
             spans.with_gaps([self.gaps.get(span, ()) for span in range(len(spans))]) if self.gaps else spans
         )
 
-    def _id_of(self, document: Document) -> str:
+    def _id_of(self, document: ParsedDocument) -> str:
         if self.has_ids is None:
             self.has_ids = document.id is not None
         if self.has_ids != (document.id is not None):
@@ -134,7 +134,7 @@ class _Reader:
             return str(number + 1)
         return self.gold.document_ids[number] if number < len(self.texts) else f"\0{number}"
 
-    def _keep_text(self, name: str, document: Document) -> None:
+    def _keep_text(self, name: str, document: ParsedDocument) -> None:
         if document.text is None:
             if self.options.against is not None:
                 fix = "The gold has tokens, so offsets need their text: add it, or write a tag for each token"
@@ -146,7 +146,7 @@ class _Reader:
         self.texts[name], self.marks[name] = document.text, self.size
         self.size += len(document.text) + 1
 
-    def _has_the_golds_text(self, name: str, document: Document) -> bool:
+    def _has_the_golds_text(self, name: str, document: ParsedDocument) -> bool:
         text = self.texts[name]
         if document.text is None or document.text == text:
             return True
@@ -160,7 +160,7 @@ class _Reader:
         )
         return False
 
-    def _add_entities(self, name: str, document: Document) -> None:
+    def _add_entities(self, name: str, document: ParsedDocument) -> None:
         text, mark, rows, labels = self.texts[name], self.marks[name], self.rows, self.labels
         size = len(text)
         for fragments, label, quote, line in document.entities:
@@ -178,5 +178,5 @@ class _Reader:
                     self.gaps[len(rows) // 3] = tuple((mark + left, mark + right) for left, right in gaps)
             rows.extend((mark + start, mark + end, labels.setdefault(label, len(labels))))
 
-    def _refuse(self, document: Document, message: str) -> None:
+    def _refuse(self, document: ParsedDocument, message: str) -> None:
         self.problems.append(Problem(document.file, document.line, message))

@@ -17,11 +17,13 @@ from nerscore.files.formats.sample import most
 from nerscore.files.names import document_ids
 from nerscore.files.options import ReadOptions
 from nerscore.files.source import not_one_file
-from nerscore.problems import Problem, Refusal, counted, quoted, refusal
+from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, counted, quoted, refusal
 from nerscore.spans import Spans
 from nerscore.strings import Strings
 from nerscore.text import FOLDER_OF_FILES, Text
 
+# So many files tell what kind a folder's are.
+_FILES_SAMPLED = 20
 # From a file's bytes, its encoding, the options, and its format if that is known already.
 ParseBytes = Callable[[bytes, str | None, ReadOptions, str | None], ParsedFile]
 
@@ -29,12 +31,12 @@ ParseBytes = Callable[[bytes, str | None, ReadOptions, str | None], ParsedFile]
 def read(
     files: Mapping[str, bytes], encoding: str | None, options: ReadOptions, parse: ParseBytes
 ) -> ParsedFile:
-    """`parse` reads one file of tokens."""
+    """All documents as one file. `parse` reads one file of tokens."""
     if options.format == "brat" or (options.format is None and _is_brat(files, options)):
         return brat.read_folder(files, encoding, options)
     gold = options.against
     if options.role == "run" and options.format is None:
-        for data in list(files.values())[:20]:
+        for data in list(files.values())[:_FILES_SAMPLED]:
             refuse_model_output(data, options.name)
     if len(files) == 1 and gold is not None and len(gold.document_ids) != 1:
         return parse(next(iter(files.values())), encoding, options, None)
@@ -67,11 +69,11 @@ def _is_brat(files: Mapping[str, bytes], options: ReadOptions) -> bool:
 
 def _are_raw_texts(files: Mapping[str, bytes]) -> bool:
     endings = {splitext(path)[1].lower() for path in files}
-    return endings - {".conf"} == {".txt"} and not most(has_tags, list(files.values())[:20])
+    return endings - {".conf"} == {".txt"} and not most(has_tags, list(files.values())[:_FILES_SAMPLED])
 
 
 def _paths_by_id(files: Mapping[str, bytes], options: ReadOptions) -> dict[str, str]:
-    """In the gold's order, for a run."""
+    """Each document's file by its id. A run's come in the gold's order."""
     gold = options.against
     paths = dict(zip(document_ids([splitext(path)[0] for path in files]), files, strict=True))
     if not files or (gold is not None and not gold.document_ids):
@@ -117,7 +119,7 @@ def _join(ids: list[str], by_id: dict[str, ParsedFile], options: ReadOptions) ->
         text=text,
         tags=[_join_tags([part.tags[level] for part in parts], starts) for level in range(len(first.tags))],
         spans=None if first.spans is None else _join_spans(parts, starts),
-        warnings=list(chain.from_iterable(part.warnings for part in parts))[:20],
+        warnings=list(chain.from_iterable(part.warnings for part in parts))[:MOST_PROBLEMS],
         layout=f"{counted(len(ids), 'file')}, one for each document; {first.layout}",
         files=tuple(by_id[name].name if name in by_id else options.name for name in ids),
     )

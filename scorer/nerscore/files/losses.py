@@ -48,7 +48,7 @@ def fit_tokens(corpus: Corpus, format: str) -> list[str]:
 
 
 def fit_spans(corpus: Corpus, format: str) -> Spans:
-    """Outer first."""
+    """The entities that the format can hold, outer first."""
     spans = corpus.written.outer_first()
     if corpus.scheme.is_cnec:
         return flat_view(corpus) if format in _FLAT_FOR_CNEC else spans

@@ -29,7 +29,7 @@ def length_problems(parsed: ParsedFile, gold: Text) -> list[Problem]:
 
 
 def sentence_problem(parsed: ParsedFile, gold: Text, sentence: int, run_sentence: int) -> Problem:
-    """For a sentence of the gold and the run's counterpart, which has another length."""
+    """The problem of a run's sentence that has another length than its counterpart in the gold."""
     run = parsed.text
     gold_length, run_length = gold.length_of(sentence), run.length_of(run_sentence)
     gold_start, run_start = int(gold.sentence_starts[sentence]), int(run.sentence_starts[run_sentence])
@@ -61,7 +61,7 @@ def sentence_problem(parsed: ParsedFile, gold: Text, sentence: int, run_sentence
 
 
 def first_slip(parsed: ParsedFile, gold: Text, foreign: Ints) -> Problem:
-    """For a run with another number of tokens, and other sentence breaks or none."""
+    """The problem of a run with another number of tokens, and other sentence breaks or none."""
     run = parsed.text
     shared = min(run.token_count, gold.token_count)
     token = _start_of_slip(foreign, shared)
@@ -84,7 +84,7 @@ def first_slip(parsed: ParsedFile, gold: Text, foreign: Ints) -> Problem:
 
 
 def fix_for_another_text(run: Text, gold: Text, token: int) -> str:
-    """Judged from the first token that differs."""
+    """What to advise, judged from the first token that differs."""
     found, expected = ("" if text.tokens is None else text.tokens[token] for text in (run, gold))
     if re.sub(r"[^!->@-~]", "", expected) == re.sub(r"[^!->@-~]", "", found) != "":
         return (
@@ -104,7 +104,7 @@ def pair(run: Text, run_token: int, gold: Text, gold_token: int) -> str:
 
 
 def _place(gold: Text, token: int) -> str:
-    """Teams do not have the gold, and are checked against the text that they were given."""
+    """Where the token is in the test file, which teams have in place of the gold."""
     return f"{gold.place_of(token)} of the test file"
 
 

@@ -9,7 +9,7 @@ from nerscore.arrays import Bools, Ints, distinct
 from nerscore.corpus.corpus import Corpus, build_corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.corpus.placement import refuse_spans
-from nerscore.files.documents import Document, parse_documents
+from nerscore.files.documents import ParsedDocument, parse_documents
 from nerscore.files.miscounts import BYTE_ORDER_MARK, first_difference
 from nerscore.files.options import ReadOptions
 from nerscore.problems import Refusal, quoted, refusal
@@ -97,7 +97,7 @@ def _offsets_on_raw_text(parsed: ParsedFile, gold: Text) -> None:
     """For the same documents, perhaps in another order."""
     run = parsed.text
     assert parsed.spans is not None
-    documents = [Document(name, text, (), parsed.name) for name, text in run.documents().items()]
+    documents = [ParsedDocument(name, text, (), parsed.name) for name, text in run.documents().items()]
     options = ReadOptions(parsed.name, "run", against=gold)
     parsed.warnings += parse_documents(documents, options, run.format).warnings
     marks = dict(zip(gold.document_ids, gold.document_marks.tolist(), strict=True))

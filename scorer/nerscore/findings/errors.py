@@ -13,7 +13,7 @@ from nerscore.metrics.matchers import Outcomes
 from nerscore.metrics.metric import Metric
 from nerscore.metrics.pairing import Pairs
 from nerscore.schemes.scheme import Scheme
-from nerscore.spans import Spans, Stretch
+from nerscore.spans import Spans, Stretch, split_at_gaps
 
 ERROR_KINDS = {
     "class": "Wrong class",
@@ -53,8 +53,7 @@ class Entity(NamedTuple):
 
     @property
     def fragments(self) -> list[Stretch]:
-        edges = [self.start, *(edge for gap in self.gaps for edge in gap), self.end]
-        return list(zip(edges[::2], edges[1::2], strict=True))
+        return split_at_gaps(self.start, self.end, self.gaps)
 
 
 @dataclass(frozen=True, eq=False)

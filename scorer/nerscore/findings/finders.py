@@ -16,7 +16,7 @@ from nerscore.findings import ensembles, resampling
 from nerscore.findings.clustering import cluster
 from nerscore.findings.inputs import ComparisonInput
 from nerscore.findings.packing import OnDemand
-from nerscore.findings.profiles import memory_of, profile
+from nerscore.findings.profiles import profile, seen_entities_of
 from nerscore.findings.resampling import MOST_TRIALS, RESAMPLES, SEED
 from nerscore.findings.suspects import suspects
 from nerscore.findings.tiers import holm
@@ -154,8 +154,8 @@ def find_combinations(inputs: ComparisonInput) -> Finding:
 
 def find_errors(inputs: ComparisonInput) -> Finding:
     """Each run's errors by kind, pair of classes, length and novelty."""
-    memory = memory_of(inputs.gold, tuple(inputs.training), inputs.error_metric)
-    profiles = ((i, profile(errors, inputs.gold.text, memory)) for i, errors in inputs.each_runs_errors())
+    seen = seen_entities_of(inputs.gold, tuple(inputs.training), inputs.error_metric)
+    profiles = ((i, profile(errors, inputs.gold.text, seen)) for i, errors in inputs.each_runs_errors())
     return {"metric": inputs.error_metric.name, "runs": _for_each_run(inputs, profiles)}
 
 

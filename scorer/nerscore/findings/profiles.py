@@ -21,7 +21,7 @@ LENGTHS = ("1 word", "2 words", "3 words", "4 or more")
 NOVELTY = ("Seen", "Unseen")
 
 
-class Memory:
+class SeenEntities:
     """Tells which spans of a gold's text have the words of an entity of the training data, of any class."""
 
     def __init__(self, gold: Corpus, training: Sequence[Corpus], metric: Metric) -> None:
@@ -36,13 +36,13 @@ class Memory:
 
 
 @lru_cache(maxsize=4)
-def memory_of(gold: Corpus, training: tuple[Corpus, ...], metric: Metric) -> Memory | None:
+def seen_entities_of(gold: Corpus, training: tuple[Corpus, ...], metric: Metric) -> SeenEntities | None:
     """None unless the gold and some of the training data have words."""
     with_words = [each for each in training if each.text.has_words]
-    return Memory(gold, with_words, metric) if with_words and gold.text.has_words else None
+    return SeenEntities(gold, with_words, metric) if with_words and gold.text.has_words else None
 
 
-def profile(errors: Errors, text: Text, memory: Memory | None) -> dict[str, Any]:
+def profile(errors: Errors, text: Text, seen: SeenEntities | None) -> dict[str, Any]:
     """The errors by kind, the `fp` and `fn` of each kind, the confusion of classes, and two slicings.
 
     In `lengths` and `novelty`, recall goes by the gold's spans and precision by the predicted ones.
@@ -51,8 +51,8 @@ def profile(errors: Errors, text: Text, memory: Memory | None) -> dict[str, Any]
     gold_length, run_length = (side.word_counts(text).clip(1, len(LENGTHS)) for side in outcomes[:2])
     lengths = {name: (gold_length == i + 1, run_length == i + 1) for i, name in enumerate(LENGTHS)}
     novelty = {}
-    if memory:
-        gold, run = memory.knows(outcomes.gold), memory.knows(outcomes.run)
+    if seen:
+        gold, run = seen.knows(outcomes.gold), seen.knows(outcomes.run)
         novelty = dict(zip(NOVELTY, [(gold, run), (~gold, ~run)], strict=True))
     return {
         "kinds": errors.counts(),

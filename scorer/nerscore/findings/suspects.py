@@ -14,7 +14,7 @@ _ERRORS_PER_SYSTEM = 1 << 32
 
 
 def suspects(systems: Sequence[Errors]) -> list[dict[str, Any]]:
-    """Most agreed first. A shared prediction leads a shared miss, which often is merely a hard entity."""
+    """The shared errors, most agreed first. A prediction leads a miss, which often is just a hard entity."""
     shared = sorted(
         (_count_shared(systems, predicted=True) | _count_shared(systems, predicted=False)).items()
     )

@@ -23,7 +23,7 @@ class Tally(NamedTuple):
 
 
 def tally(sides: Iterable[tuple[Spans, Floats | Ints]]) -> Tally:
-    """From one or more runs' spans, each without duplicates and with a value for each span."""
+    """The tally of one or more runs' spans, each without duplicates and with a value for each span."""
     batch: list[Tally] = []
     for spans, values in sides:
         floats = values.astype(np.float64)

@@ -44,6 +44,11 @@ class Metric:
         return matcher_named(self.match)
 
     @property
+    def matching(self) -> tuple[object, ...]:
+        """A key that is equal for metrics that differ only in their average, slices or wording."""
+        return self.match, self.view_name, self.rename, self.only, self.without
+
+    @property
     def by_class(self) -> bool:
         """Whether each class has figures of its own."""
         return not self.is_accuracy and self.matcher.by_class
@@ -89,8 +94,7 @@ def measure(metrics: Iterable[Metric], gold: Side, run: Side) -> dict[str, Score
         if metric.is_accuracy:
             scores[metric.name] = Accuracy(_tags(gold) != _tags(run), gold.text)
             continue
-        key = metric.match, metric.view_name, metric.rename, metric.only, metric.without
-        if key not in matched:
+        if (key := metric.matching) not in matched:
             outcomes = metric.matcher.match(metric.view(gold), metric.view(run), gold.text)
             matched[key] = outcomes, count_outcomes(outcomes, by_class=metric.by_class)
         outcomes, total = matched[key]

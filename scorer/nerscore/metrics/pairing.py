@@ -28,14 +28,14 @@ def equal_spans(gold: Spans, run: Spans) -> Pairs:
 
 
 def have_same_fragments(gold: Spans, run: Spans) -> Bools:
-    """For two sides of one length, span by span."""
+    """Which spans of two sides of one length cover the same positions as their counterparts."""
     gold_gaps, run_gaps = gap_codes(gold, run)
     same: Bools = (gold.start == run.start) & (gold.end == run.end) & (gold_gaps == run_gaps)
     return same
 
 
 def have_same_class(gold: Spans, run: Spans) -> Bools:
-    """For two sides of one length, span by span."""
+    """Which spans of two sides of one length have the class of their counterparts."""
     same: Bools = (gold.label == run.label) & (run.mixed == 0)
     return same
 

@@ -68,6 +68,11 @@ class Scheme:
         return "task's" if self.name == CUSTOM else self.name
 
     @property
+    def shown_name(self) -> str:
+        """A built-in scheme's name, or another's title."""
+        return self.title if self.name == CUSTOM else self.name
+
+    @property
     def identity(self) -> str:
         """What stands for the scheme in a signature: a built-in name, or a hash of the definition."""
         if self.name != CUSTOM:

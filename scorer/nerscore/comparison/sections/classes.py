@@ -26,7 +26,7 @@ def exhibits(comparison: Comparison) -> Iterator[Exhibit]:
     # Metrics that differ only in their average have the same figures for each class.
     by_matching: dict[object, Metric] = {}
     for each in (*ranking, *scheme.metrics):
-        by_matching.setdefault((each.match, each.view_name, each.rename, each.only, each.without), each)
+        by_matching.setdefault(each.matching, each)
     metrics = [
         each for each in scheme.metrics if each in by_matching.values() and _systems(comparison, each.name)
     ]

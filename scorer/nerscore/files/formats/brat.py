@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
 from nerscore.files.decoding import as_utf8
-from nerscore.files.documents import Document, Entity, documents_of, parse_documents
+from nerscore.files.documents import ParsedDocument, ParsedEntity, documents_of, parse_documents
 from nerscore.files.losses import one_word
 from nerscore.files.names import document_ids, file_names
 from nerscore.files.options import ReadOptions
@@ -25,7 +25,7 @@ _SHAPE = "Write its id, a tab, the class, start and end with spaces between them
 
 def read(data: bytes, options: ReadOptions) -> ParsedFile:
     """A lone .ann file."""
-    return _parse([Document(None, None, _entities(data.decode(), options.name), options.name)], options)
+    return _parse([ParsedDocument(None, None, _entities(data.decode(), options.name), options.name)], options)
 
 
 def read_beside_text(path: str, data: bytes, encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -35,7 +35,7 @@ def read_beside_text(path: str, data: bytes, encoding: str | None, options: Read
         text = _decode(read_unpacked(text_path, text_path), text_path, encoding, options)
     name = document_ids([path.removesuffix(".ann")])[0] if options.against is None else None
     entities = _entities(_decode(data, options.name, encoding, options), options.name)
-    return _parse([Document(name, text, entities, options.name)], options)
+    return _parse([ParsedDocument(name, text, entities, options.name)], options)
 
 
 def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -52,13 +52,13 @@ def read_folder(files: Mapping[str, bytes], encoding: str | None, options: ReadO
     def content(path: str) -> str:
         return _decode(files[path], f"{options.name}/{path}", encoding, options)
 
-    def documents() -> Iterator[Document]:
+    def documents() -> Iterator[ParsedDocument]:
         # As a sorted listing of the texts has them, whichever files and folders this copy has.
         ordered = sorted(zip(stems, document_ids(stems), strict=True), key=lambda pair: f"{pair[1]}.txt")
         for stem, name in ordered:
             file = f"{options.name}/{annotations.get(stem) or texts[stem]}"
             entities = [] if options.role == "text" else _entities(content(annotations[stem]), file)
-            yield Document(name, content(texts[stem]) if stem in texts else None, entities, file)
+            yield ParsedDocument(name, content(texts[stem]) if stem in texts else None, entities, file)
 
     return _parse(documents(), options)
 
@@ -89,7 +89,7 @@ def _names(corpus: Corpus) -> list[str]:
     return file_names(corpus.text.document_ids)
 
 
-def _parse(documents: Iterator[Document] | list[Document], options: ReadOptions) -> ParsedFile:
+def _parse(documents: Iterator[ParsedDocument] | list[ParsedDocument], options: ReadOptions) -> ParsedFile:
     parsed = parse_documents(documents, options, "brat")
     parsed.layout = f"brat standoff: {parsed.layout}"
     return parsed
@@ -106,8 +106,8 @@ def _decode(data: bytes, name: str, encoding: str | None, options: ReadOptions) 
         return as_utf8(data, name, encoding, f"--{options.role}-encoding").decode()
 
 
-def _entities(content: str, file: str) -> list[Entity]:
-    entities: list[Entity] = []
+def _entities(content: str, file: str) -> list[ParsedEntity]:
+    entities: list[ParsedEntity] = []
     lines = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if match := _ENTITY.fullmatch(line):

@@ -6,7 +6,7 @@ from typing import Any
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.files.documents import Document, Entity, documents_of, parse_documents
+from nerscore.files.documents import ParsedDocument, ParsedEntity, documents_of, parse_documents
 from nerscore.files.formats.json_records import (
     PREDICTION,
     BadRecord,
@@ -35,7 +35,7 @@ _SHAPE = (
 def read(records: Iterable[tuple[int, Record]], options: ReadOptions) -> ParsedFile:
     reader = _Reader(options)
 
-    def documents() -> Iterator[Document]:
+    def documents() -> Iterator[ParsedDocument]:
         yield from convert_records(records, reader.document, options.name)
         if options.role != "text" and not reader.key and not reader.has_empty_list:
             keys = listed([str(options.column)] if options.column is not None else ENTITY_KEYS[:3])
@@ -66,8 +66,8 @@ def write_text(corpus: Corpus) -> bytes:
     return "".join(json_line({"id": name, "text": text}) for name, text in documents).encode()
 
 
-def entities_of(values: list[Any]) -> list[Entity]:
-    entities: list[Entity] = []
+def entities_of(values: list[Any]) -> list[ParsedEntity]:
+    entities: list[ParsedEntity] = []
     for value in values:
         fragments, classes = fragments_of(value), classes_of(value)
         if not fragments or not classes:
@@ -87,13 +87,15 @@ class _Reader:
         self.has_empty_list = False
         self.unaccepted = 0
 
-    def document(self, record: Record, line: int) -> Document:
+    def document(self, record: Record, line: int) -> ParsedDocument:
         text = record.get("text")
         if text is not None and not isinstance(text, str):
             raise BadRecord('"text" is not a string. Write the whole document as one')
         self.unaccepted += record.get("answer", "accept") != "accept"
         entities = [] if self.options.role == "text" else entities_of(self._entities(record))
-        return Document(id_of(record), text and whole_text(text, '"text"'), entities, self.options.name, line)
+        return ParsedDocument(
+            id_of(record), text and whole_text(text, '"text"'), entities, self.options.name, line
+        )
 
     def _entities(self, record: Record) -> list[Any]:
         is_named = self.options.column is not None or self.named in record

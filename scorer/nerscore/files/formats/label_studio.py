@@ -7,7 +7,7 @@ from typing import Any
 
 from nerscore.corpus.corpus import Corpus
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.files.documents import Document, Entity, documents_of, parse_documents
+from nerscore.files.documents import ParsedDocument, ParsedEntity, documents_of, parse_documents
 from nerscore.files.formats.json_documents import entities_of
 from nerscore.files.formats.json_records import (
     BadRecord,
@@ -27,7 +27,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     key = _key(data, options)
     undone = []
 
-    def document(task: Record, line: int) -> Document:
+    def document(task: Record, line: int) -> ParsedDocument:
         if not isinstance(fields := task.get("data", {}), dict):
             raise BadRecord('"data" is not an object. Export the project as JSON')
         # Label Studio numbers the tasks anew in each project, so an id in the data comes first.
@@ -35,7 +35,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
         entities = [] if options.role == "text" else _entities(task, key)
         if entities is None:
             undone.append(name or f"line {line}")
-        return Document(name, _text(fields), entities or [], options.name, line)
+        return ParsedDocument(name, _text(fields), entities or [], options.name, line)
 
     tasks = convert_records(read_records(data, options.name), document, options.name)
     parsed = parse_documents(tasks, options, "label-studio")
@@ -93,7 +93,7 @@ def _text(fields: Record) -> str | None:
     return whole_text(fields["text" if "text" in keys else keys[0]], "the text") if keys else None
 
 
-def _entities(task: Record, key: str) -> list[Entity] | None:
+def _entities(task: Record, key: str) -> list[ParsedEntity] | None:
     """None if nobody has done the task."""
     versions = [version for version in _objects(task.get(key), key) if not version.get("was_cancelled")]
     versions = [version for version in versions if version.get("ground_truth")] or versions

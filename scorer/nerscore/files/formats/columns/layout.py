@@ -12,7 +12,7 @@ from nerscore.arrays import Ints
 from nerscore.files.formats.columns import headings as words
 from nerscore.files.formats.columns.grid import Grid
 from nerscore.files.formats.columns.headings import columns_called, is_header, name_count, names_tokens, says
-from nerscore.files.formats.columns.separators import DOCSTART, Separator, Table, fields_of
+from nerscore.files.formats.columns.separators import DOCSTART, Separator, SplitFile, fields_of
 from nerscore.files.formats.sample import most, next_line
 from nerscore.files.inference import FEWEST_JUDGED
 from nerscore.files.options import ReadOptions
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
         return words.column_name(column, self.heading(column))
 
 
-def find_layout(table: Table, options: ReadOptions) -> Layout:
+def find_layout(table: SplitFile, options: ReadOptions) -> Layout:
     separator, grid, rows = table.separator, table.grid, token_sample(table)
     header = _header(table, rows, options)
     rows = [row for row in rows if not header or row[-1] != header[-1]] or [["", "O"]]
@@ -71,7 +71,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     return layout._replace(tags=tuple(tags))
 
 
-def token_sample(table: Table) -> list[Row]:
+def token_sample(table: SplitFile) -> list[Row]:
     """The sample without comments and -DOCSTART- rows."""
     rows = [row for row in table.sample if not any(map(is_docstart, row[:2]))]
     uncommented = [row for row in rows if not row[0].startswith("#")]
@@ -102,7 +102,7 @@ def new_values(column: Strings) -> Ints:
     return changed[column.end[changed] > column.start[changed]]
 
 
-def _header(table: Table, rows: list[Row], options: ReadOptions) -> Row:
+def _header(table: SplitFile, rows: list[Row], options: ReadOptions) -> Row:
     """The first row that is no comment, if it holds column names."""
     first, position = ["#"], 0
     while first[0].startswith("#") and not is_tag(first[-1]):
@@ -121,7 +121,7 @@ def _header(table: Table, rows: list[Row], options: ReadOptions) -> Row:
     return first if is_header(first) or (is_named and not any(map(is_tag, first))) else []
 
 
-def _has_sentence_per_line(rows: list[Row], table: Table, options: ReadOptions) -> bool:
+def _has_sentence_per_line(rows: list[Row], table: SplitFile, options: ReadOptions) -> bool:
     if options.format not in (None, "tags") or not most(lambda row: all(map(is_tag_like, row)), rows):
         return False
     gold = options.against

@@ -16,7 +16,7 @@ CSV_SEPARATORS: dict[Separator, str] = {"commas": ",", "semicolons": ";"}
 _QUOTED_BY_NEED = re.compile(rb'"(?<![^\t\n]")([^",\t\n]*+(?:""|,)(?:[^"\t\n]|"")*+)"(?![^\t\n])')
 
 
-class Table(NamedTuple):
+class SplitFile(NamedTuple):
     """A file without its quoting, as its bytes, a sample of its rows, and all its rows."""
 
     separator: Separator
@@ -25,13 +25,13 @@ class Table(NamedTuple):
     grid: Grid
 
 
-def split_table(data: bytes) -> Table:
+def split_table(data: bytes) -> SplitFile:
     lines = sample_lines(data)
     separator = find_separator(lines)
     on_spaces = separator == "spaces"
     plain = _with_bare_header(without_quoting(data, lines, separator), on_spaces)
     sample = [fields_of(line, on_spaces) for line in (lines if plain is data else sample_lines(plain))]
-    return Table(separator, plain, sample, split(plain, on_spaces=on_spaces))
+    return SplitFile(separator, plain, sample, split(plain, on_spaces=on_spaces))
 
 
 def find_separator(sample: list[str]) -> Separator:
