@@ -5,7 +5,7 @@ import pytest
 import nerscore
 from nerscore.comparison.places import fault_at
 from nerscore.findings.errors import Entity, classify_errors, error_kinds
-from nerscore.findings.profiles import memory_of, profile
+from nerscore.findings.profiles import profile, seen_entities_of
 from nerscore.findings.suspects import suspects
 from tests.comparison.made_up import blank, contestants, every_metric, raw_contestants, scheme_with
 
@@ -134,7 +134,7 @@ def test_lengths_and_novelty():
     gold = corpus("Köln Tovi und Tovi Marn", [(0, 1, "LOC", 0), (1, 2, "PER", 0), (3, 5, "PER", 0)])
     run = gold.with_spans([(0, 1, "LOC", 0), (1, 2, "PER", 0), (3, 4, "PER", 0)])
     errors = errors_of(nerscore.score(gold, run))
-    found = profile(errors, gold.text, memory_of(gold, (training,), gold.scheme.metric("conll")))
+    found = profile(errors, gold.text, seen_entities_of(gold, (training,), gold.scheme.metric("conll")))
     counts = {name: (c["tp"], c["fp"], c["fn"]) for name, c in (found["novelty"] | found["lengths"]).items()}
     assert counts == {
         "Seen": (1, 0, 1),

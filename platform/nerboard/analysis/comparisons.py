@@ -19,7 +19,7 @@ def file_name(board: Board, ending: str, *, quotes_gold: bool = False) -> str:
 
 
 def comparison_of(board: Board, sections: Collection[str]) -> tuple[Comparison, AnalysisState]:
-    """Loads only what these sections show, which the viewer must be allowed to see."""
+    """The board's comparison and the state of its analysis, for sections that the viewer may see."""
     assert all(board.access.can_view_section(key) for key in sections)
     has_detail, rows = board.access.can_view_analysis, board.rows
     state = find_analysis(board, findings_for(sections)) if has_detail else AnalysisState([], {}, [])

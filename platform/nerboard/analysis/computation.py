@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from time import monotonic
 
+from nerboard.analysis.job_kinds import declare_job
 from nerboard.analysis.models import Analysis
 from nerboard.jobs.attempts import Attempt, Superseded
-from nerboard.jobs.kinds import JobKind
 from nerboard.jobs.models import Job, Queue
 from nerboard.results.contents import training_corpus
 from nerboard.runs.models import Score
@@ -92,13 +92,5 @@ def _lookout(attempt: Attempt) -> Callable[[], None]:
     return look
 
 
-def _give_up(job: Job) -> None:
-    Analysis.objects.filter(pk=job.subject).update(failed=True)
-
-
-def _revive(job: Job) -> None:
-    Analysis.objects.filter(pk=job.subject).update(failed=False)
-
-
-ANALYSE = JobKind("analysis", Queue.BULK, _find_the_quick, _give_up, _revive)
-TEST = JobKind("significance", Queue.BULK, _test_the_pairs, _give_up, _revive)
+ANALYSE = declare_job("analysis", _find_the_quick, Analysis)
+TEST = declare_job("significance", _test_the_pairs, Analysis)

@@ -49,7 +49,7 @@ def inputs_of(board: Board) -> dict[str, Any]:
 
 
 def find_analysis(board: Board, findings: Iterable[str] = (), *, queue: bool = True) -> AnalysisState:
-    """Never waits. If the board has runs and no analysis, one is queued."""
+    """These findings, as far as they are ready. If the board has runs and no analysis, one is queued."""
     inputs, names = inputs_of(board), list(findings)
     if not inputs["scores"]:
         return AnalysisState([], {}, [])

@@ -7,19 +7,18 @@ from django.db.models import QuerySet
 
 from nerboard.analysis.comparisons import comparison_of
 from nerboard.analysis.current import AnalysisState, digest
+from nerboard.analysis.job_kinds import declare_job
 from nerboard.analysis.models import Kit
 from nerboard.analysis.overall import OverallChapter, overall_chapter
 from nerboard.competitions.access import Viewer
 from nerboard.jobs.attempts import Attempt
-from nerboard.jobs.kinds import JobKind
-from nerboard.jobs.models import Job, Queue
 from nerboard.results.boards import Board, board_of
 from nerscore import Comparison, paper_kit
 from nerscore.comparison.sections import USUAL_SECTIONS
 
 
 def current_kit(board: Board) -> QuerySet[Kit]:
-    """At most one: the kit that shows the board as it is now."""
+    """The kit that shows the board as it is now, if there is one."""
     comparison, state = comparison_of(board, USUAL_SECTIONS)
     return _kits(board, state).filter(fingerprint=_fingerprint(comparison, overall_chapter(board)))
 
@@ -29,17 +28,13 @@ def kit_state(board: Board, state: AnalysisState) -> str:
     # Telling whether a kit is current takes the whole comparison, so first see if there is one at all.
     if not _kits(board, state).exists() or not (kit := current_kit(board)).exists():
         return ""
-    return (
-        "failed"
-        if kit.filter(failed=True).exists()
-        else "making"
-        if kit.filter(content=None).exists()
-        else "ready"
-    )
+    if kit.filter(failed=True).exists():
+        return "failed"
+    return "making" if kit.filter(content=None).exists() else "ready"
 
 
 def order_kit(board: Board) -> None:
-    """Does nothing while the analysis is incomplete, or a current kit is there or on its way."""
+    """Queue the board's kit, unless the analysis is incomplete or the kit is there or on its way."""
     comparison, state = comparison_of(board, USUAL_SECTIONS)
     overall = overall_chapter(board)
     if not state.is_complete or not overall.is_complete:
@@ -87,12 +82,4 @@ def _make(attempt: Attempt) -> None:
             rows.delete()  # the board has moved on
 
 
-def _give_up(job: Job) -> None:
-    Kit.objects.filter(pk=job.subject).update(failed=True)
-
-
-def _revive(job: Job) -> None:
-    Kit.objects.filter(pk=job.subject).update(failed=False)
-
-
-MAKE_KIT = JobKind("paper kit", Queue.BULK, _make, _give_up, _revive)
+MAKE_KIT = declare_job("paper kit", _make, Kit)

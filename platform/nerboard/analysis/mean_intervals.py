@@ -8,10 +8,9 @@ from django.db import transaction
 
 from nerboard.analysis.computation import load_runs
 from nerboard.analysis.current import digest
+from nerboard.analysis.job_kinds import declare_job
 from nerboard.analysis.models import MeanIntervals
 from nerboard.jobs.attempts import Attempt
-from nerboard.jobs.kinds import JobKind
-from nerboard.jobs.models import Job, Queue
 from nerboard.results.overall_boards import OverallBoard
 from nerboard.runs.models import Score
 from nerscore import FINDINGS_VERSION, ComparisonInput, find_mean_intervals
@@ -29,7 +28,7 @@ class BoardIntervals:
 
 
 def current_intervals(boards: Sequence[OverallBoard], *, queue: bool = True) -> list[BoardIntervals]:
-    """For each of these boards of one phase and track. Never waits: what is missing is queued."""
+    """The intervals of each of these boards of one phase and track. What is missing is queued."""
     all_inputs = [_inputs_of(board) for board in boards]
     fingerprints = [digest(inputs) if inputs else "" for inputs in all_inputs]
     if not any(fingerprints):
@@ -56,7 +55,7 @@ def _rows_with_interval(board: OverallBoard) -> list[int]:
 
 
 def _inputs_of(board: OverallBoard) -> dict[str, Any]:
-    """Empty if the viewer gets no intervals of this board."""
+    """All that the board's intervals depend on, or nothing if the viewer gets none."""
     if board.ranking.points or not board.access.can_view_analysis:
         return {}
     teams = [board.rows[position].score_ids for position in _rows_with_interval(board)]
@@ -89,7 +88,7 @@ def _queue(board: OverallBoard, inputs: dict[str, Any], fingerprint: str) -> Non
 
 
 def _each_subtask(inputs: dict[str, Any], attempt: Attempt) -> Iterator[ComparisonInput]:
-    """One at a time, so that only its runs are in memory."""
+    """Each subtask's gold and runs, one at a time, so that only those are in memory."""
     for metric, score_ids in zip(inputs["metrics"], zip(*inputs["scores"], strict=True), strict=True):
         yield ComparisonInput(*load_runs(score_ids, attempt), metric)
 
@@ -107,12 +106,4 @@ def _find(attempt: Attempt) -> None:
             rows.delete()  # a subtask was deleted meanwhile
 
 
-def _give_up(job: Job) -> None:
-    MeanIntervals.objects.filter(pk=job.subject).update(failed=True)
-
-
-def _revive(job: Job) -> None:
-    MeanIntervals.objects.filter(pk=job.subject).update(failed=False)
-
-
-FIND_MEAN_INTERVALS = JobKind("mean intervals", Queue.BULK, _find, _give_up, _revive)
+FIND_MEAN_INTERVALS = declare_job("mean intervals", _find, MeanIntervals)

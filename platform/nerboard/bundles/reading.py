@@ -20,7 +20,7 @@ from nerboard.competitions.models.tasks import one_line
 from nerboard.competitions.uploads import Incoming
 from nerboard.pages.zones import ANYWHERE_ON_EARTH, zone_choices
 from nerboard.results.models import Reference
-from nerboard.runs.batches import subtask_named_in
+from nerboard.runs.batches import are_confusable
 from nerboard.training.baselines import recode_gazetteer
 from nerscore import Section
 
@@ -151,8 +151,7 @@ class _SubtaskReader:
         if subtask.slug != subtask.slug.lower() or not any(map(str.isalnum, subtask.slug)):
             section.mistake("slug", "write it in small letters or digits")
         for other in self.subtasks:
-            is_twin = subtask_named_in(subtask.slug, [other]) and subtask_named_in(other.slug, [subtask])
-            if is_twin and other.slug != subtask.slug:
+            if other.slug != subtask.slug and are_confusable(subtask.slug, other.slug):
                 section.mistake("slug", f"a file's name could not tell it from '{other.slug}'")
 
     @cached_property

@@ -77,7 +77,7 @@ class Viewer:
 
     @property
     def own_questions(self) -> QuerySet[Question]:
-        """Those whose private answers the viewer reads. A question stays with the team that asked it."""
+        """The questions whose private answers the viewer reads. One stays with the team that asked it."""
         if self.user is None:
             return Question.objects.none()
         asked_alone = Q(team=None, asker=self.user)
@@ -132,28 +132,28 @@ class PhaseAccess:
 
     @cached_property
     def can_view_ranking(self) -> bool:
-        """Every team's counting run, with its headline figures and rank."""
+        """Whether the viewer sees every team's counting run, with its headline figures and rank."""
         return self.viewer.organizes or self.unranked_by is None
 
     def can_view_ranking_on(self, earlier: Gold) -> bool:
-        """The ranking on a gold that the phase has left. Its text may be another phase's secret by now."""
+        """The same for a gold that the phase has left, whose text may be another phase's secret by now."""
         others = other_phases_on([earlier.pk], self.phase)
         is_secret = any(_hides_ranking(each) or (each.anonymous and not self.anonymous) for each in others)
         return self.viewer.organizes or (self.can_view_ranking and not is_secret)
 
     @property
     def can_view_live_board(self) -> bool:
-        """Once results are published, it is where the organizers' next revision takes shape."""
+        """True for all until results are published. Then the organizers' next revision takes shape there."""
         return self.viewer.organizes or self.phase.published_at is None
 
     @property
     def can_view_which_run_counts(self) -> bool:
-        """Under "best", that would tell a blind team which of its runs scored higher."""
+        """False for a blind team under "best": it would learn which of its runs scored higher."""
         return self.can_view_own_scores or self.phase.counting != Phase.Counting.BEST
 
     @cached_property
     def can_view_detail(self) -> bool:
-        """Per-class counts and the like, of the scores that are visible. They let a team probe the gold."""
+        """Whether visible scores show per-class counts and the like, which let a team probe the gold."""
         if self.viewer.organizes:
             return True
         guarding = [each for each in self._sharing_gold if not each.detail and not each.is_over]
@@ -166,7 +166,7 @@ class PhaseAccess:
 
     @cached_property
     def can_download_text(self) -> bool:
-        """The unlabelled test file."""
+        """Whether the viewer gets the unlabelled test file."""
         if self.viewer.organizes:
             return True
         return self.viewer.may_download and self.phase.has_opened and embargoed_by(self.phase) is None
@@ -177,22 +177,22 @@ class PhaseAccess:
         return any(phase.anonymous for phase in self._sharing_gold)
 
     def can_view_labels(self, gold: Gold) -> bool:
-        """The gold file, and any view that shows its labels."""
+        """Whether the viewer gets the gold file, and any view that shows its labels."""
         return self.viewer.organizes or (self.viewer.may_download and gold.released_at is not None)
 
     def can_view_file_of(self, run: "Run") -> bool:
-        """The upload itself, with its receipt, problems and warnings."""
+        """Whether the viewer gets the upload itself, with its receipt, problems and warnings."""
         return self.can_view_all_runs_of(run.team_id)
 
     def can_view_all_runs_of(self, team_id: int | None) -> bool:
-        """Of a rival's runs that do not count, a viewer learns only how many, the worst and the best."""
+        """False for a rival: of its other runs a viewer learns only how many, the worst and the best."""
         return self.viewer.organizes or self.viewer.belongs_to(team_id)
 
     def can_view_score(self, run: "Run", on_board: bool) -> bool:
         return self.can_view_own_scores if self.can_view_file_of(run) else on_board and self.can_view_ranking
 
     def can_identify(self, team_id: int | None, role: str) -> bool:
-        """A team's name, and all that could give it away: run names, times and the system description."""
+        """Whether the viewer sees a team's name and what gives it away: run names, times, its system."""
         is_nobody = team_id is None or role == Team.Kind.BASELINE  # figures from a paper have no team
         return is_nobody or self.can_view_all_runs_of(team_id) or not self.anonymous
 
@@ -220,7 +220,7 @@ class BoardAccess:
 
     @property
     def can_view_analysis(self) -> bool:
-        """Whatever is computed from more than the headline counts, intervals included."""
+        """Whether the viewer sees what needs more than the headline counts, intervals included."""
         return self.can_view_ranking and self.phase_access.can_view_detail
 
     @property

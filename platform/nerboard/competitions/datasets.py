@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 import nerscore
 from nerboard import storage
@@ -92,9 +92,8 @@ def public_classes(subtask: Subtask, gold: Gold | None = None) -> list[str]:
 
 def classes_in_data(subtasks: Sequence[Subtask]) -> dict[int, list[str]]:
     """By each subtask's id, the classes of its golds in use, training and development data."""
-    in_use = Gold.objects.filter(Q(shown_in__isnull=False) | Q(coming_in__isnull=False))
     found: dict[int, set[str]] = {each.pk: set() for each in subtasks}
-    for files in (in_use, Dataset.objects.filter(kind__in=Dataset.LABELLED)):
+    for files in (Gold.objects.in_use(), Dataset.objects.filter(kind__in=Dataset.LABELLED)):
         for subtask_id, statistics in files.filter(subtask__in=subtasks).values_list("subtask", "statistics"):
             found[subtask_id].update(statistics["classes"])
     return {subtask_id: sorted(names) for subtask_id, names in found.items()}

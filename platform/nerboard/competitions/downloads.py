@@ -59,7 +59,7 @@ def downloads(viewer: Viewer) -> list[Download]:
 
 
 def _models(task: Task) -> list[Download]:
-    """A model knows the names in its training data, so it is offered only while all of that data is."""
+    """The models whose training data is all on offer, since a model knows the names in it."""
     offered = set(offered_datasets(task).values_list("pk", flat=True))
     return [
         Download(
@@ -76,7 +76,7 @@ def _models(task: Task) -> list[Download]:
 
 
 def _all_texts(phase: Phase) -> Download:
-    """Its files are named as a zip of runs needs them."""
+    """The zip of a phase's texts, whose files are named as a zip of runs needs them."""
     golds = [each.gold for each in phase.evaluation_list if each.gold]
     return Download(
         None,
@@ -164,6 +164,6 @@ def send_download(viewer: Viewer, key: str) -> FileResponse:
 def attachment(
     content: bytes | IO[bytes], file_name: str, content_type: str = "application/octet-stream"
 ) -> FileResponse:
-    """The type is never guessed from an uploaded name, so no upload is served as a page."""
+    """A file to save. Its type is never guessed from an uploaded name, so no upload is served as a page."""
     file = io.BytesIO(content) if isinstance(content, bytes) else content
     return FileResponse(file, as_attachment=True, filename=file_name or "file", content_type=content_type)

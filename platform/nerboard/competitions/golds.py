@@ -19,6 +19,9 @@ from nerboard.competitions.models import Evaluation, Gold, Task
 from nerboard.competitions.uploads import Incoming, require_scheme, store_upload
 from nerboard.errors import NotAllowed
 
+# Two versions of a column have more than this share of their distinct values in common.
+SAME_COLUMN_SHARE = 0.5
+
 
 @dataclass(frozen=True)
 class NewGold:
@@ -91,7 +94,7 @@ def adding_previews(
 
 
 def _compare(task: Task, new_golds: Sequence[NewGold]) -> dict[nerscore.Corpus, leaks.GoldComparison]:
-    """Once for each corpus, however many phases get it."""
+    """What each corpus shares with the task's files. It is compared once, however many phases get it."""
     golds = Gold.objects.filter(phase__task=task)
     if len(phases := {new.evaluation.phase_id for new in new_golds}) == 1:
         golds = golds.exclude(phase__in=phases)
@@ -142,7 +145,11 @@ def same_columns(current: Gold, corpus: nerscore.Corpus) -> list[int]:
 
     best = [max(range(len(columns)), key=partial(likeness, values)) for values in ticked if columns]
     return sorted(
-        {index for values, index in zip(ticked, best, strict=False) if likeness(values, index) > 0.5}
+        {
+            index
+            for values, index in zip(ticked, best, strict=False)
+            if likeness(values, index) > SAME_COLUMN_SHARE
+        }
     )
 
 

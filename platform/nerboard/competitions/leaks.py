@@ -12,7 +12,7 @@ import nerscore
 from nerboard.competitions.models import Dataset, Gold, GoldLeak, Task
 from nerboard.competitions.models.caches import SizedCache
 from nerboard.competitions.models.data import GoldLeakQuerySet
-from nerboard.competitions.shared_text import LEAST_REPORTED, Contents, Fingerprint, Shared, Sketch
+from nerboard.competitions.shared_text import LEAST_REPORTED, ComparedText, Fingerprint, Shared, Sketch
 
 # Of eight bytes each. That is enough for 60 MB of text, so a task's files are each read once.
 MOST_HASHES_KEPT = 4_000_000
@@ -58,24 +58,26 @@ def _files_of(task: Task) -> set[tuple[str, str]]:
     return {names for each in files for names in each.values_list("file", "arrays")}
 
 
-def download_contents(kind: str, content: Callable[[], bytes], corpus: nerscore.Corpus | None) -> Contents:
-    contents = Contents.of_corpus(corpus) if corpus else Contents([])
+def download_contents(
+    kind: str, content: Callable[[], bytes], corpus: nerscore.Corpus | None
+) -> ComparedText:
+    contents = ComparedText.of_corpus(corpus) if corpus else ComparedText([])
     if kind != Dataset.Kind.GAZETTEER:
         return contents
-    listed = Contents.of_list(content().decode())
-    return Contents(contents.texts + listed.texts, listed.entries, contents.sentences)
+    listed = ComparedText.of_list(content().decode())
+    return ComparedText(contents.texts + listed.texts, listed.entries, contents.sentences)
 
 
-def _contents_of(dataset: Dataset) -> Contents:
+def _contents_of(dataset: Dataset) -> ComparedText:
     return download_contents(dataset.kind, dataset.content, dataset.corpus() if dataset.arrays else None)
 
 
 def _sketch_of(file: Gold | Dataset) -> Sketch:
-    return _sketches.get(file.text_key, lambda: Sketch(Contents.of_corpus(file.corpus())))
+    return _sketches.get(file.text_key, lambda: Sketch(ComparedText.of_corpus(file.corpus())))
 
 
-def compare_download(task: Task, contents: Contents) -> dict[Gold, Shared]:
-    """By gold, leaving out those with which the download plainly shares nothing."""
+def compare_download(task: Task, contents: ComparedText) -> dict[Gold, Shared]:
+    """What the download shares with each gold, leaving out those with which that is plainly nothing."""
     sketch = Sketch(contents)
     return {
         gold: Fingerprint(gold.corpus()).shared_with(contents)
@@ -115,7 +117,7 @@ def record_leak(dataset: Dataset, gold: Gold, shared: Shared) -> None:
 
 
 def record_comparison(gold: Gold, comparison: GoldComparison) -> None:
-    """It only ever adds secrecy: what is held back stays so until an organizer decides."""
+    """Store what was found. It only adds secrecy: what is held back stays so until an organizer decides."""
     gold.same_text.add(*(each for each in comparison.same_text if each.phase_id != gold.phase_id))
     held_back = set(gold.leaks.holding_back().values_list("dataset", flat=True))
     for dataset, shared in comparison.downloads.items():
@@ -131,6 +133,6 @@ def check_again(gold: Gold) -> None:
 
 
 def hidden_leaks(task: Task) -> GoldLeakQuerySet:
-    """Those of a gold that is in use and not released. A preview is not in use until it is applied."""
+    """The leaks of golds that are in use and not released. A preview is not in use until it is applied."""
     in_use = Q(gold__shown_in__isnull=False) | Q(gold__coming_in__isnull=False)
     return GoldLeak.objects.filter(in_use, dataset__task=task, gold__released_at=None)

@@ -79,8 +79,7 @@ def _reread_task(attempt: Attempt) -> None:
             reread(file)
         for gold in Gold.objects.filter(phase__task=task, needs_check=True):
             check_again(gold)
-    with attempt.finishing():
-        pass
+    attempt.finish()
 
 
 @chore

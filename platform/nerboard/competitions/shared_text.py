@@ -43,7 +43,7 @@ class Shared(NamedTuple):
     of_names: bool = False
 
 
-class Contents(NamedTuple):
+class ComparedText(NamedTuple):
     """A file as it is compared: the letters of each way to read it, a list's entries, and its sentences."""
 
     texts: list[str]
@@ -51,13 +51,13 @@ class Contents(NamedTuple):
     sentences: frozenset[str] = frozenset()
 
     @classmethod
-    def of_corpus(cls, corpus: nerscore.Corpus) -> "Contents":
+    def of_corpus(cls, corpus: nerscore.Corpus) -> "ComparedText":
         # Joined without spaces, so that another tokenisation of a sentence is still that sentence.
         sentences = ["".join(tokens) for tokens in corpus.sentences()]
         return cls([_letters("".join(sentences))], sentences=frozenset(map(str.casefold, sentences)))
 
     @classmethod
-    def of_list(cls, text: str) -> "Contents":
+    def of_list(cls, text: str) -> "ComparedText":
         """A gazetteer may be any text, so it is also read down each column."""
         rows = [re.split(r"[\s,;]+", line.strip(), maxsplit=_COLUMNS_TRIED) for line in text.splitlines()]
         columns = ["".join(row[index] for row in rows if index < len(row)) for index in range(_COLUMNS_TRIED)]
@@ -70,7 +70,7 @@ class Fingerprint:
     """A gold's passages and names."""
 
     def __init__(self, gold: nerscore.Corpus) -> None:
-        self.contents = Contents.of_corpus(gold)
+        self.contents = ComparedText.of_corpus(gold)
         (letters,) = self.contents.texts
         self.short, self.long = _Passages(letters, SHORT), _Passages(letters, LONG)
         self._gold = gold
@@ -79,7 +79,7 @@ class Fingerprint:
     def names(self) -> set[str]:
         return set(map(_letters, self._gold.spans.quotes(self._gold.text))) - {""}
 
-    def shared_with(self, other: Contents) -> Shared:
+    def shared_with(self, other: ComparedText) -> Shared:
         short, long = self.short.share_in(other.texts), self.long.share_in(other.texts)
         own = self.contents.sentences
         sentences = sum(map(len, own & other.sentences)) / max(1, sum(map(len, own)))
@@ -99,7 +99,7 @@ class Fingerprint:
 class Sketch:
     """A small sample of a text, which shows quickly that two texts are not worth comparing in full."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: ComparedText) -> None:
         blocks = [each[each < _SKETCH_BOUND] for text in contents.texts for each in _hashes(text, SHORT)]
         self.passages = np.unique(np.concatenate([np.empty(0, np.uint64), *blocks]))
         self.sentences = np.fromiter(map(hash, contents.sentences), np.int64)

@@ -50,6 +50,11 @@ class Attempt:
             yield
             Timing.record(self.job.kind, time.monotonic() - self.started)
 
+    def finish(self) -> None:
+        """End a job that has stored its work step by step."""
+        with self.finishing():
+            pass
+
     @contextmanager
     def renewing(self) -> Iterator[None]:
         done = threading.Event()

@@ -39,8 +39,7 @@ def _send(attempt: Attempt) -> None:
     for each in Mail.objects.filter(pk=attempt.subject):
         EmailMessage(each.subject, each.body, to=[each.to], headers={"Message-ID": _message_id(each)}).send()
         each.delete()  # even if this attempt has lost the job: the next must not send it again
-    with attempt.finishing():
-        pass
+    attempt.finish()
 
 
 def _message_id(waiting: Mail) -> str:

@@ -27,6 +27,8 @@ BEAT_SECONDS = 5
 SILENT_AFTER = timedelta(seconds=30)
 # A job is large if it takes the worker to so many times the memory that it started with.
 MOST_GROWTH = 3
+# With so many jobs ready it stays, or each of a thousand rescorings would start a worker and load the gold.
+QUEUED_UP = 2
 
 
 class QuietWorker(Worker):  # type: ignore[misc]
@@ -35,7 +37,7 @@ class QuietWorker(Worker):  # type: ignore[misc]
 
 
 def work(queues: Sequence[str], *, is_replaceable: bool = False) -> None:
-    """One that a supervisor would replace ends after a large job, which also frees its imports and caches."""
+    """Take jobs until told to stop. One that a supervisor replaces ends after a large job, to free memory."""
     # Celery warns root about pickled messages; it accepts only JSON here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     if Queue.SCORE not in queues:
@@ -70,8 +72,9 @@ def _run_on_fresh_connection(queue: str) -> None:
 
 
 def _end_above(most_memory: int, queues: Sequence[str]) -> None:
-    """Not while jobs are queued up: each of a thousand rescorings would start a worker and load the gold."""
-    if peak_memory() > most_memory and Job.objects.ready().filter(queue__in=queues)[:2].count() < 2:
+    """End this process if it has grown past this size, unless jobs are queued up."""
+    queued = Job.objects.ready().filter(queue__in=queues)[:QUEUED_UP]
+    if peak_memory() > most_memory and queued.count() < QUEUED_UP:
         os._exit(0)  # it holds no job now, and the sweep replaces a message that it may have taken
 
 

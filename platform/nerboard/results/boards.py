@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import prefetch_related_objects
 from django.http import Http404
@@ -19,6 +19,7 @@ from nerboard.results.models import Revision, RevisionPart
 from nerboard.runs.models import Metrics
 
 LIVE = "live"
+MOST_REVISION_DIGITS = 8  # a longer number may not fit the database's integer
 # The arguments of `find_board`, which pages, the API and the command take by the same names.
 BOARD_CHOICES = ("phase", "subtask", "track", "metric", "revision")
 Named = TypeVar("Named", Phase, Subtask, Track)
@@ -49,6 +50,7 @@ class BaseBoard:
     """What a subtask's board and an overall board have in common."""
 
     phase_access: PhaseAccess
+    track: Track
     revision: Revision | None
 
     @property
@@ -62,6 +64,16 @@ class BaseBoard:
     @property
     def revision_name(self) -> str:
         return str(self.revision.number) if self.revision else LIVE
+
+    @property
+    def file_suffix(self) -> str:
+        """The end of a file's stem: phase, track and revision."""
+        revision = f"revision-{self.revision.number}" if self.revision else LIVE
+        return f"{self.phase.slug}-{self.track.slug}-{revision}"
+
+    def _common_names(self, stored: dict[str, Any]) -> dict[str, str]:
+        track = stored["tracks"].get(str(self.track.pk), self.track.name)  # it may be newer than the revision
+        return {"task": stored["task"], "phase": stored["phase"], "track": track}
 
 
 @dataclass(frozen=True)
@@ -103,9 +115,9 @@ class Board(BaseBoard):
     def names(self) -> dict[str, str]:
         """The names of its "task", "phase", "track" and "subtask", which is empty for the only one."""
         names = self.contents.names
-        track = names["tracks"].get(str(self.track.pk), self.track.name)  # it may be newer than the revision
-        subtask = names.get("subtasks", {}).get(str(self.subtask.pk), "")
-        return {"task": names["task"], "phase": names["phase"], "subtask": subtask, "track": track}
+        return self._common_names(names) | {
+            "subtask": names.get("subtasks", {}).get(str(self.subtask.pk), "")
+        }
 
     @property
     def place(self) -> str:
@@ -119,9 +131,7 @@ class Board(BaseBoard):
 
     @property
     def file_stem(self) -> str:
-        """Every file made from the board names its revision."""
-        revision = f"revision-{self.revision.number}" if self.revision else LIVE
-        return self.subtask.stem(self.phase.slug, self.track.slug, revision)
+        return self.subtask.stem(self.file_suffix)
 
     @property
     def metrics(self) -> tuple[nerscore.Metric, ...]:
@@ -129,7 +139,7 @@ class Board(BaseBoard):
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """Unfiltered: never hand these to a page."""
+        """The entries of its track, unfiltered: never hand these to a page."""
         return [entry for entry in self.contents.entries if entry.track_id == self.track.pk]
 
     @cached_property
@@ -152,7 +162,7 @@ class Board(BaseBoard):
         return [row.metrics[metric].get(key) if metric in row.metrics else None for row in self.rows]
 
     def median(self, metric: str, figure: str = "") -> float | None:
-        """Of the participants."""
+        """The participants' median, or None if the viewer may not see the ranking."""
         values = zip(self.column(metric, figure), self._is_participant, strict=True)
         present = [value for value, counts in values if counts and value is not None]
         return statistics.median(present) if present and self.phase_access.can_view_ranking else None
@@ -200,7 +210,7 @@ def find_board(
 def board_of(
     access: PhaseAccess, subtask_id: int | None, track: Track, metric: str = "", revision: str = ""
 ) -> Board:
-    """Without a subtask, the board of the first that the phase uses."""
+    """The board of this subtask or, without one, of the first that the phase uses."""
     shown = shown_revision(access, revision)
     contents = contents_of(access.phase, shown, subtask_id)
     names = [each.name for each in contents.scheme.metrics]
@@ -242,7 +252,11 @@ def all_contents(phase: Phase, revision: Revision | None) -> Sequence[Contents]:
 def shown_revision(access: PhaseAccess, name: str = "") -> Revision | None:
     """The revision of this name, by default the latest. None stands for the live board."""
     revisions = access.phase.revisions.all()
-    if name.isdecimal() and len(name) < 9 and (found := revisions.filter(number=int(name)).first()):
+    if (
+        name.isdecimal()
+        and len(name) <= MOST_REVISION_DIGITS
+        and (found := revisions.filter(number=int(name)).first())
+    ):
         return found
     if name == LIVE and access.can_view_live_board:
         return None

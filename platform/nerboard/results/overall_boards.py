@@ -12,7 +12,6 @@ from nerboard.competitions.access import BoardAccess, PhaseAccess, Viewer
 from nerboard.competitions.models import Evaluation, Phase, Task, Track
 from nerboard.results.boards import (
     BOARD_CHOICES,
-    LIVE,
     BaseBoard,
     Board,
     boards_of,
@@ -72,9 +71,7 @@ class OverallBoard(BaseBoard):
     @cached_property
     def names(self) -> dict[str, str]:
         """The names of its "task", "phase" and "track"."""
-        names = (self.revision or LivePhase(self.phase, [])).names
-        track = names["tracks"].get(str(self.track.pk), self.track.name)
-        return {"task": names["task"], "phase": names["phase"], "track": track}
+        return self._common_names((self.revision or LivePhase(self.phase, [])).names)
 
     @property
     def place(self) -> str:
@@ -87,8 +84,7 @@ class OverallBoard(BaseBoard):
 
     @property
     def file_stem(self) -> str:
-        revision = f"revision-{self.revision.number}" if self.revision else LIVE
-        return f"{self.task.slug}-overall-{self.ranking.slug}-{self.phase.slug}-{self.track.slug}-{revision}"
+        return f"{self.task.slug}-overall-{self.ranking.slug}-{self.file_suffix}"
 
     @property
     def has_one_metric(self) -> bool:
@@ -127,26 +123,26 @@ class OverallBoard(BaseBoard):
 
     @cached_property
     def entries(self) -> list[OverallEntry]:
-        """Unfiltered."""
+        """The entries of its track, unfiltered."""
         return [entry for entry in self.ranking.entries if entry.track_id == self.track.pk]
 
     @cached_property
     def rows(self) -> list[OverallRow]:
         access = self.phase_access
         if access.can_view_ranking:
-            return [self._standing(entry) for entry in self.entries]
+            return [self._row_for(entry) for entry in self.entries]
         if not access.can_view_own_scores:
             return []
         # Points are made of ranks, so they are as secret as the ranking. A team can work out its own mean.
         return [
-            self._standing(entry)._replace(
+            self._row_for(entry)._replace(
                 rank=None, value=None if entry.points else entry.value, points=[None] * len(entry.points)
             )
             for entry in self.entries
             if access.viewer.belongs_to(entry.team_id)
         ]
 
-    def _standing(self, entry: OverallEntry) -> OverallRow:
+    def _row_for(self, entry: OverallEntry) -> OverallRow:
         access = self.phase_access
         is_known = access.can_identify(entry.team_id, entry.role)
         return OverallRow(
@@ -175,7 +171,7 @@ def find_any_board(viewer: Viewer, overall: str = "", **names: str) -> Board | O
 def find_overall_board(
     viewer: Viewer, overall: str, phase: str = "", track: str = "", revision: str = ""
 ) -> OverallBoard:
-    """It has no columns in a phase that uses none of its subtasks, or in a revision from before it."""
+    """The board with these names. It is empty in a phase without its subtasks, or in an earlier revision."""
     task = viewer.task
     prefetch_related_objects([task], "phases", "tracks")
     phases, tracks = list(task.phases.all()), list(task.tracks.all())

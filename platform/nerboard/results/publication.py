@@ -79,7 +79,7 @@ def draft_revision(phase: Phase) -> Revision:
 
 
 def fingerprint(revision: Revision) -> str:
-    """Equal for two revisions that say the same."""
+    """A hash that is equal for two revisions that say the same."""
     content = [list(_beside_rows(revision).values()), *map(_ranking, revision.part_list), *revision.overall]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 

@@ -44,7 +44,7 @@ Ranking = tuple[Sequence[Entry], str]
 
 
 def find_moves(access: PhaseAccess, track: Track, earlier: Ranking, later: Ranking) -> list[Move]:
-    """The ranks are each ranking's own. Both figures are of the later metric, so they are comparable."""
+    """Each team's move. The ranks are each ranking's own, and both figures are of the later metric."""
     before, after, metric = _places(earlier, track), _places(later, track), later[1]
     found = []
     for key in [*after, *(key for key in before if key not in after)]:
@@ -66,7 +66,7 @@ def find_moves(access: PhaseAccess, track: Track, earlier: Ranking, later: Ranki
 def overall_moves(
     access: PhaseAccess, track: Track, earlier: OverallRanking | None, later: OverallRanking
 ) -> list[Move]:
-    """Means and points cannot be compared, so a change of method leaves the earlier values out."""
+    """Each team's move, without its earlier value if the board changed between mean and points."""
     return find_moves(access, track, earlier.as_entries if earlier else ([], later.method), later.as_entries)
 
 

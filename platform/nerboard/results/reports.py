@@ -39,7 +39,7 @@ class RunReport:
 
     @property
     def counts(self) -> bool:
-        """A revision keeps a run that was disqualified later, but the run's own pages must not say both."""
+        """Whether to say that it counts: not of a run that a revision keeps, but that is disqualified now."""
         return self.is_on_board and self.tells_which_counts and self.run.is_standing
 
     @property
@@ -97,7 +97,7 @@ class RunReport:
 
 
 def report_on(viewer: Viewer, run: Run, revision: str = "") -> RunReport:
-    """Another team's run exists only while a board that the viewer may see shows it."""
+    """The run as the viewer may see it. Another team's is not found unless a visible board shows it."""
     access = viewer.access_to(run.phase)
     board = board_of(access, run.subtask_id, run.track, revision=revision)
     if board.revision:
@@ -116,7 +116,7 @@ def report_on(viewer: Viewer, run: Run, revision: str = "") -> RunReport:
 def reports_on(
     viewer: Viewer, runs: Sequence[Run], revision_name: str = "", in_detail: bool = False
 ) -> list[RunReport]:
-    """For runs of the viewer's own team, or any for an organizer. Queries grow with phases, not runs."""
+    """The reports on a team's own runs, or on any for an organizer. Queries grow with phases, not runs."""
     reports: dict[int, RunReport] = {}
     for phase in viewer.task.phases.with_state():
         own = [run for run in runs if run.phase_id == phase.pk]

@@ -84,7 +84,7 @@ def figure_column(name: str, figure: str) -> Cast:
 def counting_runs(
     phase: Phase, candidates: Iterable[Candidates]
 ) -> Mapping[int | None, Sequence[CountingRun]]:
-    """By gold id, oldest first, in at most four queries."""
+    """The runs that count, by gold id and oldest first, in at most four queries."""
     keys = {each: (each._replace(stamp=""), phase.counting) for each in candidates}
     known = {each: found for each, key in keys.items() if (found := _remembered.get(key))}
     if outdated := [each for each in keys if each not in known or known[each].stamp != each.stamp]:

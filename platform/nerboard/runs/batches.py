@@ -17,6 +17,11 @@ def subtask_named_in(name: str, subtasks: Sequence[Subtask]) -> Subtask | None:
     return next((each for each in subtasks if each.slug == slug), None)
 
 
+def are_confusable(slug: str, other: str) -> bool:
+    """Whether a file's name could not tell these two subtasks apart, as with "de-ch" and "DE_ch"."""
+    return bool(nerscore.subtask_named_in(slug, [other]) and nerscore.subtask_named_in(other, [slug]))
+
+
 def split_zip(incoming: Incoming, phase: Phase) -> dict[Subtask, Incoming]:
     """A run for each subtask that a file or folder in the zip is named after. Raises `nerscore.Refusal`."""
     by_slug = {each.slug: each for each in phase.task.subtask_list}

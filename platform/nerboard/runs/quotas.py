@@ -16,7 +16,7 @@ HOUR = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class Allowance:
-    """None stands for no limit. A day is a calendar day in the phase's time zone."""
+    """What a team has left for one subtask. None is no limit, and a day is one in the phase's time zone."""
 
     evaluation: Evaluation
     left_today: int | None
@@ -24,24 +24,24 @@ class Allowance:
     uploads_left: int | None
     resets_at: datetime
 
-    def require_room(self, refused_zips: int) -> None:
+    def why_no_room(self, refused_zips: int) -> str:
+        """Which limit keeps the team from uploading, or nothing if none does."""
         phase = self.evaluation.phase
         where = f" for {self.evaluation.subtask}" if phase.task.has_subtasks else ""
         if self.left_in_total == 0:
-            raise OverLimit(
-                f"Your team has used all of its runs for {self.evaluation} ({phase.total_quota})."
-            )
+            return f"Your team has used all of its runs for {self.evaluation} ({phase.total_quota})."
         if self.left_today == 0:
             reset = format_moment(self.resets_at, phase.time_zone)
-            raise OverLimit(
+            return (
                 f"Your team has used today's runs{where} ({phase.daily_quota}). The next day starts {reset}."
             )
         if _left(self.uploads_left, refused_zips) == 0:
             zips = ", counting each zip that was refused" if refused_zips else ""
-            raise OverLimit(
+            return (
                 f"Your team has uploaded {phase.hourly_attempts} files{where} within an hour{zips}. "
                 "Try again later; `nerscore check` validates a file on your own machine."
             )
+        return ""
 
 
 def allowances(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> list[Allowance]:
@@ -78,27 +78,25 @@ def allowances(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> 
 def require_room(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> None:
     """Raises `OverLimit` unless each of these subtasks of one phase takes another upload."""
     if refusals := _refusals(team, evaluations, now):
-        raise refusals[0]
+        raise OverLimit(refusals[0])
 
 
 def require_any_room(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> None:
     """Raises `OverLimit` if none of them does."""
     if (refusals := _refusals(team, evaluations, now)) and len(refusals) == len(evaluations):
-        raise refusals[0]
+        raise OverLimit(refusals[0])
 
 
-def _refusals(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> list[OverLimit]:
+def _refusals(team: Team, evaluations: Sequence[Evaluation], now: datetime) -> list[str]:
+    """The reason for each of these subtasks that has no room."""
     phase = evaluations[0].phase if evaluations else None
     if phase is None or (phase.daily_quota, phase.total_quota, phase.hourly_attempts) == (None, None, None):
         return []
     zips = team.refused_zips.filter(phase=phase, received_at__gt=now - HOUR)
-    refused_zips, refusals = zips.count() if phase.task.has_subtasks else 0, []
-    for allowance in allowances(team, evaluations, now):
-        try:
-            allowance.require_room(refused_zips)
-        except OverLimit as refusal:
-            refusals.append(refusal)
-    return refusals
+    refused_zips = zips.count() if phase.task.has_subtasks else 0
+    return [
+        reason for each in allowances(team, evaluations, now) if (reason := each.why_no_room(refused_zips))
+    ]
 
 
 def count_refused_zip(team: Team, phase: Phase, now: datetime) -> None:

@@ -114,6 +114,6 @@ def require_open(team: Team, phase: Phase, now: datetime) -> None:
 
 
 def open_phases(team: Team) -> list[Phase]:
-    """The nearest deadline first: a team with an extension means that phase, not the one after it."""
+    """The phases that take the team's runs, nearest deadline first: one with an extension means that."""
     phases = team.task.phases.with_gold().order_by(F("deadline").asc(nulls_last=True), "-opens_at")
     return [phase for phase in phases.with_state() if phase.state_for(team, arrived_at()) == Phase.State.OPEN]

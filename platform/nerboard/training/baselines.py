@@ -113,7 +113,7 @@ def _require_training_data(subtask: Subtask, on_any_data: bool) -> None:
 
 
 def _language(subtask: Subtask, lender: Subtask) -> str:
-    """One language's dictionary would mislead a model that is to tag another."""
+    """The language of both, or none if they differ: one's dictionary would mislead on the other."""
     stated = {subtask.language, lender.language} - {""}
     return NO_LANGUAGE if len(stated) > 1 else next(iter(stated), "")
 

@@ -38,7 +38,7 @@ class Inputs:
 
 
 def inputs_of(baseline: Baseline, golds: list[Gold]) -> Inputs:
-    """With the files as they are now. Raises `BaselineError` if there is no training data any more."""
+    """The files as they are now, and the options. Raises `BaselineError` if the training data is gone."""
     recipe = nerbaselines.RECIPES[baseline.recipe]
     files = baseline.task.datasets.filter(subtask=baseline.trained_on_id)
     train = files.filter(kind=Dataset.Kind.TRAIN).first()

@@ -25,7 +25,7 @@ from nerboard.training.folders import lasting_folder
 from nerboard.training.inputs import Inputs, classes_to_keep, inputs_of
 from nerboard.training.models import Baseline
 
-LONGEST_RUN_NAME = 80
+LONGEST_RUN_NAME, LONGEST_STAGE = 80, 120
 
 
 def _train_and_submit(attempt: Attempt) -> None:
@@ -143,7 +143,10 @@ def _watch_child(folder: Path, attempt: Attempt) -> None:
             if "warnings" in message:
                 working.update(warnings=message["warnings"])
                 continue
-            progress = {"percent": min(99, int(100 * message["share"])), "stage": message["stage"][:120]}
+            progress = {
+                "percent": min(99, int(100 * message["share"])),
+                "stage": message["stage"][:LONGEST_STAGE],
+            }
             if progress != shown:
                 working.update(**(shown := progress))
         raise Superseded

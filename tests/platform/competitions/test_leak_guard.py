@@ -8,7 +8,7 @@ from nerboard.competitions import leaks, shared_text
 from nerboard.competitions.datasets import add_dataset, offer_anyway, offered_datasets
 from nerboard.competitions.golds import add_gold
 from nerboard.competitions.models import Gold, GoldLeak
-from nerboard.competitions.shared_text import Contents, Fingerprint
+from nerboard.competitions.shared_text import ComparedText, Fingerprint
 from nerboard.competitions.uploads import Incoming
 from tests.platform.competitions.test_data import add_file
 from tests.platform.documents import NOTES, TRAINING, as_brat, as_json
@@ -107,7 +107,7 @@ def test_the_share_of_passages_is_that_of_a_plain_count(monkeypatch):
     letters = "".join(random.Random(1).choices("abcя", k=600))
     gold, other = letters[:400] + letters[:100], letters[250:]
     passages, others = ({text[i : i + 24] for i in range(len(text) - 23)} for text in (gold, other))
-    found = Fingerprint(nerscore.Corpus.from_sentences([[gold]], "conll")).shared_with(Contents([other]))
+    found = Fingerprint(nerscore.Corpus.from_sentences([[gold]], "conll")).shared_with(ComparedText([other]))
     assert found.share == len(passages & others) / len(passages)
 
 
@@ -138,14 +138,14 @@ def test_a_part_of_a_real_gold_is_found(corpora, share, shuffled):
     gold = nerscore.read_gold(corpora / "germeval2014/NER-de-test.tsv")
     count, sentences = int(share * gold.sentence_count), gold.sentences()
     part = random.Random(1).sample(sentences, count) if shuffled else sentences[:count]
-    contents = Contents.of_corpus(nerscore.Corpus.from_sentences([list(itertools.chain(*part))], "conll"))
+    contents = ComparedText.of_corpus(nerscore.Corpus.from_sentences([list(itertools.chain(*part))], "conll"))
     assert Fingerprint(gold).shared_with(contents).is_substantial
 
 
 def test_an_eighth_of_a_real_golds_sentences_is_found_in_any_order(corpora):
     gold = nerscore.read_gold(corpora / "germeval2014/NER-de-test.tsv")
     part = random.Random(1).sample(gold.sentences(), gold.sentence_count // 8)
-    contents = Contents.of_corpus(nerscore.Corpus.from_sentences(part, "conll"))
+    contents = ComparedText.of_corpus(nerscore.Corpus.from_sentences(part, "conll"))
     assert Fingerprint(gold).shared_with(contents).is_substantial
 
 

@@ -23,7 +23,7 @@ class Intervals(NamedTuple):
 
 @register.simple_tag
 def intervals_of(board: Board, is_changing: bool) -> Intervals:
-    """By score, under the board's metric."""
+    """The intervals by score id, under the board's metric."""
     if not board.access.can_view_analysis:
         return Intervals({})
     state = find_analysis(board, ["intervals"], queue=not is_changing)
@@ -34,7 +34,7 @@ def intervals_of(board: Board, is_changing: bool) -> Intervals:
 
 @register.simple_tag
 def mean_intervals_of(board: OverallBoard, is_changing: bool) -> Intervals:
-    """By the position of the row."""
+    """The intervals of the means, by the position of the row."""
     [found] = current_intervals([board], queue=not is_changing and not board.rescoring)
     return Intervals(_as_texts(found.by_row.items()), found.unavailable)
 

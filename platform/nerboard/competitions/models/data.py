@@ -172,6 +172,10 @@ class TaskFile(Upload, Reading, WithScheme):
 
 
 class GoldQuerySet(models.QuerySet["Gold"]):
+    def in_use(self) -> "GoldQuerySet":
+        """Those that a board shows or is moving to."""
+        return self.filter(models.Q(shown_in__isnull=False) | models.Q(coming_in__isnull=False))
+
     def applied(self) -> "GoldQuerySet":
         """Those that a board shows, has shown or is moving to."""
         return self.filter(models.Q(shown_since__isnull=False) | models.Q(coming_in__isnull=False))

@@ -9,7 +9,7 @@ from nerboard.competitions.names import validate_name
 from nerboard.organizing.forms.schemes import SchemeFields
 from nerboard.organizing.forms.tasks import ranking_choices
 from nerboard.pages.shared_forms import SharedForm
-from nerboard.runs.batches import subtask_named_in
+from nerboard.runs.batches import are_confusable
 
 
 class SubtaskForm(SharedForm[Subtask]):
@@ -52,12 +52,9 @@ class SubtaskForm(SharedForm[Subtask]):
         slug: str = self.cleaned_data["slug"].lower() or free_slug(
             self.cleaned_data.get("name", ""), self.siblings
         )
-        own = Subtask(pk=0, slug=slug)
         if not any(map(str.isalnum, slug)):
             raise forms.ValidationError("A short name needs a letter or a digit.")
-        if any(
-            subtask_named_in(slug, [each]) and subtask_named_in(each.slug, [own]) for each in self.siblings
-        ):
+        if any(are_confusable(slug, each.slug) for each in self.siblings):
             raise forms.ValidationError("Another subtask of this task has that short name.")
         return slug
 

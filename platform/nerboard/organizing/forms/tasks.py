@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
 import nerscore
 from nerboard.competitions.models import Dataset, Subtask, Task, Track
@@ -27,7 +26,7 @@ def metric_choices(scheme: nerscore.Scheme) -> list[tuple[str, str]]:
 
 def ranking_choices(subtask: Subtask) -> list[tuple[str, str]]:
     """Its metrics, without an accuracy if a gold is raw text, which has no tags."""
-    golds = subtask.golds.filter(Q(shown_in__isnull=False) | Q(coming_in__isnull=False))
+    golds = subtask.golds.all().in_use()
     is_raw = any(gold.text_format.is_raw for gold in golds)
     return [(each.name, each.title) for each in subtask.scheme.metrics if not (is_raw and each.is_accuracy)]
 

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from nerboard.results.entries import Role
+from nerboard.results.exports.cells import caption_of, figure_cell, team_cell
 from nerboard.results.overall_boards import OverallBoard, OverallRow
 from nerboard.results.serializers import serialize_place
-from nerboard.results.templatetags.tracks import track_title
 from nerscore.tables import Cell, Table
 
 
@@ -56,7 +55,7 @@ def overall_sheet(board: OverallBoard) -> Table:
     names += [f"{column.slug}_points" for column in board.columns if board.ranking.points]
     rows: list[list[Cell]] = [
         [
-            *(row.rank, row.team, row.role, row.value, *_percentages(row), *row.points),
+            *(row.rank, row.team, row.role, row.value, *map(figure_cell, row.figures), *row.points),
             board.ranking.method,
             *(document[key] for key in about_board),
             " ".join(board.caveats),
@@ -70,21 +69,8 @@ def overall_sheet(board: OverallBoard) -> Table:
 
 def overall_table(board: OverallBoard) -> Table:
     method = "points for the ranks by" if board.ranking.points else "the mean of"
-    state = board.revision.caption if board.revision else "live, not published"
-    task, track = board.names["task"], board.names["track"]
-    title = f"{task}, {board.place}, {track_title(track)}, ranked by {method} {board.figure_name}: {state}."
     rows: list[list[Cell]] = [
-        [
-            row.rank,
-            row.team if row.role == Role.PARTICIPANT else f"{row.team} ({row.role})",
-            row.value,
-            *_percentages(row),
-        ]
-        for row in board.rows
+        [row.rank, team_cell(row), row.value, *map(figure_cell, row.figures)] for row in board.rows
     ]
-    title = " ".join([title, *board.caveats])
+    title = " ".join([caption_of(board, f"{method} {board.figure_name}"), *board.caveats])
     return Table(title, ["Rank", "Team", board.ranking.method.title(), *board.headings], rows)
-
-
-def _percentages(row: OverallRow) -> list[float | None]:
-    return [None if figure is None else float(figure) for figure in row.figures]

@@ -6,13 +6,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse
 
 from nerboard.results.boards import Board
-from nerboard.results.entries import Role
 from nerboard.results.exports import format_named
+from nerboard.results.exports.cells import caption_of, figure_cell, team_cell
 from nerboard.results.exports.overall import overall_sheet, overall_table, serialize_overall
 from nerboard.results.exports.sheets import as_csv, as_xlsx, send_export
 from nerboard.results.overall_boards import OverallBoard
 from nerboard.results.serializers import serialize_board
-from nerboard.results.templatetags.tracks import track_title
 from nerscore.tables import Cell, Table, latex_definitions, latex_text, render
 
 LATEX_TABLE = r"""% Needs \usepackage{{booktabs}} and \usepackage[T1]{{fontenc}}.
@@ -60,7 +59,7 @@ def _sheet(board: Board) -> Table:
     rows = [
         [
             *(row[key] for key in about_run),
-            *(_percentage(row["metrics"].get(metric, {}).get(key)) for metric, key in figures),
+            *(figure_cell(row["metrics"].get(metric, {}).get(key)) for metric, key in figures),
             board.metric,
             *(document[key] for key in about_board),
         ]
@@ -69,22 +68,16 @@ def _sheet(board: Board) -> Table:
     return Table("Results", [*about_run, *names, "ranked_by", *about_board], rows)
 
 
-def _percentage(value: float | None) -> float | None:
-    return None if value is None else float(value)
-
-
 def _paper_table(board: Board) -> Table:
-    state = board.revision.caption if board.revision else "live, not published"
-    task, track = board.names["task"], board.names["track"]
-    title = f"{task}, {board.place}, {track_title(track)}, ranked by {board.metric}: {state}."
     rows: list[list[Cell]] = [
         [
             row.rank,
-            row.team if row.role == Role.PARTICIPANT else f"{row.team} ({row.role})",
-            *(_percentage(row.figure(metric.name)) for metric in board.metrics),
+            team_cell(row),
+            *(figure_cell(row.figure(metric.name)) for metric in board.metrics),
         ]
         for row in board.rows
     ]
     if board.median(board.metric) is not None:
         rows.append([None, "Median", *(board.median(metric.name) for metric in board.metrics)])
+    title = caption_of(board, board.metric)
     return Table(title, ["Rank", "Team", *(metric.title for metric in board.metrics)], rows)
