@@ -65,7 +65,7 @@ def test_entries_match_whole_and_however_they_are_tokenised(read, text, expected
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", " \n\n").replace(" ", "\xa0").encode(),
-        CLEAN.replace("\n", "\tLOC\t12\n").encode(),
+        CLEAN.replace("\n", "\tLOC\t1,2\n").encode(),
         CLEAN.replace("\n", ";;\n").encode(),
         "".join(f'"{line}"\n' for line in CLEAN.splitlines()).encode(),
         normalize("NFD", CLEAN).rstrip().encode(),
@@ -82,6 +82,8 @@ def test_a_list_reads_the_same_however_it_was_saved(read, saved):
         (gzip.compress(b"Wien"), "not UTF-8"),
         ("Wien".encode("utf-16-le"), "NUL"),
         (b" \n\n", "no entries"),
+        (b'name,class\nWien,LOC\n"Washington, D.C.",LOC\n', "looks like a table"),
+        (b"1;Wien\n2;Graz\n", "looks like a table"),
         (b"x" * 101, "over the limit"),
     ],
 )

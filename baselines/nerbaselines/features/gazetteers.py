@@ -19,6 +19,8 @@ from nerbaselines.text import Text
 MOST_BYTES = 50_000_000
 LONGEST_ENTRY = 12
 CUT_MARKS = (re.compile(r"[,()]"), re.compile(r"[-.,'’&()/]"))
+# As in `Köln,LOC` but not `Washington, D.C.`. A file in which this share of the lines match is a table.
+SECOND_FIELD, TABLE_SHARE = re.compile(r"[^\t]*[,;][^\s,;]"), 0.9
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,14 @@ def _lines(path: Path) -> list[str]:
         ) from None
     if "\0" in content:
         raise BaselineError(f"The gazetteer {path.name} holds NUL bytes. Save it as plain text in UTF-8.")
-    return normalize("NFC", content).lower().split("\n")
+    lines = normalize("NFC", content).lower().split("\n")
+    filled = [line for line in lines if line.strip()]
+    if sum(bool(SECOND_FIELD.match(line)) for line in filled) > TABLE_SHARE * len(filled):
+        raise BaselineError(
+            f"The gazetteer {path.name} looks like a table with commas or semicolons between its columns. "
+            "Keep only the column of names, or put it first and separate the columns by tabs."
+        )
+    return lines
 
 
 def _tokenisations(line: str) -> set[tuple[str, ...]]:
