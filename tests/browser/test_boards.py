@@ -32,6 +32,15 @@ def test_names_stay_beside_their_figures(browse, site, board):
     assert steps.hint(box) == ""
 
 
+def test_an_overall_board_shows_that_it_goes_on_below(browse, site):
+    page = browse(site, viewport=PHONE | {"height": 300})
+    page.goto("/tasks/task/leaderboard/?overall=all")
+    box = page.locator("#overall")
+    expect(box).not_to_have_css("mask-image", "none")
+    box.evaluate("box => box.scrollTo(0, 9999)")
+    expect(box).to_have_css("mask-image", "none")
+
+
 def test_a_sorting_outlasts_updates_and_reloads_but_not_a_link(browse, site):
     page = browse(site)
     page.goto("/tasks/task/leaderboard/?subtask=main")
@@ -54,7 +63,8 @@ def test_a_long_run_name_hides_no_button_and_tabs_show_that_they_go_on(browse, s
     tabs = page.get_by_role("navigation", name="Task", exact=True)
     expect(tabs).to_have_attribute("data-more-before", "")
     assert (steps.hint(tabs, "::before"), steps.hint(tabs)) == ("‹", "›")
-    expect(page.get_by_role("button", name="Make it count")).to_have_count(2)
+    expect(page.get_by_role("button", name="Make it count")).to_have_count(1)
+    expect(page.get_by_role("button", name="Keep it counting")).to_have_count(1)
     for width in (360, 700, 1000, 1070, 1280):
         page.set_viewport_size({"width": width, "height": 700})
         assert page.locator(".scroll").evaluate("box => box.scrollWidth - box.clientWidth") == 0, width

@@ -64,6 +64,7 @@
     const beyond = box.scrollWidth - box.clientWidth;
     box.toggleAttribute("data-more-before", box.scrollLeft > 1);
     box.toggleAttribute("data-more-after", beyond - box.scrollLeft > 1);
+    box.toggleAttribute("data-more-below", box.scrollHeight - box.clientHeight - box.scrollTop > 1);
     // Keys can scroll a box only if it takes the focus. In a row of tabs the links do.
     if (!box.matches("nav") && (beyond > 0 || box.scrollHeight > box.clientHeight)) box.tabIndex = 0;
   }
