@@ -67,6 +67,14 @@ def test_a_tracks_name_does_not_read_as_a_state(world):
         )
 
 
+def test_a_tasks_only_track_is_not_named(world):
+    run, organizer = world.submit(world.team("A"), GOLD), client_of(world.organizer)
+    for path in ("leaderboard/", f"runs/{run.pk}/", "manage/runs/", "manage/exports/"):
+        assert "Main track" not in organizer.get(world.url(path)).text, path
+    split_into_closed_and_open(world.task)
+    assert "Closed track" in organizer.get(world.url("manage/exports/")).text
+
+
 @pytest.mark.parametrize(
     ("name", "title"), [("Open", "Open track"), ("Track 2", "Track 2"), ("Tracking", "Tracking track")]
 )

@@ -23,6 +23,7 @@ def exports(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             for board in all_boards_of(viewer.access_to(phase), tracks[0])
             for track in tracks
         ],
+        tracks=tracks,
         golds=[each.gold for phase in phases for each in phase.evaluations_with_gold],
         formats=FORMATS.values(),
     )
