@@ -8,6 +8,7 @@ from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import Model
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.text import normalize_newlines
 
 Edited = TypeVar("Edited", bound=Model)
@@ -36,6 +37,13 @@ class SharedForm(forms.ModelForm[Edited]):
     @property
     def stored_fields(self) -> list[str]:
         return [name for name in self._meta.fields or [] if name in self.fields]
+
+    @cached_property
+    def changed_data(self) -> list[str]:
+        """Without the texts that differ only in their line ends, which a browser changes by itself."""
+        texts = [name for name in self.stored_fields if self[name].widget_type == "textarea"]
+        same = [name for name in texts if _as_texts(self[name].data) == self._stored(name)]
+        return [name for name in super().changed_data if name not in same]
 
     def full_clean(self) -> None:
         notes = self._merge() if self.instance.pk and self.data.get("seen") else {}

@@ -131,6 +131,38 @@ def test_a_double_click_creates_one_thing(world, organizer, path, fields):
     assert world.task.audit_log.count() == logged + 1
 
 
+def test_the_log_names_no_text_that_was_left_alone(world, organizer):
+    Task.objects.update(description="Two\nlines\n")
+    save(organizer, organizer.get(world.url("manage/settings/")), summary="New")
+    assert world.task.audit_log.first().text == "Changed the task: summary to New"
+
+
+def test_a_button_for_something_that_is_gone_says_so(world, organizer):
+    url = world.url(f"manage/phases/{world.add_phase('Later', gold=None).slug}/delete/")
+    first, second = (organizer.post(url) for _ in range(2))
+    assert (first.status_code, second.status_code) == (302, 404)
+    assert "is no longer there" in second.text
+    assert f'href="{world.url()}">Go to the task' in second.text
+    assert "Go to the task" not in organizer.post("/nowhere/").text
+
+
+def test_after_publication_a_change_says_that_it_needs_a_revision(world, organizer):
+    run = world.submit(world.team("A"), GOLD)
+    changes = {
+        f"runs/{run.pk}/judge/": {"reason": "It was trained on the test set"},
+        "phases/test/references/": {"name": "A paper", "figure-strict": "77.7"},
+        "phases/test/references/0/delete/": {},
+    }
+    for is_published in (False, True):
+        for path, fields in changes.items():
+            page = organizer.post(world.url(f"manage/{path}"), fields, follow=True)
+            assert ("only with a revision" in page.text) == is_published, path
+        page = organizer.get(world.url("manage/phases/test/extensions/"))
+        assert ("no team can get more time" in page.text) == is_published
+        if not is_published:
+            world.publish()
+
+
 def test_a_double_click_makes_one_invitation_and_one_mail(world, outbox):
     client, links = client_of(world.team("A").user), set()
     for _ in range(2):

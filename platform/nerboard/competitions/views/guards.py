@@ -116,6 +116,11 @@ def page(request: HttpRequest, viewer: Viewer, template: str, **context: Any) ->
     return render(request, template, {"viewer": viewer, "task": viewer.task, **context})
 
 
+def with_revision_note(message: str, phase: Phase) -> str:
+    """The message about a change to a phase's board, which says if readers do not see it yet."""
+    return f"{message} The published results change only with a revision." if phase.published_at else message
+
+
 def back(request: HttpRequest, viewer: Viewer, success: str = "") -> HttpResponse:
     if success:
         messages.success(request, success)

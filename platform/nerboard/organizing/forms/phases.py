@@ -18,6 +18,7 @@ VISIBILITY_CHOICES = [
 DETAIL_HELP = (
     "Per-class tables and analyses for everyone who sees the scores. They let a team probe the gold."
 )
+QUOTA_HELP_WITH_SUBTASKS = "Per team and subtask, over all tracks. Leave empty for no limit."
 
 
 def _secrecy(visibility: str, anonymous: bool) -> tuple[int, bool]:
@@ -61,6 +62,8 @@ class PhaseForm(SharedForm[Phase]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if self.instance.task.has_subtasks:
+            self.fields["daily_quota"].help_text = QUOTA_HELP_WITH_SUBTASKS
         if self.instance.published_at:
             for name in ("time_zone", "opens_at", "deadline", "visibility", "counting"):
                 del self.fields[name]
@@ -94,6 +97,7 @@ class ExtensionForm(forms.Form):
 
     def __init__(self, *args: Any, phase: Phase, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["team"] = forms.ModelChoiceField(phase.task.teams.filter(kind=Team.Kind.PARTICIPANT))
+        teams = phase.task.teams.filter(kind=Team.Kind.PARTICIPANT)
+        self.fields["team"] = forms.ModelChoiceField(teams, empty_label="Choose…")
         self.order_fields(self.field_order)
         use_zone(self, phase.zone)

@@ -15,6 +15,7 @@ from nerboard.competitions.views.guards import (
     page,
     phase_of,
     user_of,
+    with_revision_note,
 )
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.changes import save_changes
@@ -125,6 +126,7 @@ def references(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         return evaluation_page(request, viewer, "references", evaluation, form=form, references=typed_in)
     if not typed_in.filter(**{name: getattr(form.instance, name) for name in REFERENCE_FIELDS}).exists():
         viewer.task.log(viewer.user, f"Added reference figures to {evaluation}: {form.save()}")
+    messages.success(request, with_revision_note("The figures are added.", evaluation.phase))
     return redirect(request.path + evaluation.subtask.query)
 
 
@@ -139,7 +141,7 @@ def edit_reference(request: HttpRequest, viewer: Viewer, phase_slug: str, refere
         return evaluation_page(request, viewer, "reference_form", evaluation, form=form)
     if set(form.changed_data) & set(form.stored_fields):
         viewer.task.log(viewer.user, f"Changed reference figures of {evaluation}: {form.save()}")
-    messages.success(request, "The figures are saved.")
+    messages.success(request, with_revision_note("The figures are saved.", phase))
     return redirect(reverse("references", args=[viewer.task.slug, phase.slug]) + evaluation.subtask.query)
 
 
@@ -149,7 +151,8 @@ def edit_reference(request: HttpRequest, viewer: Viewer, phase_slug: str, refere
 def delete_reference(
     request: HttpRequest, viewer: Viewer, phase_slug: str, reference_id: int
 ) -> HttpResponse:
-    if reference := phase_of(viewer, phase_slug).references.filter(pk=reference_id).first():
-        viewer.task.log(viewer.user, f"Removed reference figures from {reference.phase}: {reference}")
+    phase = phase_of(viewer, phase_slug)
+    if reference := phase.references.filter(pk=reference_id).first():
+        viewer.task.log(viewer.user, f"Removed reference figures from {phase}: {reference}")
         reference.delete()
-    return back(request, viewer)
+    return back(request, viewer, with_revision_note("The figures are removed.", phase))

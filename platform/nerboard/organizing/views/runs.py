@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.models import Team
 from nerboard.competitions.teams import house_team
-from nerboard.competitions.views.guards import back, organizer_view, page, user_of
+from nerboard.competitions.views.guards import back, organizer_view, page, user_of, with_revision_note
 from nerboard.errors import NotAllowed
 from nerboard.organizing.forms.runs import OrganizerRunForm, ReasonForm, RunFilterForm, TrackCorrectionForm
 from nerboard.pages.forms import bound
@@ -49,14 +49,16 @@ def judge_run(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResponse
         return back(request, viewer)
     if "choose" in request.POST:
         standing.choose(run, user_of(viewer), by_organizers=True)
-        return back(request, viewer, f"Run {run_id} now counts for team {run.team}.")
-    if not form.is_valid():
+        done = f"Run {run_id} now counts for team {run.team}."
+    elif not form.is_valid():
         raise NotAllowed("Give a reason, in one line.")
-    if "restore" in request.POST:
+    elif "restore" in request.POST:
         standing.restore(run, form.cleaned_data["reason"], user_of(viewer))
-        return back(request, viewer, f"Run {run_id} is restored.")
-    standing.disqualify(run, form.cleaned_data["reason"], user_of(viewer))
-    return back(request, viewer, f"Run {run_id} is disqualified.")
+        done = f"Run {run_id} is restored."
+    else:
+        standing.disqualify(run, form.cleaned_data["reason"], user_of(viewer))
+        done = f"Run {run_id} is disqualified."
+    return back(request, viewer, with_revision_note(done, run.phase))
 
 
 @require_POST
@@ -68,5 +70,5 @@ def correct_track(request: HttpRequest, viewer: Viewer, run_id: int) -> HttpResp
         raise NotAllowed("Choose a track and give a reason, in one line.")
     track = form.cleaned_data["track"]
     standing.correct_track(run, track, form.cleaned_data["reason"], user_of(viewer))
-    later = " The published results change only with a revision." if run.phase.published_at else ""
-    return back(request, viewer, f"Run {run_id} is now in the {track_title(track)}.{later}")
+    done = f"Run {run_id} is now in the {track_title(track)}."
+    return back(request, viewer, with_revision_note(done, run.phase))

@@ -1,4 +1,5 @@
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -36,6 +37,7 @@ def team(request: HttpRequest, viewer: Viewer, team_id: int) -> HttpResponse:
     form = bound(TeamForm, request, task=viewer.task, instance=_participant(viewer, team_id))
     if form.is_valid():
         actions.rename_team(found, form.cleaned_data["name"], user_of(viewer))
+        messages.success(request, "The team’s name is saved.")
         return redirect("manage-team", viewer.task.slug, team_id)
     others = viewer.task.teams.filter(kind=Team.Kind.PARTICIPANT).exclude(pk=team_id)
     members = found.memberships.select_related("user")
@@ -71,4 +73,5 @@ def move_member(request: HttpRequest, viewer: Viewer, membership_id: int) -> Htt
     except forms.ValidationError:
         raise NotAllowed("That team no longer exists.") from None
     actions.move_member(membership, to, user_of(viewer))
+    messages.success(request, f"The member is now in {f'team {to}' if to else 'no team'}.")
     return redirect("manage-teams", viewer.task.slug)
