@@ -74,6 +74,7 @@ def build(slug, subtask_names):
         work_off()
 
     world.organizer.is_staff = world.organizer.is_superuser = True
+    world.organizer.set_password("unused")  # only then are there pages that ask for it
     world.organizer.save()
     users = {"team": own.user, "organizer": world.organizer, "newcomer": new_user(f"{slug}-newcomer")}
     return {

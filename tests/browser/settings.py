@@ -4,12 +4,16 @@ import threading
 
 from django.shortcuts import render
 from django.template import Template
+from django.test import override_settings
 
 from tests.live.clock_settings import *  # noqa: F403
 from tests.live.clock_settings import MIDDLEWARE
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-MIDDLEWARE = [*MIDDLEWARE, f"{__name__}.name_templates", f"{__name__}.show_template"]
+MIDDLEWARE = [
+    *MIDDLEWARE,
+    *(f"{__name__}.{name}" for name in ("name_templates", "show_template", "pretend_mail")),
+]
 
 _request = threading.local()
 _render = Template._render  # which Django's own test client replaces for the same purpose
@@ -41,6 +45,18 @@ def show_template(get_response):
     def answer(request):
         if request.path.startswith("/template/"):
             return render(request, request.path.removeprefix("/template/"))
+        return get_response(request)
+
+    return answer
+
+
+def pretend_mail(get_response):
+    """Middleware that shows a page as a site with a mail server would, if its address ends in ?with-mail."""
+
+    def answer(request):
+        if "with-mail" in request.GET:
+            with override_settings(HAS_MAIL=True):
+                return get_response(request)
         return get_response(request)
 
     return answer

@@ -56,7 +56,8 @@ class Stop(NamedTuple):
 def stops(site):
     """The listed pages, then every other route that shows a page to somebody."""
     listed = _listed(site.scene)
-    known, values = {_route(stop.path) for stop in listed}, site.scene["values"]
+    known = {_route(stop.path) for stop in listed if "with-mail" not in stop.path}
+    values = site.scene["values"]
     paths = [
         reverse(name, kwargs={each: values[each] for each in parameters})
         for name, parameters in all_routes()
@@ -93,6 +94,12 @@ def _listed(scene):
         Stop("organizer", "/admin/"),
         Stop("organizer", "/admin/accounts/user/"),
         Stop("organizer", "/admin/accounts/user/", then=_make_reset_link),
+        Stop("organizer", "/admin/accounts/user/", then=_open_reset_link),
+        Stop("visitor", "/admin/login/"),
+        Stop("visitor", "/accounts/confirm-email/used-up/"),
+        Stop("visitor", "/accounts/password/reset/?with-mail"),
+        Stop("team", f"{task}team/?with-mail"),
+        Stop("organizer", f"{task}manage/announcements/?with-mail"),
         Stop("visitor", "/api/v1/docs", then=lambda page: page.wait_for_selector(".opblock")),
         Stop("visitor", "/nowhere/", 404),
         Stop("team", f"{task}manage/", 403),
@@ -117,6 +124,14 @@ def _make_reset_link(page):
     page.locator("[name=action]").select_option("make_reset_links")
     page.locator("[name=index]").click()
     page.wait_for_selector(".facts")
+
+
+def _open_reset_link(page):
+    _make_reset_link(page)
+    link = page.locator(".facts code").inner_text()
+    page.context.clear_cookies()
+    page.goto(link)
+    expect(page.get_by_role("heading", name="Choose a new password")).to_be_visible()
 
 
 def _route(path):
