@@ -1,5 +1,6 @@
 """Builds tasks through the product's own functions, and runs its jobs inside the test process."""
 
+import re
 from datetime import timedelta
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -137,6 +138,11 @@ class World:
         if rescore:
             work_off()
         return gold
+
+    def stamp_on(self, path):
+        """What the buttons that disclose labels send from this page."""
+        page = client_of(self.organizer).get(self.url(path)).text
+        return {"seen": re.search(r'name="seen" value="([^"]+)', page)[1]}
 
     def close(self):
         self.set(deadline=timezone.now() - DAY)

@@ -178,6 +178,18 @@ def discard_preview(gold: Gold, actor: User) -> None:
     storage.discard(*names)
 
 
+def golds_stamp(task: Task) -> str:
+    """A text that changes whenever a gold of the task comes into use or goes out of it."""
+    evaluations = Evaluation.objects.filter(phase__task=task).order_by("pk")
+    return repr(list(evaluations.values_list("gold", "next_gold")))
+
+
+def require_golds_as_seen(task: Task, stamp: str) -> None:
+    """Disclosing labels cannot be undone, so a click must not reach a gold that its page did not show."""
+    if stamp != golds_stamp(task):
+        raise NotAllowed("A gold has changed since you opened this page. Look at it again, and then decide.")
+
+
 @transaction.atomic
 def release_gold(evaluation: Evaluation, actor: User) -> None:
     """Let teams download the current version. A later version needs a release of its own."""

@@ -19,6 +19,11 @@ def add_file(world, content, kind="train", **fields):
     return client_of(world.organizer).post(world.url("manage/data/"), data, follow=True)
 
 
+def offer(world, stamp):
+    url = world.url(f"manage/data/{world.task.datasets.get().pk}/")
+    return client_of(world.organizer).post(url, {"offer": "", **stamp}, follow=True)
+
+
 def test_the_test_file_is_offered_when_the_phase_opens_and_has_only_the_ticked_columns():
     gold = b"Tovi\ttovi\tNNP\tB-PER\nrows\trow\tVBZ\tO\n\n"
     world = World(gold=gold, scheme="conll", opens_at=timezone.now() + DAY)
@@ -53,8 +58,24 @@ def test_a_download_that_holds_the_hidden_gold_is_held_back_until_an_organizer_d
     assert "100% of the text of the hidden gold" in add_file(world, OTHER_GOLD + GOLD, kind).text
     assert offered(world, team) == ["text-test"]
     dataset = world.task.datasets.get()
-    client_of(world.organizer).post(world.url(f"manage/data/{dataset.pk}/"), {"offer": ""})
+    offer(world, world.stamp_on("manage/data/"))
     assert body(client_of(team.user).get(world.url(f"data/file-{dataset.pk}/"))) == OTHER_GOLD + GOLD
+
+
+def test_a_stale_page_offers_no_download_that_holds_a_newer_gold(world):
+    add_file(world, OTHER_GOLD + GOLD)
+    stale = world.stamp_on("manage/data/")
+    world.add_phase("Final", OTHER_GOLD, visibility="blind")
+    assert "A gold has changed" in offer(world, stale).text
+    assert not any(key.startswith("file") for key in offered(world, world.team("A")))
+
+
+def test_a_stale_page_releases_no_newer_gold(world):
+    stale = world.stamp_on("manage/phases/test/")
+    world.fix_gold(run_missing(1))
+    url = world.url("manage/phases/test/gold/release/")
+    assert "A gold has changed" in client_of(world.organizer).post(url, stale, follow=True).text
+    assert offered(world, world.team("A")) == ["text-test"]
 
 
 def test_a_gold_that_arrives_later_holds_back_the_download_too(world):
@@ -93,7 +114,7 @@ def test_a_file_that_cannot_be_checked_against_the_gold_is_held_back(world):
 def test_a_correction_keeps_an_offered_download_and_a_replaced_gold_holds_none_back(world):
     team = world.team("A")
     add_file(world, GOLD, "dev")
-    client_of(world.organizer).post(world.url(f"manage/data/{world.task.datasets.get().pk}/"), {"offer": ""})
+    offer(world, world.stamp_on("manage/data/"))
     world.fix_gold(run_missing(1))
     assert len(offered(world, team)) == 2
     add_file(world, GOLD, "train")

@@ -77,9 +77,10 @@ def test_golds_are_released_one_by_one_or_all_at_once(languages):
         files = client_of(languages.kestrel.user).get(languages.api("/data")).json()["files"]
         return [(each["subtask"], each["key"]) for each in files if each["holds_gold"]]
 
-    client.post(f"{release}?subtask=en")
+    stamp = languages.stamp_on("manage/phases/test/?subtask=en")
+    client.post(f"{release}?subtask=en", stamp)
     assert released() == [("en", "gold-test--en")]
-    client.post(release, {"all": ""})
+    client.post(release, {"all": "", **stamp})
     assert [slug for slug, _ in released()] == ["de", "news-de", "en"]
 
 

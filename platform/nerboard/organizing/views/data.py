@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from nerboard.competitions import datasets
+from nerboard.competitions import datasets, golds
 from nerboard.competitions.access import Viewer
 from nerboard.competitions.downloads import attachment
 from nerboard.competitions.leaks import hidden_leaks
@@ -25,6 +25,7 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             dataset = datasets.add_dataset(subtask, form.cleaned_data["kind"], form.incoming(), viewer.user)
             messages.success(request, summary_of(dataset))  # the page has its warnings
             return redirect(dataset)
+    stamp = golds.golds_stamp(task)
     leaks: dict[int, dict[tuple[int, int], GoldLeak]] = defaultdict(dict)
     for leak in hidden_leaks(task).filter(dataset__subtask=subtask).for_display().order_by("gold__version"):
         leaks[leak.dataset_id][leak.gold.phase_id, leak.gold.subtask_id] = leak
@@ -37,6 +38,7 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         subtask=subtask,
         form=form,
         files=files,
+        golds_stamp=stamp,
         **baselines_context(task),
     )
 
@@ -47,6 +49,7 @@ def dataset(request: HttpRequest, viewer: Viewer, dataset_id: int) -> FileRespon
     if request.method != "POST":
         return attachment(found.content(), found.file_name)
     if "offer" in request.POST:
+        golds.require_golds_as_seen(viewer.task, request.POST.get("seen", ""))
         datasets.offer_anyway(found, user_of(viewer))
         return back(request, viewer, f"Teams can now download {found}.")
     datasets.remove_dataset(found, viewer.user)

@@ -36,6 +36,7 @@ def evaluation_page(
 
 @organizer_view
 def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResponse:
+    stamp = golds.golds_stamp(viewer.task)
     evaluation = evaluation_of(request, viewer, phase_slug)
     phase, gold = evaluation.phase, evaluation.gold
     form = bound(GoldForm, request)
@@ -56,6 +57,7 @@ def phase_gold(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpRes
         sample=gold and ReadingSample.of(gold.corpus()),
         form=form,
         versions=versions,
+        golds_stamp=stamp,
         was_corrected=sum(each.shown_since is not None for each in versions) > 1,
         gold_requests=evaluation.gold_requests.unsettled(),
         others=[each.phase for each in others.order_by("phase")],
@@ -155,6 +157,7 @@ def gold_file(request: HttpRequest, viewer: Viewer, phase_slug: str, version: in
 def release(request: HttpRequest, viewer: Viewer, phase_slug: str) -> HttpResponse:
     evaluation = evaluation_of(request, viewer, phase_slug)
     released = evaluation.phase.evaluations_with_gold if "all" in request.POST else [evaluation]
+    golds.require_golds_as_seen(viewer.task, request.POST.get("seen", ""))
     with transaction.atomic():
         for each in released:
             golds.release_gold(each, user_of(viewer))
