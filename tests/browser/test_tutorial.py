@@ -192,5 +192,5 @@ def test_the_tutorial_leads_from_make_run_to_a_published_result(browse, tmp_path
             visitor = browse(site, viewport={"width": 1200, "height": 700})
             visitor.goto("/tasks/demo-german/leaderboard/")
             wait_for_intervals(visitor)
-            screenshot(visitor, "leaderboard.png", 860)
+            screenshot(visitor, "leaderboard.png", 1020)
         assert "Traceback" not in site.log
