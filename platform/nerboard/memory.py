@@ -5,11 +5,15 @@ import gc
 import resource
 import threading
 import time
+from collections.abc import Callable
 
 LOOK_SECONDS = 5
 # A process that used more processor time than this between two looks is at work.
 BUSY_CPU_SECONDS = 0.25
 _M_ARENA_MAX = -8  # from glibc's malloc.h
+
+# What each cache does to hold less in an idle process.
+shrinkers: list[Callable[[], None]] = []
 
 
 def release_memory_when_idle() -> None:
@@ -20,6 +24,8 @@ def release_memory_when_idle() -> None:
 
 
 def release_memory() -> None:
+    for shrink in shrinkers:
+        shrink()
     gc.collect()
     _call_glibc("malloc_trim", 0)  # by itself it keeps all that was freed below a block in use
 

@@ -1,10 +1,13 @@
 import platform
+import weakref
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
+import nerscore
 from nerboard import memory
+from nerboard.competitions.models.data import MOST_POSITIONS_WHEN_IDLE, corpora
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc has the call")
@@ -16,6 +19,18 @@ def test_memory_that_was_freed_between_living_blocks_goes_back_to_the_system():
     memory.release_memory()
     assert before - psutil.Process().memory_info().rss > 50_000_000
     assert len(kept) == 40
+
+
+def test_an_idle_process_keeps_a_small_gold_and_lets_a_large_one_go():
+    def load(name, tokens):
+        gold = nerscore.Corpus.from_sentences([["a"] * tokens], "conll")
+        nerscore.FINDINGS["errors"](nerscore.ComparisonInput(gold, [gold], "conll", [0], training=[gold]))
+        return weakref.ref(corpora.get(name, lambda: gold))
+
+    large, small = load("large", MOST_POSITIONS_WHEN_IDLE + 1), load("small", 100)
+    assert large() is not None
+    memory.release_memory()
+    assert (large(), small().token_count) == (None, 100)
 
 
 def test_a_process_releases_once_after_each_spell_of_work(monkeypatch):

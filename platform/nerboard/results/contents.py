@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import nerscore
 from nerboard.competitions.datasets import offered_datasets
 from nerboard.competitions.models import Dataset, Evaluation, Gold, Phase, Subtask
+from nerboard.competitions.models.data import corpora
 from nerboard.results.entries import Entry, Role, live_entries
 from nerboard.results.models import Revision, TrainingCopy
 from nerboard.results.overall_rankings import empty_rankings, fill_ranking
@@ -157,9 +158,12 @@ class LivePart:
         return [found.arrays] if found else []
 
 
-@lru_cache(maxsize=2)
 def training_corpus(name: str) -> nerscore.Corpus:
     """The training data of this name: the copy that a revision keeps, or else the task's own."""
+    return corpora.get(name, lambda: _load_training_corpus(name))
+
+
+def _load_training_corpus(name: str) -> nerscore.Corpus:
     if copy := TrainingCopy.objects.filter(name=name).first():
         return nerscore.Corpus.from_bytes(bytes(copy.arrays))
     return Dataset.objects.get(arrays=name).corpus()

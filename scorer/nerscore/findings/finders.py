@@ -154,7 +154,7 @@ def find_combinations(inputs: ComparisonInput) -> Finding:
 
 def find_errors(inputs: ComparisonInput) -> Finding:
     """Each run's errors by kind, pair of classes, length and novelty."""
-    seen = seen_entities_of(inputs.gold, tuple(inputs.training), inputs.error_metric)
+    seen = seen_entities_of(inputs.gold, inputs.training, inputs.error_metric)
     profiles = ((i, profile(errors, inputs.gold.text, seen)) for i, errors in inputs.each_runs_errors())
     return {"metric": inputs.error_metric.name, "runs": _for_each_run(inputs, profiles)}
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
@@ -35,11 +35,19 @@ class SeenEntities:
         return np.array([name in self._known for name in _names(self._text, spans)], bool)
 
 
-@lru_cache(maxsize=4)
-def seen_entities_of(gold: Corpus, training: tuple[Corpus, ...], metric: Metric) -> SeenEntities | None:
+# Each gold's last `SeenEntities`, with what it was made from. It goes when the gold does.
+_last_seen: WeakKeyDictionary[Corpus, tuple[object, SeenEntities]] = WeakKeyDictionary()
+
+
+def seen_entities_of(gold: Corpus, training: Sequence[Corpus], metric: Metric) -> SeenEntities | None:
     """None unless the gold and some of the training data have words."""
     with_words = [each for each in training if each.text.has_words]
-    return SeenEntities(gold, with_words, metric) if with_words and gold.text.has_words else None
+    if not with_words or not gold.text.has_words:
+        return None
+    sources, last = (list(map(ref, with_words)), metric), _last_seen.get(gold)
+    if last is None or last[0] != sources:
+        last = _last_seen[gold] = sources, SeenEntities(gold, with_words, metric)
+    return last[1]
 
 
 def profile(errors: Errors, text: Text, seen: SeenEntities | None) -> dict[str, Any]:

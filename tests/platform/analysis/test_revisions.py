@@ -10,9 +10,9 @@ from nerboard.accounts.administration import delete_account
 from nerboard.analysis.models import Analysis
 from nerboard.competitions.datasets import add_dataset, remove_dataset
 from nerboard.competitions.models import Task, Team
+from nerboard.competitions.models.data import corpora
 from nerboard.competitions.uploads import Incoming
 from nerboard.results import publication
-from nerboard.results.contents import training_corpus
 from nerboard.runs.standing import disqualify
 from tests.platform.analysis.contest import WORST
 from tests.platform.world import body, work_off
@@ -23,7 +23,7 @@ def shown(contest):
     """Revision 1's tables, report and kit, computed afresh, and what a run's pages say."""
     Analysis.objects.all().delete()
     caches["drawings"].clear()
-    training_corpus.cache_clear()
+    corpora.clear()
     query, run, visitor = "?revision=1", contest.runs["Kestrel"].pk, contest.clients["visitor"]
     contest.analyse(query).clients["organizer"].post(contest.url(f"analysis/downloads/{query}"))
     work_off()

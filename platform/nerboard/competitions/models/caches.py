@@ -27,9 +27,17 @@ class SizedCache(Generic[Kept]):
         made = make()
         with self._lock:
             self._kept[key] = made
-            while len(self._kept) > FEWEST_KEPT and sum(map(self._size_of, self._kept.values())) > self._most:
-                self._kept.popitem(last=False)
+            self._drop_above(self._most, FEWEST_KEPT)
         return made
+
+    def shrink_to(self, most: int) -> None:
+        """Drop the values longest unused, however few are left."""
+        with self._lock:
+            self._drop_above(most, fewest=0)
+
+    def _drop_above(self, most: int, fewest: int) -> None:
+        while len(self._kept) > fewest and sum(map(self._size_of, self._kept.values())) > most:
+            self._kept.popitem(last=False)
 
     def clear(self) -> None:
         with self._lock:

@@ -2,6 +2,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 import nerscore
-from nerboard import storage
+from nerboard import memory, storage
 from nerboard.competitions.models.caches import SizedCache
 from nerboard.competitions.models.phases import Phase
 from nerboard.competitions.models.subtasks import Subtask, WithScheme
@@ -22,12 +23,13 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 # Tokens or, of raw text, characters.
-MOST_POSITIONS_KEPT = 4_000_000
+MOST_POSITIONS_KEPT, MOST_POSITIONS_WHEN_IDLE = 4_000_000, 400_000
 MOST_BYTES_KEPT = 40_000_000
 MOST_FORMATS_KEPT = 1000
 
 corpora = SizedCache[nerscore.Corpus](lambda corpus: corpus.text.size, MOST_POSITIONS_KEPT)
 _texts = SizedCache[nerscore.Corpus](lambda corpus: corpus.text.size, MOST_POSITIONS_KEPT)
+memory.shrinkers += [partial(each.shrink_to, MOST_POSITIONS_WHEN_IDLE) for each in (corpora, _texts)]
 # Every team asks for them in the minute that a phase opens.
 _text_files = SizedCache[bytes](len, MOST_BYTES_KEPT)
 
