@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "overall board",
                 "ordering": ["pk"],
                 "constraints": [
                     models.UniqueConstraint(fields=("task", "slug"), name="one_overall_per_slug")

@@ -96,6 +96,7 @@ class Overall(models.Model):
     points = models.JSONField(default=list, blank=True, help_text="What each rank earns. Empty for the mean.")
 
     class Meta:
+        verbose_name = "overall board"
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["task", "slug"], name="one_overall_per_slug")]
 
