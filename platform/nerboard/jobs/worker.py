@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 BEAT_SECONDS = 5
 SILENT_AFTER = timedelta(seconds=30)
 # A job is large if it takes the worker to so many times the memory that it started with.
-MOST_GROWTH = 3
+MOST_GROWTH = 2
 # With so many jobs ready it stays, or each of a thousand rescorings would start a worker and load the gold.
 QUEUED_UP = 2
 
