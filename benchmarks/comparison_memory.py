@@ -52,7 +52,7 @@ class Meter:
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
-        samples, done, before = [self.megabytes()], threading.Event(), self.cpu_seconds()
+        samples, done = [self.megabytes()], threading.Event()
 
         def sample() -> None:
             while not done.wait(SAMPLE_SECONDS):
@@ -65,9 +65,8 @@ class Meter:
         finally:
             done.set()
             sampler.join()
-        seconds = round(self.cpu_seconds() - before)
         time.sleep(IDLE_SECONDS)
-        self.rows.append([name, seconds, max(samples), self.megabytes()])
+        self.rows.append([name, max(samples), self.megabytes()])
 
 
 def main() -> None:
@@ -88,7 +87,7 @@ def main() -> None:
             site.stop()
     tokens = options.copies * nerscore.read_gold(GOLD).token_count
     print(f"{options.teams} teams and a gold of {tokens:,} tokens, on {hardware()}.\n")
-    columns = ("Step", "CPU time (s)", "Peak (MB)", f"{IDLE_SECONDS} s later (MB)")
+    columns = ("Step", "Peak (MB)", f"{IDLE_SECONDS} s later (MB)")
     print(render(Table("", columns, meter.rows), "markdown"), end="")
 
 
