@@ -5,6 +5,8 @@ import json
 import pytest
 
 import nerscore
+from nerscore.files import decoding
+from nerscore.files.formats import json_records
 from tests.scorer.files import BRACKETS, CONLL, GERMEVAL, entities, problems, ranked, refused, rows
 
 
@@ -274,6 +276,37 @@ def test_json_is_refused_only_if_another_key_could_be_the_run(other, is_refused)
 def test_a_json_array_must_hold_objects():
     assert ranked(rows("a B-X"), b'[{"tokens": ["a"], "ner_tags": ["B-X"]}]') == (1, 0, 0)
     assert "one object per line" in refused(rows("a B-X"), b'[["O", "B-X"], ["O"]]')
+
+
+@pytest.mark.parametrize("block", [1, 7, 60, 10_000])
+def test_a_json_array_reads_alike_wherever_its_blocks_end(block, monkeypatch):
+    monkeypatch.setattr(json_records, "_BLOCK", block)
+    values = [{"text": "ř}]😀", "spans": [{"start": 0}, {}]}, 12.5, {}, {"id": "}"}]
+    pieces = [json.dumps(value, ensure_ascii=False, indent=1) for value in values]
+    data = ("\n[" + ",\n\n".join(pieces) + "\n]\n").encode()
+    assert list(json_records.read_records(data, "run")) == list(zip([2, 12, 14, 16], values, strict=True))
+    for broken, line, cause in [
+        (data.replace(b'"start":', b'"start"'), 6, "not JSON here (Expecting ':'"),
+        (data.replace(b'"id"', b"id"), 17, "not JSON here (Expecting property name"),
+        (data[:-2], None, "cut short"),
+    ]:
+        [problem] = problems(list, json_records.read_records(broken, "run"))
+        assert problem.line == line
+        assert cause in problem.message
+
+
+def test_utf8_is_checked_across_blocks(monkeypatch):
+    monkeypatch.setattr(decoding, "_BLOCK", 3)
+    gold = rows("Řeř😀 B-X,ž O")
+    assert nerscore.read_gold(gold).tokens() == ["Řeř😀", "ž"]
+    [problem] = problems(entities, gold.strip() + b"\n\xc5")
+    assert problem.line == 3
+    assert "0xC5 is not valid UTF-8" in problem.message
+
+
+def test_a_models_tags_inside_xml_are_named_as_such():
+    run = b"<doc>\n<PER>Jan</PER> jede\n</doc>"
+    assert "marked inside the text" in refused(b"<pf Jan> jede\n", run)
 
 
 def test_an_xml_comment_neither_ends_a_sentence_nor_shifts_the_lines():

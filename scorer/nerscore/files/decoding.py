@@ -1,6 +1,6 @@
 """From a file's content to UTF-8 lines that end in LF."""
 
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE, lookup
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE, iterdecode, lookup
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from nerscore.problems import quoted, refusal
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = {BOM_UTF32_LE: "utf-32", BOM_UTF32_BE: "utf-32", BOM_UTF16_LE: "utf-16", BOM_UTF16_BE: "utf-16"}
+# Bytes checked at once. A large file as one string would take up to four times its size in fresh memory.
+_BLOCK = 1 << 16
 
 
 def as_utf8(data: bytes, name: str, encoding: str | None, option: str) -> bytes:
@@ -24,13 +26,14 @@ def as_utf8(data: bytes, name: str, encoding: str | None, option: str) -> bytes:
             name, 1, f"its byte order mark says that the file is {marked.upper()}. {advice}: {marked}"
         )
     try:
-        text = data.decode(encoding or "utf-8-sig")
+        if encoding or not _is_utf8(data):
+            data = data.decode(encoding or "utf-8-sig").encode(errors="replace")
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding or "utf-8", "replace")
         line = _with_lf(before.encode(errors="replace")).count(b"\n") + 1
         fault = f"the byte 0x{error.object[error.start]:02X} is not valid {encoding or 'UTF-8'}"
         raise refusal(name, line, f"{fault}. {advice}: latin-1, cp1250 or utf-16-le, say") from None
-    return as_lines(text.encode(errors="replace") if encoding else data, name, f"{advice}: utf-16-le, say")
+    return as_lines(data, name, f"{advice}: utf-16-le, say")
 
 
 def as_lines(data: bytes, name: str, advice: str) -> bytes:
@@ -52,6 +55,18 @@ def is_encoding(name: str) -> bool:
         return bool("a".encode(name)) and lookup(name).name not in _NOT_FOR_FILES
     except (LookupError, ValueError):
         return False
+
+
+def _is_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return True
+    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+    try:
+        for _ in iterdecode(blocks, "utf-8"):
+            pass
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _with_lf(data: bytes) -> bytes:

@@ -24,6 +24,8 @@ from nerscore.text import Text
 _OPENING = 200_000
 # Roughly, with the space. Counting the words of raw text would cost more than reading a run.
 _CHARACTERS_PER_WORD = 4
+_JSON = ("jsonl", "label-studio")
+_XML = ("cnec-xml", "nametag-xml")
 
 
 def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> ParsedFile:
@@ -40,7 +42,9 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
             from nerscore.files.formats.brat import read_beside_text
 
             return read_beside_text(os.fspath(source), content, encoding, options)
-        return _require_tokens(_parse_bytes(content, encoding, options))
+        # Under the same name, so that a file with CRLF or in another encoding is not held twice.
+        content = _decode(content, encoding, options)
+        return _require_tokens(_parse_utf8(content, options))
     if len(content) == 1 and not is_folder(source) and options.format != "brat":
         [(path, data)] = content.items()
         if not path.lower().endswith(".ann"):
@@ -57,31 +61,39 @@ def parse_file(source: Source, encoding: str | None, options: ReadOptions) -> Pa
 def _parse_bytes(
     data: bytes, encoding: str | None, options: ReadOptions, format: str | None = None
 ) -> ParsedFile:
+    return _parse_utf8(_decode(data, encoding, options), options, format)
+
+
+def _decode(data: bytes, encoding: str | None, options: ReadOptions) -> bytes:
+    unpacked = unwrap(data, options.name, _budget(options.against))
+    return as_utf8(unpacked, options.name, encoding, f"--{options.role}-encoding")
+
+
+def _parse_utf8(data: bytes, options: ReadOptions, format: str | None = None) -> ParsedFile:
     name, budget = options.name, _budget(options.against)
-    data = as_utf8(unwrap(data, name, budget), name, encoding, f"--{options.role}-encoding")
     if (not data or data.isspace()) and options.format != "nametag-vertical":
         raise refusal(name, None, "the file is empty. Check that it is the right one, and that it was saved")
     format = options.format or format or _format_by_opening(data) or recognise_format(data, options)
     _check_marks([data], name, budget, TABLE[format].cost)
-    # JSON may hold markup in its text, so it is asked only once its reader has failed.
-    is_json = format in ("jsonl", "label-studio")
-    if (
-        options.role == "run"
-        and not is_json
-        and not options.format
-        and (b"</" in data[:_OPENING] or data.startswith(b"["))
-    ):
+    is_suspect = options.role == "run" and _may_be_model_output(data, format, options)
+    # JSON may hold markup in its text, and XML's readers refuse any but their own. So these are read first.
+    is_read_first = format in (*_JSON, *_XML)
+    if is_suspect and not is_read_first:
         _refuse_model_output(data, options)
     try:
         parsed: ParsedFile = load(TABLE[format].reader)(data, options)
     except Refusal:
-        if options.role == "run" and is_json:
+        if is_suspect and is_read_first:
             _refuse_model_output(data, options)
         raise
     if not parsed.text.format:
         parsed.text = replace(parsed.text, format=format)
     parsed.layout = parsed.layout or TABLE[format].title
     return parsed
+
+
+def _may_be_model_output(data: bytes, format: str, options: ReadOptions) -> bool:
+    return format in _JSON or (not options.format and (b"</" in data[:_OPENING] or data.startswith(b"[")))
 
 
 def _refuse_model_output(data: bytes, options: ReadOptions) -> None:

@@ -23,6 +23,8 @@ _OFFSET_KEYS = (
 )
 _CLASS_KEYS = ("label", "labels", "type", "class", "entity_group", "entity_type", "category", "tag")
 _ID_KEYS = ("id", "doc_id", "document_id")
+# Bytes decoded at once. A large file as one string would take up to four times its size in fresh memory.
+_BLOCK = 1 << 18
 
 
 class BadRecord(Exception):
@@ -32,7 +34,7 @@ class BadRecord(Exception):
 def read_records(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines or of a JSON array, after its line. A line that is no JSON is a BadRecord."""
     if re.match(rb"\s*(\[\s*(?![\s\[\"\d])|\{\s*\n)", data):
-        yield from _spread_over_lines(data.decode(), name)
+        yield from _spread_over_lines(data, name)
         return
     for line, raw in enumerate(BytesIO(data), 1):
         if not raw.isspace():
@@ -136,23 +138,39 @@ def json_line(record: Record) -> str:
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
-def _spread_over_lines(text: str, name: str) -> Iterator[tuple[int, Any]]:
+def _spread_over_lines(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
     """The values of an array, or indented objects. They are decoded singly, which saves memory."""
     decode, between = json.JSONDecoder().raw_decode, re.compile(r"\s*,?\s*")
-    body = text.strip()
-    is_array = body.startswith("[")
-    if is_array and not body.endswith("]"):
+    start, last = _bounds_of_values(data, name)
+    line, text = 1 + data.count(b"\n", 0, start), ""
+    while start < last:
+        # A block ends in '}', so it cuts no character or number. It grows while one value does not fit.
+        stop = data.find(b"}", start + max(_BLOCK, len(text)), last) + 1 or last
+        text, start = text + data[start:stop].decode(), stop
+        position = 0
+        while (gap := between.match(text, position)) and gap.end() < len(text):
+            first_line = line + text.count("\n", position, gap.end())
+            try:
+                value, end = decode(text, gap.end())
+            except (ValueError, RecursionError) as error:
+                if stop < last:
+                    break  # the value may go on in the next block
+                line = first_line + text.count("\n", gap.end(), getattr(error, "pos", 0))
+                message = f"the file is not JSON here ({_reason(error)}). Write it with a JSON library"
+                raise refusal(name, line, message) from None
+            yield first_line, value
+            line, position = first_line + text.count("\n", gap.end(), end), end
+        text = text[position:]
+
+
+def _bounds_of_values(data: bytes, name: str) -> tuple[int, int]:
+    """Where the values start and end: within the brackets of an array, or else at the file's ends."""
+    if not (opening := re.match(rb"\s*\[", data)):
+        return 0, len(data)
+    last = data.rfind(b"]")
+    if data[last + 1 :].decode().strip():
         raise refusal(name, None, "the JSON array does not end in ']'. The file may be cut short")
-    position, last = text.index(body[0]) + is_array, len(text.rstrip()) - is_array
-    line, counted_to = 1, 0
-    while (gap := between.match(text, position)) and gap.end() < last:
-        line, counted_to = line + text.count("\n", counted_to, gap.end()), gap.end()
-        try:
-            value, position = decode(text, gap.end())
-        except (ValueError, RecursionError) as error:
-            message = f"the file is not JSON here ({_reason(error)}). Write it with a JSON library"
-            raise refusal(name, getattr(error, "lineno", line), message) from None
-        yield line, value
+    return opening.end(), last
 
 
 def _reason(error: Exception) -> str:
