@@ -52,10 +52,15 @@ class Strings:
     def take(self, which: NDArray[Any] | slice) -> "Strings":
         return Strings(self.buffer, self.start[which], self.end[which])
 
+    def blocks(self) -> Iterator[tuple[int, "Strings"]]:
+        """The strings in short stretches, each after the position of its first."""
+        for first in range(0, len(self), _BLOCK):
+            yield first, self.take(slice(first, first + _BLOCK))
+
     def joined(self) -> bytes:
         """Every string followed by a NUL."""
         pieces = []
-        for _, block in self._blocks():
+        for _, block in self.blocks():
             piece = np.frombuffer(self.buffer, np.uint8)[ranges(block.start, block.end + 1)]
             piece[np.cumsum(block.end - block.start + 1) - 1] = 0
             pieces.append(piece.tobytes())
@@ -87,7 +92,7 @@ class Strings:
         """The positions at which two lists of one length differ."""
         found = [
             first + block._differing(other.take(slice(first, first + _BLOCK)))
-            for first, block in self._blocks()
+            for first, block in self.blocks()
         ]
         return np.concatenate([NO_INTS, *found])
 
@@ -114,10 +119,6 @@ class Strings:
 
     def _bytes(self, index: int) -> bytes:
         return self.buffer[self.start[index] : self.end[index]]
-
-    def _blocks(self) -> Iterator[tuple[int, "Strings"]]:
-        for first in range(0, len(self), _BLOCK):
-            yield first, self.take(slice(first, first + _BLOCK))
 
     def _eights(self, start: Ints) -> NDArray[np.uint64]:
         """The eight bytes from each offset, as one number."""

@@ -212,6 +212,11 @@ def test_conllu_with_the_tag_in_misc():
     assert gold.layout.endswith("tags in column 10 ('NE')")
 
 
+def test_a_key_of_misc_may_first_occur_late_in_a_long_file():
+    gold = (conllu((1, "It", "_"), (2, "rains", "SpaceAfter=No")) + b"\n") * 10_000
+    assert entities(gold + conllu((1, "Tovi", "NE=B-PER"))) == [(20_000, 20_001, "PER", 0)]
+
+
 def test_two_keys_in_misc_need_the_option():
     gold = conllu((1, "Tovi", "a=B-PER|b=O"), (2, "rows", "a=O|b=B-X"))
     assert "--gold-column" in problems(entities, gold)[0].message

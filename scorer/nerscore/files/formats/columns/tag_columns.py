@@ -127,15 +127,27 @@ def _misc_columns(grid: Grid, layout: Layout) -> list[TagColumn]:
     if layout.token_index is None or layout.token == layout.width - 1:
         return []
     number = layout.width - 1
-    misc = "|" + grid.padded_column(number).joined().decode().replace("\0", "\n|")
-    columns = []
-    for key in sorted(set(re.findall(r"\|([^|=\n]++)=(?:O[|\n]|[BIESLUM]-)", misc)))[:_MOST_KEYS]:
-        # A value ends at the next key, so it may be a stack of tags.
-        values = re.findall(rf"(?m)^(?:.*\|{re.escape(key)}=(.*?)(?:\|[^|=\n]++=|$)|\|)", misc)
-        if most(is_tag_like, list(set(values) - {""})):
-            tags = Strings.from_list(tag or OUTSIDE for tag in values)
-            columns.append(TagColumn(number, key, tags.take))
-    return columns
+    # A line for each row, with '|' before each key. In blocks, so that a large file's lists stay short.
+    texts = [
+        f"|{block.joined().decode()}".replace("\0", "\n|").removesuffix("|")
+        for _, block in grid.padded_column(number).blocks()
+    ]
+    keys = {key for text in texts for key in re.findall(r"\|([^|=\n]++)=(?:O[|\n]|[BIESLUM]-)", text)}
+    found = {key: _tags_under(key, texts) for key in sorted(keys)[:_MOST_KEYS]}
+    return [TagColumn(number, key, tags.take) for key, tags in found.items() if tags is not None]
+
+
+def _tags_under(key: str, texts: list[str]) -> Strings | None:
+    """Each row's value for a key of MISC, or None if the values are no tags."""
+    # A value ends at the next key, so it may be a stack of tags.
+    pattern = re.compile(rf"(?m)^(?:.*\|{re.escape(key)}=(.*?)(?:\|[^|=\n]++=|$)|\|)")
+    seen: set[str] = set()
+    pieces = []
+    for text in texts:
+        values = pattern.findall(text)
+        seen.update(values)
+        pieces.append("\0".join([value or OUTSIDE for value in values]).encode() + b"\0")
+    return Strings.from_joined(b"".join(pieces)) if most(is_tag_like, list(seen - {""})) else None
 
 
 def _find_by_name(name: str | int, columns: list[TagColumn], layout: Layout) -> list[TagColumn]:
