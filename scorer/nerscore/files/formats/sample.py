@@ -29,6 +29,10 @@ def sample_lines(data: bytes) -> list[str]:
 
 def next_line(data: bytes, position: int) -> tuple[bytes, int]:
     """The next line that is not blank, without its middle if it is very long, and the position after it."""
+    end = data.find(b"\n", position, position + _WHOLE)
+    # Nearly every line is short and filled, and needs none of the steps below.
+    if end > position and (line := data[position:end]).strip(b" \t"):
+        return line, end + 1
     match = _NOT_BLANK.search(data, position)
     if match is None:
         return b"", len(data)
@@ -39,4 +43,4 @@ def next_line(data: bytes, position: int) -> tuple[bytes, int]:
 
 
 def most(test: Callable[[Item], object], items: Sequence[Item]) -> bool:
-    return 2 * sum(1 for item in items if test(item)) > len(items)
+    return 2 * len(list(filter(test, items))) > len(items)

@@ -32,15 +32,12 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
         choice = choose_tags(rows.grid, layout, options)
     except UnclearColumnError as error:
         raise Refusal([*problems, Problem(options.name, first_line, str(error))]) from None
-    parsed = ParsedFile(
-        options.name,
-        _text(rows, layout, choice, options),
-        [column.tags for column in choice.scored],
-        problems=problems,
-        layout=_describe(layout, choice),
-    )
+    # Tags first: reading them takes the most memory, and the text's arrays would add to it.
+    tags = [column.tags for column in choice.scored]
+    text = _text(rows, layout, choice, options)
+    parsed = ParsedFile(options.name, text, tags, problems=problems, layout=_describe(layout, choice))
     if parsed.text.format == "germeval" or len(choice.scored) == 2:
-        parsed.scheme = GERMEVAL
+        parsed.scheme = SCHEMES["germeval"]
     if choice.warning:
         parsed.warn(choice.warning)
     if rows.is_double_spaced and options.against is None:
