@@ -11,7 +11,6 @@ from nerscore.files.parse import parse_file
 from nerscore.files.read import as_run, read_gold, read_run, read_text
 from nerscore.files.source import Source
 from nerscore.problems import Refusal
-from nerscore.schemes.builtin import CONLL
 from nerscore.schemes.scheme import Scheme
 
 
@@ -75,5 +74,5 @@ def _likely_scheme(run: File, from_layout: Scheme) -> Scheme:
     with suppress(Refusal):
         if not from_layout.has_levels:
             own = infer_scheme(_parse(run, None))
-            return own if from_layout is CONLL or own.is_cnec else from_layout
+            return own if from_layout.name == "conll" or own.is_cnec else from_layout
     return from_layout

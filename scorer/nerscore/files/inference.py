@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from nerscore.corpus.parsed import ParsedFile
-from nerscore.schemes.builtin import CNEC1, CNEC2, CONLL, CONTAINERS, GERMEVAL, NESTED, TYPES
+from nerscore.schemes.builtin import CONTAINERS, SCHEMES, cnec_types
 from nerscore.schemes.scheme import Scheme
 
 # Fewer sentences or entities than this prove nothing about a file.
 FEWEST_JUDGED = 20
 
-_ONLY_IN_1 = set(CNEC1.classes) - set(CNEC2.classes)
 # The other types that cnec1 does not score occur in the later 1.x files too, so they prove nothing.
 _ONLY_IN_2 = {"me", "ms", "nb", "no", "ns"}
 
@@ -20,16 +19,19 @@ def infer_scheme(parsed: ParsedFile) -> Scheme:
     for tags in parsed.tags:
         counts.update(tags.class_counts())
     if parsed.text.is_raw:
-        return NESTED
-    if parsed.scheme is GERMEVAL or len(parsed.tags) == 2:
-        return GERMEVAL
-    if _count(counts, TYPES) and (parsed.scheme is CNEC2 or are_mostly(counts, {*TYPES, *CONTAINERS})):
-        return CNEC1 if _count(counts, _ONLY_IN_1) > _count(counts, _ONLY_IN_2) else CNEC2
-    if _nests(parsed) and are_mostly(counts, GERMEVAL.classes):
-        return GERMEVAL
+        return SCHEMES["nested"]
+    hint = parsed.scheme and parsed.scheme.name
+    if hint == "germeval" or len(parsed.tags) == 2:
+        return SCHEMES["germeval"]
+    types = cnec_types()
+    if _count(counts, types) and (hint == "cnec2" or are_mostly(counts, {*types, *CONTAINERS})):
+        only_in_1 = types - set(SCHEMES["cnec2"].classes)
+        return SCHEMES["cnec1" if _count(counts, only_in_1) > _count(counts, _ONLY_IN_2) else "cnec2"]
+    if _nests(parsed) and are_mostly(counts, SCHEMES["germeval"].classes):
+        return SCHEMES["germeval"]
     if _nests(parsed):
-        return NESTED
-    return (not counts and parsed.scheme) or CONLL
+        return SCHEMES["nested"]
+    return (not counts and parsed.scheme) or SCHEMES["conll"]
 
 
 def are_mostly(counts: Mapping[str, int], classes: Collection[str]) -> bool:

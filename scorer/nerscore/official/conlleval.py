@@ -11,7 +11,7 @@ from nerscore.corpus.validation import check_labels
 from nerscore.grammar import OUTSIDE, UNNAMED
 from nerscore.metrics.counts import percentage
 from nerscore.official.joined import parse_sides, percentages, right_justified
-from nerscore.schemes.builtin import CONLL
+from nerscore.schemes.builtin import SCHEMES
 from nerscore.scoring import score
 
 
@@ -30,8 +30,8 @@ def report(
     sides = parse_sides(data, name, delimiter, 1, skipped=lambda grid: np.zeros(len(grid.line), bool))
     for parsed in sides:
         parsed.tags = [parsed.tags[0].renamed(standard)]
-        check_labels(parsed, CONLL)
-    gold, run = (build_corpus(parsed, parsed.text, CONLL) for parsed in sides)
+        check_labels(parsed, SCHEMES["conll"])
+    gold, run = (build_corpus(parsed, parsed.text, SCHEMES["conll"]) for parsed in sides)
     counts = score(gold, run).metrics["conll"]
     accuracy = percentage(_equal_tags(*sides), gold.token_count)
     figures = "precision: {}%; recall: {}%; FB1: {}"

@@ -12,15 +12,15 @@ from nerscore.files.read import as_gold
 from nerscore.metrics.counts import Counts
 from nerscore.metrics.views import LEVELS, base_class
 from nerscore.official.joined import parse_sides, percentages, right_justified
-from nerscore.schemes.builtin import GERMEVAL
+from nerscore.schemes.builtin import SCHEMES
 from nerscore.scoring import Result, score
 from nerscore.spans import iob2_names
 
 
 def report(data: bytes, name: str, delimiter: re.Pattern[bytes] | None = None) -> str:
     gold, run = parse_sides(data, name, delimiter, len(LEVELS), skipped=_comments)
-    check_labels(run, GERMEVAL)
-    result = score(as_gold(gold, GERMEVAL), build_corpus(run, run.text, GERMEVAL))
+    check_labels(run, SCHEMES["germeval"])
+    result = score(as_gold(gold, SCHEMES["germeval"]), build_corpus(run, run.text, SCHEMES["germeval"]))
     metrics = result.metrics
     outer, inner = metrics["outer"], metrics["inner"]
     found = (
@@ -75,7 +75,7 @@ def _accuracies(result: Result) -> list[dict[str, float]]:
     gold, run = result.gold.tags, result.run.tags
     assert gold is not None
     assert run is not None
-    names = iob2_names(GERMEVAL.classes)
+    names = iob2_names(SCHEMES["germeval"].classes)
     loosened = np.array([names.index(base_class(name)) for name in names], np.int16)
     size = result.gold.token_count
     return [

@@ -1,9 +1,9 @@
 """The built-in schemes, and finding a scheme by its name or its file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from types import MappingProxyType
+from functools import cache
 
 from nerscore.limits import LONGEST_SCHEME_FILE
 from nerscore.problems import refusal
@@ -12,6 +12,7 @@ from nerscore.schemes.scheme import Scheme
 
 SchemeSource = str | os.PathLike[str] | Scheme
 
+_NAMES = ("germeval", "cnec2", "cnec1", "conll", "nested")
 CONTAINERS = ("P", "T", "A", "C")
 # The 42 that all 1.x releases share.
 _CNEC1_TYPES = (
@@ -29,18 +30,39 @@ def _read(path: str | os.PathLike[str]) -> bytes:
         raise refusal(os.fspath(path), None, message) from None
 
 
+@cache
 def _built_in(name: str) -> Scheme:
+    if name == "cnec1":
+        classes = (*_CNEC1_TYPES.split(), *CONTAINERS)
+        return replace(_built_in("cnec2"), name=name, title="CNEC 1.x", classes=classes)
     path = f"{__file__.removesuffix('builtin.py')}{name}.toml"
     return replace(parse_definition(_read(path), path), name=name)
 
 
-GERMEVAL, CNEC2, CONLL, NESTED = map(_built_in, ("germeval", "cnec2", "conll", "nested"))
-CNEC1 = replace(CNEC2, name="cnec1", title="CNEC 1.x", classes=(*_CNEC1_TYPES.split(), *CONTAINERS))
-SCHEMES: Mapping[str, Scheme] = MappingProxyType(
-    {scheme.name: scheme for scheme in (GERMEVAL, CNEC2, CNEC1, CONLL, NESTED)}
-)
-# The two-letter types of either release of CNEC.
-TYPES = frozenset({*CNEC1.classes, *CNEC2.classes} - set(CONTAINERS))
+class _BuiltInSchemes(Mapping[str, Scheme]):
+    """Each scheme's file is read on first use, which keeps the command's start short."""
+
+    def __getitem__(self, name: str) -> Scheme:
+        if name not in _NAMES:
+            raise KeyError(name)
+        return _built_in(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_NAMES)
+
+    def __len__(self) -> int:
+        return len(_NAMES)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+SCHEMES: Mapping[str, Scheme] = _BuiltInSchemes()
+
+
+def cnec_types() -> set[str]:
+    """The two-letter types of either release of CNEC."""
+    return {*SCHEMES["cnec1"].classes, *SCHEMES["cnec2"].classes} - set(CONTAINERS)
 
 
 def read_scheme(source: str | os.PathLike[str] | bytes, name: str | None = None) -> Scheme:

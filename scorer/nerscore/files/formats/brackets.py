@@ -13,7 +13,7 @@ from nerscore.files.losses import mark_up, one_word
 from nerscore.files.options import ReadOptions
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal
-from nerscore.schemes.builtin import CNEC2
+from nerscore.schemes.builtin import SCHEMES
 from nerscore.spans import Spans
 from nerscore.strings import PADDING, Strings
 from nerscore.text import Text
@@ -57,7 +57,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedFile:
     text = Text(distinct(line_starts), _unescape(tokens), token_lines)
     spans = Spans.of(classes, start, end, label, NO_LEVEL)
     layout = "CNEC brackets, a sentence per line" if len(spans) else "a sentence per line, without entities"
-    return ParsedFile(options.name, text, spans=spans, scheme=CNEC2, layout=layout)
+    return ParsedFile(options.name, text, spans=spans, scheme=SCHEMES["cnec2"], layout=layout)
 
 
 def write(corpus: Corpus, tokens: list[str]) -> Iterator[str]:

@@ -33,7 +33,7 @@ from nerscore.files.options import ReadOptions
 from nerscore.grammar import clean_label, is_tag
 from nerscore.metrics.views import LEVELS
 from nerscore.problems import counted, listed, quoted
-from nerscore.schemes.builtin import GERMEVAL
+from nerscore.schemes.builtin import SCHEMES
 from nerscore.spans import Spans, Stretch, join_fragments
 from nerscore.strings import Strings
 from nerscore.text import Text
@@ -123,7 +123,7 @@ class _Reader:
             parsed.spans = replace(spans.with_gaps(self.gaps), level=self._levels(parsed, spans.level))
             parsed.layout += ", with offsets in tokens"
             if (spans.level >= _NAMED).any():
-                parsed.scheme = GERMEVAL
+                parsed.scheme = SCHEMES["germeval"]
         return parsed
 
     def _keys(self, record: Record) -> list[str]:

@@ -17,7 +17,7 @@ from nerscore.files.losses import mark_up, one_word
 from nerscore.files.options import ReadOptions
 from nerscore.limits import MOST_DEPTH, TOO_DEEP
 from nerscore.problems import Refusal, quoted, refusal
-from nerscore.schemes.builtin import CNEC2
+from nerscore.schemes.builtin import SCHEMES
 from nerscore.spans import Spans
 from nerscore.strings import Strings
 from nerscore.text import Text
@@ -39,7 +39,7 @@ def read_nametag(data: bytes, options: ReadOptions) -> ParsedFile:
     start, end, label = np.array(reader.spans, np.int64).reshape(-1, 3).T
     spans = Spans.of(reader.labels, start, end, label, NO_LEVEL)
     layout = "NameTag XML, with <sentence>, <token> and <ne>"
-    return ParsedFile(options.name, text, spans=spans, scheme=CNEC2, layout=layout)
+    return ParsedFile(options.name, text, spans=spans, scheme=SCHEMES["cnec2"], layout=layout)
 
 
 def write_cnec(corpus: Corpus, tokens: list[str]) -> Iterator[str]:

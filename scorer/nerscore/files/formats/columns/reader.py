@@ -11,7 +11,7 @@ from nerscore.files.formats.columns.separators import split_table
 from nerscore.files.formats.columns.tag_columns import Choice, UnclearColumnError, choose_tags, has_misc_tags
 from nerscore.files.options import ReadOptions
 from nerscore.problems import MOST_PROBLEMS, Problem, Refusal, refusal
-from nerscore.schemes.builtin import GERMEVAL
+from nerscore.schemes.builtin import SCHEMES
 from nerscore.text import Text
 
 

@@ -23,7 +23,7 @@ from nerscore.files.inference import FEWEST_JUDGED, are_mostly
 from nerscore.files.options import ReadOptions
 from nerscore.grammar import OUTSIDE, is_tag_like
 from nerscore.problems import counted, listed, quoted
-from nerscore.schemes.builtin import CONTAINERS, GERMEVAL, TYPES
+from nerscore.schemes.builtin import CONTAINERS, SCHEMES, cnec_types
 from nerscore.strings import Strings
 
 _LAST_COLUMN_FORMATS = ("conll", "nametag-conll")
@@ -104,7 +104,7 @@ def _column_at(grid: Grid, layout: Layout, number: int) -> TagColumn:
 def _tag_columns(grid: Grid, layout: Layout, options: ReadOptions) -> list[TagColumn]:
     """The layout's, and those that a sample does not show. Failing all these, the keys of CoNLL-U's MISC."""
     numbers = set(layout.tags)
-    classes = (options.scheme or GERMEVAL).classes
+    classes = (options.scheme or SCHEMES["germeval"]).classes
     for number in range((layout.token or 0) + 1, max(layout.width, len(layout.headings))):
         if number not in numbers and _holds_sparse_tags(grid.padded_column(number), classes):
             numbers.add(number)
@@ -199,7 +199,7 @@ def _is_the_other_side(named: TagColumn, headed: list[TagColumn], options: ReadO
 
 def _are_germeval(columns: list[TagColumn], layout: Layout) -> bool:
     filled = [column.classes for column in columns if column.classes]
-    if not all(are_mostly(classes, GERMEVAL.classes) for classes in filled):
+    if not all(are_mostly(classes, SCHEMES["germeval"].classes) for classes in filled):
         return False
     if layout.token_index is not None or layout.token is None:
         return True
@@ -244,13 +244,13 @@ def _are_cnec_depths(before: TagColumn, last: TagColumn) -> bool:
     outer, inner = before.tags, last.tags
     if (
         len(inner.at) < FEWEST_JUDGED
-        or not are_mostly(last.classes, TYPES)
+        or not are_mostly(last.classes, cnec_types())
         or not among(inner.at, outer.at).all()
     ):
         return False
     around = np.array(outer.names, object)[outer.code[outer.at.searchsorted(inner.at)]]
     repeated = int(np.count_nonzero(around == np.array(inner.names, object)[inner.code]))
-    return are_mostly(before.classes, {*TYPES, *CONTAINERS}) and 2 * repeated < len(inner.at)
+    return are_mostly(before.classes, {*cnec_types(), *CONTAINERS}) and 2 * repeated < len(inner.at)
 
 
 def _unclear(columns: list[TagColumn], options: ReadOptions, otherwise: str = "") -> UnclearColumnError:
