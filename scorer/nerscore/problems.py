@@ -9,6 +9,8 @@ LONGEST_QUOTE = 60
 
 @dataclass(frozen=True)
 class Problem:
+    """One fault of a file. The message gives its cause and its fix."""
+
     file: str
     line: int | None
     message: str

@@ -34,6 +34,8 @@ _NOT_LISTS = (str, bytes, os.PathLike, Corpus)
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """One run's scores, with the gold and the run as they were read."""
+
     gold: Corpus = field(repr=False)
     run: Corpus = field(repr=False)
     # In the scheme's order, without the metrics that do not apply to the run.

@@ -45,7 +45,7 @@ def latex_text(text: str) -> str:
 
     A document that has fonts for them prints the first, and any other the second: see `latex_definitions`.
     """
-    parts = _BEYOND_LATIN.split(_show_invisible(normalize("NFC", text)))
+    parts = re.split(_BEYOND_LATIN, _show_invisible(normalize("NFC", text)))
     parts[::2] = ("".join(_LATEX.get(c, c) for c in part).replace("--", "-{}-{}") for part in parts[::2])
     parts[1::2] = (rf"\unicodetext{{{part}}}{{{code_points(part)}}}" for part in parts[1::2])
     return "".join(parts)
@@ -65,9 +65,8 @@ def code_points(text: str) -> str:
 # Words from the right stay together, so that they keep their order.
 _RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
 _NOT_IN_T1 = r"[^\0-žȘșȚț–—‘’‚“”„†‡•…€−≤≥]|[ĦħĸĿŀŉŦŧ]"
-_BEYOND_LATIN = re.compile(
-    f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|(?:(?!{_RIGHT_TO_LEFT})(?:{_NOT_IN_T1}))+)"
-)
+# Not compiled here: that is slow with such ranges, and every command imports this module.
+_BEYOND_LATIN = f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|(?:(?!{_RIGHT_TO_LEFT})(?:{_NOT_IN_T1}))+)"
 _LATEX = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # After a row's end, [ and * would be read as its arguments; the others form ligatures.

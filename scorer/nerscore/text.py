@@ -24,6 +24,8 @@ _SPACE, _LETTER, _OWN_WORD = range(3)
 
 @dataclass(frozen=True, eq=False)
 class Text:
+    """Tokens or characters, and where their sentences and documents start."""
+
     # Positions, and last the number of positions. No sentence is empty. In raw text a sentence is a line.
     sentence_starts: Ints
     # None for raw text, and for a file of tags alone.

@@ -45,6 +45,15 @@ def call(tmp_path, monkeypatch, capsys):
     return call
 
 
+@pytest.mark.parametrize("line", ["--help", "score --help"])
+def test_help_fits_the_terminal(line, call, monkeypatch):
+    heights = []
+    for width in ("50", "200"):
+        monkeypatch.setenv("COLUMNS", width)
+        heights.append(call(line)[1].count("\n"))
+    assert heights[0] > heights[1]
+
+
 def test_the_installed_command(call):
     command = [Path(sys.executable).parent / "nerscore", "score", "gold", "-", "--json"]
     printed = json.loads(subprocess.check_output(command, input=FILES["gold"]))

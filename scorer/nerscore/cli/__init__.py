@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from nerscore.extras import MissingExtra
@@ -62,6 +63,9 @@ def _prepare_process() -> None:
     gc.disable()
     # Or the interpreter would search all of NumPy for garbage as it exits.
     atexit.register(gc.freeze)
+    # glibc gives freed memory back to the system, so that each temporary array would fault its pages in anew.
+    # Once it has seen a large block freed, it keeps that much for reuse: see M_MMAP_THRESHOLD in mallopt(3).
+    bytes(16_000_000)
     # NumPy would start a thread for each core, which takes longer than scoring does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(sys.stdout, "reconfigure"):
@@ -69,13 +73,21 @@ def _prepare_process() -> None:
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="nerscore", description="Score named-entity recognition runs.")
+    # argparse tries each new argument on a formatter, and one without a width imports shutil, which is slow.
+    sized = partial(argparse.HelpFormatter, width=80)
+    parser = argparse.ArgumentParser(
+        prog="nerscore", description="Score named-entity recognition runs.", formatter_class=sized
+    )
     version = f"nerscore, scorer version {SCORER_VERSION}, release {VERSION}"
     parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
         command = import_module(f"nerscore.cli.{name}")
-        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+        subparser = subparsers.add_parser(
+            name, help=command.__doc__, description=command.__doc__, formatter_class=sized
+        )
         subparser.set_defaults(command=command, parser=subparser)
         command.add_arguments(subparser)
+    for each in (parser, *subparsers.choices.values()):
+        each.formatter_class = argparse.HelpFormatter  # help fits the terminal
     return parser

@@ -10,6 +10,8 @@ from nerscore.text import Text
 
 @dataclass(frozen=True, eq=False)
 class Annotation:
+    """A text and its entities, with what reading their file showed."""
+
     text: Text = field(repr=False)
     scheme: Scheme
     # The entities that are scored, and those that the file has: under CNEC, with other labels and duplicates.

@@ -1,7 +1,7 @@
 """The one model that every format is read into."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, pairwise
 
 import numpy as np
@@ -18,8 +18,9 @@ from nerscore.strings import Strings
 from nerscore.text import MISSING_TOKEN, Text
 
 
-@dataclass(frozen=True, eq=False)
 class Corpus(Annotation):
+    """A text with its entities under a scheme. It is a frozen dataclass, with the fields of `Annotation`."""
+
     @classmethod
     def unlabelled(cls, text: Text, scheme: Scheme) -> "Corpus":
         spans = Spans.from_tuples([]).renamed(classes=scheme.classes)

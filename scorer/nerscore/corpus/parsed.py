@@ -14,6 +14,8 @@ NO_LEVEL = -1
 
 @dataclass(eq=False)
 class ParsedFile:
+    """A file's text and its labels as written, with the problems and warnings so far."""
+
     name: str
     text: Text
     # Columns of tags (two for outer and inner), or spans; neither for text without labels.

@@ -27,6 +27,8 @@ STRUCTURES: dict[Structure, tuple[int, str]] = {
 
 @dataclass(frozen=True)
 class Scheme:
+    """What a scheme file defines, with the defaults filled in."""
+
     name: str
     title: str = field(repr=False)
     # The file's `entities`. It also decides how tags become spans: see `nerscore.corpus.building`.

@@ -5,7 +5,6 @@ An option decides, then the scheme, then the header, and last the conventions of
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,13 +37,13 @@ class UnclearColumnError(Exception):
     """The cause and the fix. The reader adds the file and the line."""
 
 
-@dataclass(eq=False)
 class TagColumn:
-    number: int
-    # In CoNLL-U's MISC, the key before the tag.
-    heading: str
-    # The fields of a stretch of rows.
-    fields: Callable[[slice], Strings]
+    def __init__(self, number: int, heading: str, fields: Callable[[slice], Strings]) -> None:
+        self.number = number
+        # In CoNLL-U's MISC, the key before the tag.
+        self.heading = heading
+        # The fields of a stretch of rows.
+        self.fields = fields
 
     @cached_property
     def tags(self) -> Tags:
