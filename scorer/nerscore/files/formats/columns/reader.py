@@ -72,7 +72,7 @@ def _text(rows: TokenRows, layout: Layout, choice: Choice, options: ReadOptions)
     return Text(
         sentence_starts=starts[changes(starts)],
         tokens=None if layout.token is None else grid.padded_column(layout.token, spare),
-        lines=grid.line,
+        lines=grid.line.copy(),  # a view would keep the rows' other arrays in memory
         document_marks=rows.marks,
         columns=tuple(grid.padded_column(column, spare) for column in further),
         format=options.format or _format(layout, choice),
