@@ -36,9 +36,10 @@ def overlap(corpora: Sequence[Corpus]) -> Overlap:
     by_word = np.ascontiguousarray(labels.T)
     agreeing, both = np.zeros((2, len(corpora), len(corpora)), np.int64)
     for system, row in enumerate(labels):
-        others = by_word.take(np.flatnonzero(row != 0), axis=0)
-        agreeing[system] = _column_counts(others == others[:, system, None])
-        both[system] = _column_counts(others != 0)
+        # The matrices are symmetric, so each system is compared with itself and the later ones.
+        others = by_word[np.flatnonzero(row != 0), system:]
+        agreeing[system, system:] = agreeing[system:, system] = _column_counts(others == others[:, :1])
+        both[system, system:] = both[system:, system] = _column_counts(others != 0)
     sizes = both.diagonal()
     return Overlap(agreeing, sizes[:, None] + sizes - both)
 
@@ -61,17 +62,19 @@ def _word_labels(corpora: Sequence[Corpus]) -> Ints:
     column_of = is_labelled.cumsum() - 1
     labels = np.zeros((len(rows), is_labelled.sum()), np.result_type(*{codes.dtype for _, codes in rows}))
     for row, (words, codes) in zip(labels, rows, strict=True):
-        row[column_of[words]] = codes
+        row[column_of.take(words)] = codes
     return labels
 
 
 def _tags(corpus: Corpus) -> tuple[Ints, Ints]:
-    """The labelled tokens, and a code for each one's IOB2 tag, or for its two tags as they were written."""
+    """The labelled tokens, and a code for each one's IOB2 tag, or for its two tags as they were written.
+
+    A token with entities on both levels comes twice, with the same code.
+    """
+    words = ranges(corpus.spans.start, corpus.spans.end)
     if corpus.tags is None:
-        words = ranges(corpus.spans.start, corpus.spans.end)
         return words, corpus.spans.iob2(corpus.text.size).take(words)
-    words = np.flatnonzero((corpus.tags[0] | corpus.tags[1]) != 0)
-    outer, inner = corpus.tags.take(words, axis=1).astype(np.int64)
+    outer, inner = (level.take(words).astype(np.int32) for level in corpus.tags)
     return words, outer * (2 * len(corpus.classes) + 1) + inner
 
 
