@@ -12,6 +12,8 @@ from nerscore.metrics.ratios import Ratios
 
 # A dense product is faster than a sparse one once this share of the cells is filled.
 _DENSE_SHARE = 1 / 20
+# With fewer rows, as a few systems have, picking out the weights of some units costs more than it saves.
+_FEW_ROWS = 40
 # Single precision is twice as fast. It holds whole numbers up to 2²⁴, which leaves a resample room.
 _SINGLE_PRECISION_SUM = 1 << 22
 _MOST_SUMS = 1 << 21
@@ -34,7 +36,7 @@ class _Entries(NamedTuple):
 
 
 class _Matrix:
-    """Blocks of rows, one below the other. Only the rows and units that have an entry are multiplied."""
+    """Blocks of rows, one below the other. Rows without an entry are left out, and so are most such units."""
 
     def __init__(
         self, blocks: Sequence[tuple[_Entries, int]], units: int, kind: type[np.floating[Any]]
@@ -45,16 +47,18 @@ class _Matrix:
         row = np.concatenate([block.row + start for (block, _), start in zip(blocks, starts, strict=False)])
         unit = np.concatenate([block.unit for block, _ in blocks])
         amount = np.concatenate([block.amount for block, _ in blocks], dtype=kind)
-        (self._rows, row), (self._units, unit) = _renumber(row, self.height), _renumber(unit, units)
+        (self._rows, row), (self._units, column) = _renumber(row, self.height), _renumber(unit, units)
         shape = len(self._rows), len(self._units)
         self._cells: Any
         if len(amount) >= _DENSE_SHARE * shape[0] * shape[1]:
-            self._cells = np.zeros(shape, kind)
-            self._cells[row, unit] = amount
+            if len(self._rows) < _FEW_ROWS:
+                self._units, column = np.arange(units), unit
+            self._cells = np.zeros((len(self._rows), len(self._units)), kind)
+            self._cells[row, column] = amount
         else:
             from scipy.sparse import csr_array  # slow to import
 
-            self._cells = csr_array((amount, (row, unit)), shape)
+            self._cells = csr_array((amount, (row, column)), shape)
 
     def times(self, weights: Floats | Ints) -> Floats:
         """A column of weighted sums for each row of weights."""
