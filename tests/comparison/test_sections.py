@@ -170,6 +170,13 @@ def test_the_scatters_lines_have_equal_f1_and_its_labels_give_way():
     assert layout.labels()[6].text == "far"
 
 
+@pytest.mark.parametrize("values", [[100, 100], [99.5, 100], [0, 0], [0, 100]])
+def test_the_scatters_axes_end_too_close_to_0_and_100_for_a_tick_beyond(values):
+    low, high = ScatterLayout(Scatter([Point(str(each), each, each, 1) for each in values])).y
+    assert low < min(values) <= max(values) < high
+    assert max(-low, high - 100) < (high - low) / 15
+
+
 def test_a_run_without_entities_does_not_win_among_flat_runs():
     gold, runs = contestants("cnec2", [0.9, 0.5])
     good, bad = (gold.with_spans(flat_view(run)) for run in runs)

@@ -90,7 +90,10 @@ class ScatterLayout:
 
 def _limits(values: list[float]) -> tuple[float, float]:
     margin = max((max(values) - min(values)) / 8, 1.5)
-    return max(min(values) - margin, -1.5), min(max(values) + margin, 101.5)
+    low, high = min(values) - margin, max(values) + margin
+    # Room for a point at 0 or 100, but too little for a tick beyond it.
+    overhang = (min(high, 100) - max(low, 0)) / 20
+    return max(low, -overhang), min(high, 100 + overhang)
 
 
 def _partner(f1: float, value: float) -> float:
