@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import become, click, download, follow
+from tests.browser.steps import PHONE, become, click, download, follow
 from tests.live.site import wait_until
 
 
@@ -45,3 +45,13 @@ def test_from_the_tests_to_the_errors_and_the_kit(browse, site):
     assert name == "duel-test-main-live-paper-kit.zip"
     with zipfile.ZipFile(io.BytesIO(content)) as kit:
         assert "figures/overlap.pdf" in kit.namelist()
+
+
+def test_a_heatmap_keeps_its_row_names_in_view_on_a_phone(browse, site):
+    page = browse(site, viewport=PHONE)
+    page.goto("/tasks/task/analysis/overlap/?subtask=main")
+    plot = page.locator("#overlap .plot[data-drawn]")
+    plot.scroll_into_view_if_needed()
+    plot.evaluate("plot => plot.scrollTo(9999, 0)")
+    assert plot.evaluate("plot => plot.scrollLeft") > 100
+    expect(plot.locator(".ytick").first).to_be_in_viewport(ratio=0.99)

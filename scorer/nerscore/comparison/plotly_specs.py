@@ -42,7 +42,8 @@ def _heatmap(figure: Heatmap) -> Spec:
     rows, columns = len(figure.rows), len(figure.columns)
     # Sixty systems must fit beside a page's navigation.
     size = 9 if columns > 52 else 11 if columns > 40 else 12
-    cell_width = 56 if columns <= 4 else 34 if figure.texts else size
+    narrowest = size + 4 if columns <= 30 else size  # upright names touch in columns of their own size
+    cell_width = 56 if columns <= 4 else 34 if figure.texts else narrowest
     height = max(rows * (50 if rows <= 5 else 28 if rows <= 20 else size + 3), 130)
     is_upright = _room_for(figure.columns, size) > cell_width + 6
     head = _room_for(figure.columns, size) if is_upright else 24

@@ -110,7 +110,25 @@
     const layout = { height: 360, ...plot.spec.layout, width, template: { layout: theme(box) } };
     const spec = withPageColours({ data: plot.spec.data, layout }, box);
     await Plotly.react(plot.canvas, spec.data, spec.layout, CONFIG);
+    if (spec.data[0]?.type === "heatmap") pinRowNames(box);
     box.dataset.drawn = "";
+  }
+
+  // A heatmap's rows keep their names in view while it scrolls sideways, as a table's rows do.
+  function pinRowNames(box) {
+    const names = box.querySelector(".yaxislayer-above");
+    if (!names) return;
+    names.querySelector(".backdrop")?.remove();
+    const { x, width } = names.getBBox();
+    const backdrop = document.createElementNS(names.namespaceURI, "rect");
+    backdrop.setAttribute("class", "backdrop");
+    backdrop.setAttribute("width", x + width + 4);
+    backdrop.setAttribute("height", "100%");
+    backdrop.setAttribute("fill", "none"); // in a downloaded picture; on the page, analysis.css fills it
+    names.prepend(backdrop);
+    const leavesRoom = x + width < 0.7 * box.clientWidth;
+    box.onscroll = () => box.style.setProperty("--scrolled", `${leavesRoom ? box.scrollLeft : 0}px`);
+    box.onscroll();
   }
 
   // Observing a box reports its size at once, which draws it for the first time.
