@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -150,6 +151,18 @@ def test_the_dashboard_flags_the_same_predictions_from_different_teams(world):
     work_off()
     groups = client_of(world.organizer).get(world.url("manage/")).context["identical"]
     assert [[run.team.name for run in group] for group in groups] == [["A", "B"]]
+
+
+def test_runs_are_identical_only_on_the_same_text(world):
+    other_text = re.sub(rb"(?m)^(\d+\t)", rb"\1x", GOLD)  # with its entities in the same places
+    world.submit(world.team("Elsewhere"), other_text, world.add_phase("Development", other_text))
+    first, again = world.team("First"), world.add_phase("Post-evaluation", GOLD)
+    world.submit(first, GOLD)
+    world.submit(first, GOLD, again)
+    world.submit(world.team("Copier"), GOLD, again)
+    assert world.task.runs.values("predictions").distinct().order_by().count() == 1
+    groups = client_of(world.organizer).get(world.url("manage/")).context["identical"]
+    assert [[run.team.name for run in group] for group in groups] == [["First", "Copier"]]
 
 
 def test_an_old_tab_does_not_undo_a_co_organizers_change(world):

@@ -1,15 +1,14 @@
-from itertools import groupby
-from operator import attrgetter
+from collections import defaultdict
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Count, Min, Q, prefetch_related_objects
+from django.db.models import Count, F, Min, Q, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from nerboard.competitions.access import Viewer
-from nerboard.competitions.models import Task, Team
+from nerboard.competitions.models import Evaluation, Task, Team
 from nerboard.competitions.views.guards import back, organizer_view, page
 from nerboard.jobs.kinds import retry
 from nerboard.jobs.models import Job, Queue
@@ -63,27 +62,32 @@ def _queues(task: Task) -> list[dict[str, object]]:
 
 
 def _identical_runs(task: Task) -> list[list[Run]]:
-    """Groups of runs from different teams that predict the same spans, whatever their files look like."""
+    """Groups of runs from different teams that predict the same spans in the same text, in any format."""
     runs = task.runs.exclude(predictions="").exclude(team__kind=Team.Kind.TRIAL)
     shared = (
         runs.values("subtask", "predictions").annotate(teams=Count("team", distinct=True)).filter(teams__gt=1)
     )
     first_of_each_team = (
         runs.filter(predictions__in=shared.order_by().values("predictions"))
-        .values("subtask", "predictions", "team")
+        .values("subtask", "phase", "predictions", "team")
         .annotate(first=Min("pk"))
         .order_by()
         .values("first")
     )
-    found = (
-        task.runs.filter(pk__in=first_of_each_team)
-        .select_related("team")
-        .order_by("predictions", "subtask", "pk")
-    )
-    groups = [
-        list(group) for _, group in groupby(found[:SHOWN_AT_MOST], attrgetter("predictions", "subtask_id"))
-    ]
-    return [group for group in groups if len(group) > 1]
+    found = task.runs.filter(pk__in=first_of_each_team).select_related("team", "subtask")
+    texts = _shared_texts(task)
+    groups: dict[tuple[int, int, str], dict[int, Run]] = defaultdict(dict)
+    for run in found.order_by("predictions", "subtask", "pk")[:SHOWN_AT_MOST]:
+        text = texts.get((run.phase_id, run.subtask_id), run.phase_id)
+        groups[run.subtask_id, text, run.predictions].setdefault(run.team_id, run)
+    return [list(by_team.values()) for by_team in groups.values() if len(by_team) > 1]
+
+
+def _shared_texts(task: Task) -> dict[tuple[int, int], int]:
+    """By the ids of a phase and a subtask, the lowest id of the phases that share its test set, if any do."""
+    sharing = Evaluation.objects.filter(phase__task=task, gold__same_text__subtask=F("subtask"))
+    rows = sharing.values_list("phase", "subtask").annotate(other=Min("gold__same_text__phase")).order_by()
+    return {(phase, subtask): min(phase, other) for phase, subtask, other in rows}
 
 
 @require_POST
