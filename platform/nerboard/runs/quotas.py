@@ -24,6 +24,13 @@ class Allowance:
     uploads_left: int | None
     resets_at: datetime
 
+    @property
+    def usable_today(self) -> int | None:
+        """What is left of the daily quota, as far as the total allows it."""
+        if self.left_today is None or self.left_in_total is None:
+            return self.left_today
+        return min(self.left_today, self.left_in_total)
+
     def why_no_room(self, refused_zips: int) -> str:
         """Which limit keeps the team from uploading, or nothing if none does."""
         phase = self.evaluation.phase

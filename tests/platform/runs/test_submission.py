@@ -125,6 +125,13 @@ def test_an_organizer_uploads_for_a_team_after_the_deadline_or_as_a_trial(world)
     assert world.task.audit_log.filter(text__startswith="Uploaded run").count() == 2
 
 
+def test_no_more_runs_are_promised_for_today_than_are_left_in_total():
+    world = World(daily_quota=5, total_quota=2)
+    team = world.team("A")
+    world.submit(team, GOLD)
+    assert 'id="left-today">1<' in client_of(team.user).get(world.url("submit/")).text
+
+
 def test_the_submit_page_shows_what_a_team_needs():
     world = World(
         daily_quota=5,
