@@ -105,9 +105,7 @@ def show_accepted(request: HttpRequest, runs: list[Run], list_url: str) -> HttpR
     """Lead to the new run's receipt or, for several, to the list that has them."""
     if len(runs) == 1:
         return redirect(runs[0])
-    messages.success(
-        request, f"{len(runs)} runs have arrived, for {', '.join(run.subtask.name for run in runs)}."
-    )
+    messages.success(request, f"{len(runs)} runs have arrived, one for each subtask in the zip.")
     return redirect(list_url)
 
 

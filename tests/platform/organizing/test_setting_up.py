@@ -182,5 +182,7 @@ def test_runs_that_an_earlier_deadline_makes_late_are_pointed_out(world):
     run = world.submit(world.team("A"), GOLD)
     world.close()
     client = client_of(world.organizer)
-    assert client.get(world.url("manage/phases/test/results/")).context["late"] == [run]
+    page = client.get(world.url("manage/phases/test/results/")).text
+    assert "1 run arrived after the deadline" in page
+    assert f'<li>A: <a href="{world.url(f"runs/{run.pk}/")}">' in page
     assert ">Late<" in client.get(world.url("manage/runs/")).text

@@ -17,14 +17,18 @@ def exports(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "organizing/exports.html",
-        boards=[
-            replace(board, track=track)
+        board_lists=[
+            (phase, track, [replace(board, track=track) for board in boards])
             for phase in phases
-            for board in all_boards_of(viewer.access_to(phase), tracks[0])
+            if (boards := all_boards_of(viewer.access_to(phase), tracks[0]))
             for track in tracks
         ],
         tracks=tracks,
-        golds=[each.gold for phase in phases for each in phase.evaluations_with_gold],
+        gold_lists=[
+            (phase, [each.gold for each in phase.evaluations_with_gold])
+            for phase in phases
+            if phase.evaluations_with_gold
+        ],
         formats=FORMATS.values(),
     )
 
