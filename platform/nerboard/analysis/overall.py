@@ -71,5 +71,8 @@ def _for_the_scorer(board: OverallBoard, intervals: BoardIntervals) -> nerscore.
 
 
 def _source(board: OverallBoard) -> str:
-    golds = ", ".join(f"{column.name} {column.gold_version}" for column in board.columns)
-    return f"Gold versions of the overall board {board.ranking.name}: {golds}."
+    """Which golds it rests on. Only corrected ones are named, since there may be dozens."""
+    golds = [f"{each.gold_version} for {each.name}" for each in board.columns if each.gold_version > 1]
+    if len(golds) < len(board.columns):
+        golds.append("1 for the other subtasks" if golds else "1 for every subtask")
+    return f"Gold versions of the overall board {board.ranking.name}: {'; '.join(golds)}."

@@ -89,18 +89,21 @@ def _forgotten_golds(phases: list[Phase]) -> Iterator[Step]:
     for earlier, phase in pairwise(phases):
         lacking = [gold.subtask for gold in lacking_golds(earlier, phase)]
         if lacking and phase.evaluations_with_gold and not phase.is_over:
-            names = ", ".join(each.name for each in lacking)
             yield Step(
-                f"Upload the gold of {names} for {phase}",
+                f"Upload the gold of {_names_of(lacking)} for {phase}",
                 False,
                 phase.evaluation_of(lacking[0].pk).get_absolute_url(),
             )
 
 
 def _baseline_step(task: Task, untrained: list[Subtask], done: bool) -> Step:
-    names = f" for {', '.join(map(str, untrained))}" if untrained and task.has_subtasks else ""
+    names = f" for {_names_of(untrained)}" if untrained and task.has_subtasks else ""
     url = reverse("manage-data", args=[task.slug]) + (untrained[0].query if untrained else "")
     return Step(f"Train a baseline{names}", done, f"{url}#baselines")
+
+
+def _names_of(subtasks: list[Subtask]) -> str:
+    return "; ".join(each.name for each in subtasks)  # a name may have commas
 
 
 @transaction.atomic

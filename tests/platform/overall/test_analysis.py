@@ -91,6 +91,7 @@ def test_the_report_and_the_kit_open_with_the_overall_boards(cup):
     report = cup.page("analysis/downloads/report.html")
     assert report.index('id="section-overall"') < report.index('id="section-results"')
     assert "By points: teams by subtasks" in report
+    assert "Gold versions of the overall board By mean: 1 for every subtask." in report
     organizer.post(downloads)
     work_off()
     kit = zipfile.ZipFile(io.BytesIO(body(organizer.get(downloads + "paper-kit.zip"))))
@@ -98,6 +99,13 @@ def test_the_report_and_the_kit_open_with_the_overall_boards(cup):
     assert b"95% from" in kit.read("tables/overall-mean-mean.csv")
     cup.enter(cup.teams["Bunting"], (None, 0, None))  # in another subtask than the kit's
     assert organizer.get(downloads + "paper-kit.zip").status_code == 302
+
+
+def test_the_report_names_the_corrected_golds_of_an_overall_board(cup):
+    cup.fix_gold(text_of("fr", 1), subtask=cup.subtasks["fr"])
+    client_of().get(cup.url("analysis/downloads/"))
+    work_off()
+    assert "By mean: 2 for Fr; 1 for the other subtasks." in cup.page("analysis/downloads/report.html")
 
 
 def test_queries_do_not_grow_with_subtasks_teams_or_boards(cup):

@@ -24,7 +24,7 @@ def test_an_organizer_adds_edits_and_deletes_a_board(cup):
     assert save(cup, "new", method="points", points="3; 1.5 1").status_code == 302
     assert "has that name" in save(cup, "new").text
     assert cup.rows("north") == [(1, "Curlew", 6), (2, "Avocet", 3), (3, "Bunting", 2.5)]
-    assert "points (3, 1.5, 1) over De, Fr" in cup.page("manage/subtasks/", cup.organizer)
+    assert "points (3, 1.5, 1) over De; Fr" in cup.page("manage/subtasks/", cup.organizer)
     pk = Overall.objects.get(slug="north").pk
     save(cup, pk, name="Far north", points="3, 1.5, 1")
     assert cup.rows("north")[0] == (1, "Curlew", 100)

@@ -114,7 +114,7 @@ def test_a_later_phase_takes_all_golds_at_once_and_the_checklist_asks_for_those_
         languages.add_phase("Later", opens_at=timezone.now() + DAY),
         client_of(languages.organizer),
     )
-    assert "Upload the gold of News, English for Later" in client.get(languages.url("manage/")).text
+    assert "Upload the gold of News; English for Later" in client.get(languages.url("manage/")).text
     for _ in range(2):
         client.post(languages.url("manage/subtasks/"), {"source": "test", "target": "later"})
     work_off()
