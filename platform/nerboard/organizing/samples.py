@@ -21,10 +21,10 @@ class ReadingSample:
     passages: list[tuple[str, SafeString]]
 
     @classmethod
-    def of(cls, corpus: nerscore.Corpus) -> "ReadingSample":
+    def of(cls, corpus: nerscore.Corpus, file: str = "the gold") -> "ReadingSample":
         reasons = [(metric.title, _why_idle(metric, corpus)) for metric in corpus.scheme.metrics]
         passages = [
-            (nerscore.locate(corpus, each.pieces[0].start), mark_safe(nerscore.passage_html(each, "")))
+            (nerscore.locate(corpus, each.pieces[0].start, file), mark_safe(nerscore.passage_html(each, "")))
             for each in nerscore.sample_passages(corpus, PASSAGES_SHOWN)
         ]
         idle = [(title, reason) for title, reason in reasons if reason]

@@ -46,17 +46,17 @@ def coordinates(text: Text, position: int) -> dict[str, Cell]:
     return {"Document": document, **in_tokens} if text.document_ids else in_tokens
 
 
-def locate(gold: Corpus, position: int) -> str:
-    """The `coordinates` as a phrase."""
+def locate(gold: Corpus, position: int, file: str = "the gold") -> str:
+    """The `coordinates` as a phrase. `file` says what a line is a line of."""
     phrases = {
         "Document": "document {}",
         "Offset": "offset {}",
         "Sentence": "sentence {:,}",
-        "Line": "line {:,} of the gold",
+        "Line": "line {:,} of {file}",
     }
     values = coordinates(gold.text, position)
     phrase = ", ".join(
-        phrases[name].format(value) for name, value in values.items() if value not in (None, "")
+        phrases[name].format(value, file=file) for name, value in values.items() if value not in (None, "")
     )
     return phrase[0].upper() + phrase[1:]
 

@@ -80,7 +80,7 @@ def _shown(files: list[tuple[Gold | Dataset, nerscore.Corpus]]) -> list[dict[str
             "roles": [_role(each) for each, _ in files if each.sha256 == file.sha256],
             "warnings": corpus.warnings,
             "entities_before": file.statistics["entities"],
-            "sample": ReadingSample.of(corpus),
+            "sample": ReadingSample.of(corpus, "the file"),
         }
         for file, corpus in files
         if firsts[file.sha256][0] is file
