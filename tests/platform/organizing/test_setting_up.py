@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -152,6 +153,18 @@ def test_the_dashboard_flags_the_same_predictions_from_different_teams(world):
     assert [[run.team.name for run in group] for group in groups] == [["A", "B"]]
 
 
+def test_runs_are_identical_only_on_the_same_text(world):
+    other_text = re.sub(rb"(?m)^(\d+\t)", rb"\1x", GOLD)  # with its entities in the same places
+    world.submit(world.team("Elsewhere"), other_text, world.add_phase("Development", other_text))
+    first, again = world.team("First"), world.add_phase("Post-evaluation", GOLD)
+    world.submit(first, GOLD)
+    world.submit(first, GOLD, again)
+    world.submit(world.team("Copier"), GOLD, again)
+    assert world.task.runs.values("predictions").distinct().order_by().count() == 1
+    groups = client_of(world.organizer).get(world.url("manage/")).context["identical"]
+    assert [[run.team.name for run in group] for group in groups] == [["First", "Copier"]]
+
+
 def test_an_old_tab_does_not_undo_a_co_organizers_change(world):
     client, url = client_of(world.organizer), world.url("manage/phases/test/rules/")
     seen = client.get(url).context["form"]["seen"].value()
@@ -169,5 +182,7 @@ def test_runs_that_an_earlier_deadline_makes_late_are_pointed_out(world):
     run = world.submit(world.team("A"), GOLD)
     world.close()
     client = client_of(world.organizer)
-    assert client.get(world.url("manage/phases/test/results/")).context["late"] == [run]
+    page = client.get(world.url("manage/phases/test/results/")).text
+    assert "1 run arrived after the deadline" in page
+    assert f'<li>A: <a href="{world.url(f"runs/{run.pk}/")}">' in page
     assert ">Late<" in client.get(world.url("manage/runs/")).text
