@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from nerscore.arrays import Floats, Ints
-from nerscore.findings.unit_statistics import Sums, UnitStatistics
+from nerscore.findings.unit_statistics import Stack, Sums, UnitStatistics
 from nerscore.metrics.ratios import value_from_sums
 
 SEED = 2014
@@ -34,14 +34,15 @@ def bootstrap(
 ) -> list[Floats]:
     """For each metric, a row for each system with its value in each resample. All share the resamples."""
     units, generator = metrics[0].units, np.random.default_rng(seed)
+    stack = Stack(metrics)
     blocks: list[list[Floats]] = [[] for _ in metrics]
     with _one_thread():
         for size in _blocks(resamples, units):
             weights = np.empty((size, units), np.float32)
             for row, drawn in zip(weights, generator.integers(units, size=weights.shape), strict=True):
                 row[:] = np.bincount(drawn, minlength=units)
-            for statistics, values in zip(metrics, blocks, strict=True):
-                for sums in statistics.sums(weights):
+            for of_each_metric in stack.sums(weights):
+                for sums, values in zip(of_each_metric, blocks, strict=True):
                     values.append(value_from_sums(*(each.swapaxes(1, 2) for each in sums)))
     return [np.hstack(values) for values in blocks]
 

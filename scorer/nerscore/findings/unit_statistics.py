@@ -38,22 +38,20 @@ class _Entries(NamedTuple):
 class _Matrix:
     """Blocks of rows, one below the other. Rows without an entry are left out, and so are most such units."""
 
-    def __init__(
-        self, blocks: Sequence[tuple[_Entries, int]], units: int, kind: type[np.floating[Any]]
-    ) -> None:
+    def __init__(self, blocks: Sequence[tuple[_Entries, int]], units: int) -> None:
         """Each block comes with its number of rows."""
         starts = offsets([height for _, height in blocks]).astype(np.int32)
-        self.height, self._kind = int(starts[-1]), kind
+        self.height = int(starts[-1])
         row = np.concatenate([block.row + start for (block, _), start in zip(blocks, starts, strict=False)])
         unit = np.concatenate([block.unit for block, _ in blocks])
-        amount = np.concatenate([block.amount for block, _ in blocks], dtype=kind)
+        amount = np.concatenate([block.amount for block, _ in blocks])
         (self._rows, row), (self._units, column) = _renumber(row, self.height), _renumber(unit, units)
         shape = len(self._rows), len(self._units)
         self._cells: Any
         if len(amount) >= _DENSE_SHARE * shape[0] * shape[1]:
             if len(self._rows) < _FEW_ROWS:
                 self._units, column = np.arange(units), unit
-            self._cells = np.zeros((len(self._rows), len(self._units)), kind)
+            self._cells = np.zeros((len(self._rows), len(self._units)), amount.dtype)
             self._cells[row, column] = amount
         else:
             from scipy.sparse import csr_array  # slow to import
@@ -65,7 +63,7 @@ class _Matrix:
         if len(self._units) < weights.shape[1]:
             weights = weights.take(self._units, axis=1, mode="clip")
         product = np.zeros((self.height, len(weights)))
-        product[self._rows] = self._cells @ weights.astype(self._kind, copy=False).T
+        product[self._rows] = self._cells @ weights.astype(self._cells.dtype, copy=False).T
         return product
 
 
@@ -113,16 +111,7 @@ class UnitStatistics:
 
     def sums(self, weights: Floats | Ints) -> Iterator[Sums]:
         """The weighted sums over the units, a few trials at a time. `weights` has a row for each trial."""
-        size, step = self.ratios, max(_MOST_SUMS // max(self._matrix.height, 1), 1)
-        for first in range(0, len(weights), step):
-            part = weights[first : first + step]
-            product = self._matrix.times(part)
-            support, of_first, differences = np.split(product, [size, 3 * size])
-            numerator, denominator = np.split(
-                differences.reshape(len(self), 2 * size, len(part)) + of_first, 2, 1
-            )
-            # The gold gives the support, alike for all. Only a mean over documents adds a run's own to it.
-            yield Sums(numerator, denominator, np.minimum(support, denominator))
+        return (sums for (sums,) in self._alone.sums(weights))
 
     def difference(self, a: int, b: int, factors: Floats) -> Floats:
         """For each unit, a's statistics less b's, times a factor for each numerator and then denominator."""
@@ -133,9 +122,13 @@ class UnitStatistics:
         return np.subtract(first, second, dtype=np.float64)
 
     @cached_property
-    def _matrix(self) -> _Matrix:
+    def _alone(self) -> "Stack":
+        return Stack([self])
+
+    def blocks(self) -> list[tuple[_Entries, int]]:
+        """Each with its number of rows: the support, the first system, and every system's difference."""
         systems = [(block, 2 * self.ratios) for block in (self._first, *self._differences)]
-        return _Matrix([(self._support, self.ratios), *systems], self.units, self._kind)
+        return [(self._support, self.ratios), *systems]
 
     def _add_up(self, *parts: _Entries) -> _Entries:
         """One entry for each cell, in the smallest types that hold it exactly."""
@@ -148,3 +141,27 @@ class UnitStatistics:
         return _Entries(
             row[kept].astype(np.int16), unit[kept].astype(np.int32), sums[sums != 0].astype(self._kind)
         )
+
+
+class Stack:
+    """Several metrics' statistics in one matrix, since each product has to read all the weights."""
+
+    def __init__(self, metrics: Sequence[UnitStatistics]) -> None:
+        self._shapes = [(len(each), each.ratios) for each in metrics]
+        self._starts = offsets([sum(height for _, height in each.blocks()) for each in metrics])
+        self._matrix = _Matrix([block for each in metrics for block in each.blocks()], metrics[0].units)
+
+    def sums(self, weights: Floats | Ints) -> Iterator[list[Sums]]:
+        """Each metric's weighted sums, a few trials at a time."""
+        step = max(_MOST_SUMS // max(self._matrix.height, 1), 1)
+        for first in range(0, len(weights), step):
+            products = np.split(self._matrix.times(weights[first : first + step]), self._starts[1:-1])
+            yield [_sums(product, *shape) for product, shape in zip(products, self._shapes, strict=True)]
+
+
+def _sums(product: Floats, systems: int, ratios: int) -> Sums:
+    support, of_first, differences = np.split(product, [ratios, 3 * ratios])
+    both = differences.reshape(systems, 2 * ratios, product.shape[1]) + of_first
+    numerator, denominator = np.split(both, 2, 1)
+    # The gold gives the support, alike for all. Only a mean over documents adds a run's own to it.
+    return Sums(numerator, denominator, np.minimum(support, denominator))
