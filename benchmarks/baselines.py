@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,14 +33,20 @@ class Data(NamedTuple):
     # Only `paper` is told the language; the others recognise it.
     paper_language: str = "none"
     scheme: str | None = None
-    # The metric to report, if not the one that ranks.
+    # The metric to tune and report, if not the one that ranks.
     metric: str | None = None
 
     def paths(self) -> list[Path]:
         return [CORPORA / self.pattern.format(part) for part in self.parts]
 
+    def own_scheme(self) -> nerscore.Scheme | None:
+        if self.scheme is None:
+            return None
+        scheme = nerscore.read_scheme(CORPORA / self.scheme)
+        return replace(scheme, ranking_metric=self.metric or scheme.ranking_metric)
+
     def read(self, path: Path) -> nerscore.Corpus:
-        return nerscore.read_gold(path, scheme=CORPORA / self.scheme if self.scheme else None)
+        return nerscore.read_gold(path, scheme=self.own_scheme())
 
 
 CZECH_PARTS, CONLL_PARTS = ("train", "dtest", "etest"), ("train", "testa", "testb")
@@ -99,7 +106,7 @@ def main() -> None:
     packages = ", ".join(f"{name} {version(name)}" for name in ("python-crfsuite", "simplemma", "icu4py"))
     print(f"Measured on {hardware()}; {packages}. Encoder, if any: {options.encoder}.")
     rows = [[name, *(results[name, recipe]["dev"] for recipe in options.recipes)] for name in names]
-    tables = [Table("Development F1, in the ranking metric", ["Data", *options.recipes], rows)]
+    tables = [Table("Development F1", ["Data", *options.recipes], rows)]
     if not options.dev_only:
         tables += _tables(results, names, options.recipes)
     for table in tables:
@@ -147,8 +154,9 @@ def _train(data: Data, folder: Path, settings: dict[str, str]) -> Result:
     train, dev, _ = data.paths()
     model = folder / "model"
     arguments = [word for pair in settings.items() for word in pair]
-    if data.scheme:
-        arguments += ["--scheme", str(CORPORA / data.scheme)]
+    if scheme := data.own_scheme():
+        (folder / "scheme.toml").write_bytes(nerscore.write_scheme(scheme))
+        arguments += ["--scheme", str(folder / "scheme.toml")]
     if settings["--recipe"] == "paper":
         arguments += ["--language", data.paper_language]
     resumed = (folder / "model.checkpoint").exists()
@@ -168,7 +176,7 @@ def _test(data: Data, folder: Path) -> Result:
     tagging = _cost("tag", text, "--model", folder / "model", "--output", run)
     scores = {name: score.value for name, score in nerscore.score(gold, run).metrics.items()}
     return {
-        "test": scores[data.metric or gold.scheme.ranking_metric],
+        "test": scores[gold.scheme.ranking_metric],
         "scores": scores,
         "tagging": tagging._asdict(),
     }

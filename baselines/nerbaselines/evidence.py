@@ -54,7 +54,7 @@ class FastKnowledge:
 
 @dataclass(frozen=True)
 class NoKnowledge:
-    """A fine-tuned encoder needs no features."""
+    """Of a `finetune` model of format 2, whose CRFs have no weights."""
 
     def evidence(self, text: Text, progress: Progress) -> Evidence:
         return Evidence(text, FeatureMatrix.blank(text.sentences.token_count))

@@ -37,6 +37,8 @@ class Layout:
     columns: Sequence[ColumnKind]
     # Whether a training entity did. Only then may those found, where the text's format allows it.
     entities_cross_sentences: bool = False
+    # Whether the training text showed where its spaces are.
+    reads_spaces: bool = False
 
     def text_of(self, corpus: Corpus, tokens: Tokens) -> Text:
         found = [_composed(corpus.column(place)) for place in self.places_in(corpus)]
@@ -48,6 +50,7 @@ class Layout:
             next((column for kind, column in kinds if kind.lemmas), None),
             [column for kind, column in kinds if not kind.lemmas],
             tokens.between(corpus.text.entity_bounds) if self.entities_cross_sentences else None,
+            tokens.attached if self.reads_spaces else None,
         )
 
     def places_in(self, corpus: Corpus) -> list[int]:

@@ -26,6 +26,8 @@ class Tagger:
     shortest_parent: int
     # Taken from the score of O, on the outer and on the inner levels: more finds more entities.
     eagerness: Sequence[float] = (0.0, 0.0)
+    # A factor on the weight of an encoder's guesses.
+    trust: float = 1.0
 
     def find(self, evidence: Evidence) -> list[list[Span]]:
         levels = [self._spans(self.outer, sentence_view(evidence), self.eagerness[0])]
@@ -41,7 +43,7 @@ class Tagger:
         scores = crf.scores(view.features)
         scores[:, OUTSIDE] -= eagerness
         if view.guesses is not None:
-            view.guesses.add_to(scores)
+            view.guesses.add_to(scores, self.trust)
         found = self.tag_set.decode(best_tags(scores, crf.transitions, self.tag_set, view.sequences))
         tokens = view.tokens.tolist()
         return [Span(tokens[start], tokens[end - 1] + 1, label) for start, end, label in found]
@@ -50,11 +52,6 @@ class Tagger:
 def level_tags(levels: Levels, tag_set: TagSet, token_count: int) -> Ints:
     """Levels × tokens."""
     return np.stack([tag_set.encode(spans, token_count) for spans in levels])
-
-
-def blank_tagger(tag_set: TagSet, depth: int) -> Tagger:
-    """A tagger that finds the valid tags that an encoder's guesses make likeliest."""
-    return Tagger(tag_set, Crf.blank(len(tag_set)), Crf.blank(len(tag_set)) if depth > 1 else None, depth, 1)
 
 
 def train_tagger(
@@ -76,4 +73,4 @@ def train_tagger(
 
     outer = trained(sentence_view(evidence), outer_step.named("Training the CRF"))
     inner = trained(inside, inner_step.named("Training the inner CRF")) if len(levels) > 1 else None
-    return Tagger(tag_set, outer, inner, len(levels), recipe.shortest_parent)
+    return Tagger(tag_set, outer, inner, len(levels), recipe.shortest_parent, trust=recipe.trust)

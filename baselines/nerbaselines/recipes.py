@@ -32,8 +32,11 @@ class Recipe:
     most_depth: int | None = None
     shortest_parent: int = 1
     uses_encoder: bool = False
-    # Whether the encoder itself learns. Then there are no features, and no CRF is trained.
+    # Whether the encoder itself learns. The CRF then learns without its guesses, which are too good on the
+    # text that it trained on.
     finetunes: bool = False
+    # How much the encoder's guesses count beside the CRF's scores, unless tuning finds better.
+    trust: float = 1.0
 
     @property
     def available(self) -> bool:
@@ -67,8 +70,10 @@ FINETUNE = replace(
     ENCODER,
     name="finetune",
     title="Fine-tuned encoder",
-    description="Trains the encoder itself, on a GPU if there is one. Without one it takes hours.",
+    description="Trains the encoder itself, and joins it with the fast CRF. "
+    "It uses a GPU if there is one, and otherwise takes hours.",
     finetunes=True,
+    trust=4.0,
 )
 
 RECIPES: Mapping[str, Recipe] = {recipe.name: recipe for recipe in (FAST, PAPER, ENCODER, FINETUNE)}

@@ -31,7 +31,7 @@ from nerbaselines.nesting import Tagger
 from nerscore import SCHEMES, Refusal, Scheme, scheme_from_values, scheme_values
 
 # Raise it whenever the file changes, and keep reading the earlier ones. No feature may change its meaning.
-FORMAT = 2
+FORMAT = 3
 WEIGHTS = "weights.safetensors"
 
 # The only classes that a file can name. All are plain records.
@@ -59,7 +59,7 @@ def load(model: str | os.PathLike[str]) -> Model:
     try:
         with Path(model).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
             index = json.loads(arrays["index"].tobytes())
-            if index["format"] not in (1, FORMAT):
+            if index["format"] not in range(1, FORMAT + 1):
                 raise BaselineError(
                     f"The model {model} is from another version of nerbaselines. Train it again."
                 )

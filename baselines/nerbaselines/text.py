@@ -20,6 +20,8 @@ class Text:
     other_columns: Sequence[Strings] = ()
     # Runs of sentences that are tagged as one sequence, so that an entity may cross from one to the next.
     joined_sentences: Sequences | None = None
+    # Whether each word follows the one before without a space, if the model reads that.
+    attached: Flags | None = None
 
     @cached_property
     def lemmas(self) -> Strings:
@@ -49,4 +51,5 @@ class Text:
             None if self.lemma_column is None else self.lemma_column.part(tokens),
             [column.part(tokens) for column in self.other_columns],
             self.joined_sentences and self.joined_sentences.part(tokens),
+            None if self.attached is None else self.attached[tokens],
         )

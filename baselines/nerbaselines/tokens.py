@@ -9,7 +9,7 @@ import numpy as np
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 import nerscore
-from nerbaselines.arrays import Ints, offsets
+from nerbaselines.arrays import Flags, Ints, offsets
 from nerbaselines.sequences import Sequences
 
 # ICU ends a sentence at `Dr.` or `Avda.`. A missed break costs little, and a wrong one hides a name's title.
@@ -25,6 +25,8 @@ class Tokens:
     starts: Ints
     ends: Ints
     sentences: Sequences
+    # Whether a token follows the one before without a space. Most files of tokens do not say.
+    attached: Flags
 
     def between(self, positions: Ints) -> Sequences:
         """The tokens, cut at these positions."""
@@ -34,11 +36,19 @@ class Tokens:
 def tokenize(corpus: nerscore.Corpus) -> Tokens:
     text = corpus.text
     if text.characters is None:
-        return Tokens(corpus.tokens(), *text.word_bounds, Sequences(corpus.sentence_starts))
+        return Tokens(corpus.tokens(), *text.word_bounds, Sequences(corpus.sentence_starts), _flagged(corpus))
     starts, ends = _word_bounds(text, text.characters)
     words = list(map(text.quote, starts.tolist(), ends.tolist()))
     breaks = np.union1d(_sentence_breaks(text.characters), text.sentence_starts)
-    return Tokens(words, starts, ends, _cut(starts, breaks))
+    return Tokens(words, starts, ends, _cut(starts, breaks), starts == np.append(-1, ends)[:-1])
+
+
+def _flagged(corpus: nerscore.Corpus) -> Flags:
+    """The tokens that HIPE's last column says are attached."""
+    attached = np.zeros(corpus.token_count, bool)
+    if corpus.text.format == "hipe" and corpus.columns:
+        attached[1:] = ["NoSpaceAfter" in flags for flags in corpus.column(0)[:-1]]
+    return attached
 
 
 def _word_bounds(text: nerscore.Text, characters: str) -> tuple[Ints, Ints]:

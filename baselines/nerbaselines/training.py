@@ -12,13 +12,13 @@ from nerbaselines.crf.tags import TagSet
 from nerbaselines.encoder import FinetunedReader, Reader, finetune_reader, prepare_torch, train_reader
 from nerbaselines.entities import Entities, learnable_entities
 from nerbaselines.errors import BaselineError
-from nerbaselines.evidence import Knowledge, NoKnowledge, study
+from nerbaselines.evidence import study
 from nerbaselines.features.gazetteers import read_gazetteer
 from nerbaselines.files import check_writable
 from nerbaselines.languages import LANGUAGES, NO_LANGUAGE, guess_language
 from nerbaselines.layout import Layout, column_kinds
 from nerbaselines.model import Model
-from nerbaselines.nesting import blank_tagger, level_tags, train_tagger
+from nerbaselines.nesting import level_tags, train_tagger
 from nerbaselines.progress import Listener, Progress
 from nerbaselines.recipes import DEFAULT_ENCODER, RECIPES, Recipe
 from nerbaselines.storage import save
@@ -53,7 +53,7 @@ def train(
     `progress` gets the share done and the stage; an exception from it stops training and leaves no model.
     `finetune` keeps its state in the file `checkpoint`, goes on from there, and removes it when done.
     """
-    chosen = _recipe(recipe, encoder, epochs, gazetteers)
+    chosen = _recipe(recipe, encoder, epochs)
     _check_data(corpus, dev, seed)
     kept = Path(checkpoint) if checkpoint and chosen.finetunes else None
     for path in filter(None, [Path(model), kept]):
@@ -66,7 +66,7 @@ def train(
         _check_columns(layout, dev)
     reading_cost = 30 * chosen.uses_encoder
     dev_cost = 0 if dev is None else (reading_cost + 6) * dev.token_count / corpus.token_count
-    costs = [20 * reading_cost, 0, 0] if chosen.finetunes else [reading_cost, 2, 8]
+    costs = [reading_cost * (20 if chosen.finetunes else 1), 2, 8]
     reading, studying, learning, tuning, saving = overall.split([*costs, dev_cost, 0.1])
 
     layout, text, entities = _examples(corpus, layout, chosen)
@@ -74,20 +74,15 @@ def train(
     tags = level_tags(levels, tag_set, text.sentences.token_count)
     encoder = encoder or DEFAULT_ENCODER
     reader: Reader | FinetunedReader | None = None
-    knowledge: Knowledge
+    guesses = None
     if chosen.finetunes:
         reader = finetune_reader(encoder, text, tags, len(tag_set), seed, epochs, kept, reading)
-        knowledge, tagger = NoKnowledge(), blank_tagger(tag_set, len(levels))
-    else:
-        guesses = None
-        if chosen.uses_encoder:
-            reader, guesses = train_reader(encoder, text, tags, len(tag_set), seed, reading)
-        spans = list(chain.from_iterable(levels))
-        knowledge, evidence = study(
-            text, spans, lists, chosen.as_published, studying.named("Making features")
-        )
-        random = np.random.default_rng(seed)
-        tagger = train_tagger(replace(evidence, guesses=guesses), levels, tag_set, chosen, random, learning)
+    elif chosen.uses_encoder:
+        reader, guesses = train_reader(encoder, text, tags, len(tag_set), seed, reading)
+    spans = list(chain.from_iterable(levels))
+    knowledge, evidence = study(text, spans, lists, chosen.as_published, studying.named("Making features"))
+    random = np.random.default_rng(seed)
+    tagger = train_tagger(replace(evidence, guesses=guesses), levels, tag_set, chosen, random, learning)
     trained = Model(
         recipe, corpus.scheme, entities.classes, layout, knowledge, reader, tagger, warnings=entities.warnings
     )
@@ -102,17 +97,21 @@ def train(
 
 
 def _examples(corpus: Corpus, layout: Layout, recipe: Recipe) -> tuple[Layout, Text, Entities]:
-    """The layout, now knowing whether entities cross sentences, and the text and entities to learn from."""
+    """The layout, now knowing what the tokens showed, and the text and entities to learn from."""
     tokens = tokenize(corpus)
     entities = learnable_entities(corpus, tokens, recipe)
     if not entities.levels:
         raise BaselineError(f"There is nothing to learn. {' '.join(entities.warnings)}")
     joined = tokens.sentences.joined_by(entities.levels[0])
-    layout = replace(layout, entities_cross_sentences=len(joined.bounds) < len(tokens.sentences.bounds))
+    layout = replace(
+        layout,
+        entities_cross_sentences=len(joined.bounds) < len(tokens.sentences.bounds),
+        reads_spaces=bool(tokens.attached.any()),
+    )
     return layout, replace(layout.text_of(corpus, tokens), joined_sentences=joined), entities
 
 
-def _recipe(name: str, encoder: str | None, epochs: int | None, gazetteers: Sequence[object]) -> Recipe:
+def _recipe(name: str, encoder: str | None, epochs: int | None) -> Recipe:
     if name not in RECIPES:
         raise BaselineError(f"There is no recipe {name!r}. Choose one of {', '.join(RECIPES)}.")
     recipe = RECIPES[name]
@@ -120,8 +119,6 @@ def _recipe(name: str, encoder: str | None, epochs: int | None, gazetteers: Sequ
         raise BaselineError(f"The {name} recipe uses no encoder. Choose encoder or finetune, or name none.")
     if epochs is not None and not (recipe.finetunes and 1 <= epochs <= MOST_EPOCHS):
         raise BaselineError(f"Only the finetune recipe has epochs, from 1 to {MOST_EPOCHS}.")
-    if gazetteers and recipe.finetunes:
-        raise BaselineError(f"The {name} recipe reads no gazetteers. Choose another recipe, or name none.")
     if recipe.uses_encoder:
         prepare_torch()
     return recipe
@@ -166,8 +163,6 @@ def _layout(corpus: Corpus, recipe: Recipe, language: str | None, columns: Seque
         raise BaselineError(
             f"A chosen column does not exist: the training data has {len(present)} besides words and tags."
         )
-    if recipe.finetunes:
-        return Layout(None, [])
     if not language and not recipe.as_published:
         language = guess_language(corpus.tokens())
     kinds = column_kinds(corpus, present if columns is None else columns, lemmas_only=recipe.as_published)

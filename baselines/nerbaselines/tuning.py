@@ -1,15 +1,18 @@
-"""The one thing that development data decides: how readily the model calls something an entity."""
+"""What development data decides: how far to trust an encoder, and how readily to call something an entity."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from nerbaselines.evidence import Evidence
 from nerbaselines.model import Model
+from nerbaselines.nesting import Tagger
 from nerbaselines.progress import Progress
 from nerbaselines.tokens import Tokens, tokenize
 from nerscore import Corpus, score
 
-CHOICES = (-0.1, -0.05, 0.05, 0.1)
+TRUST_FACTORS = (0.5, 2, 4, 8)
+EAGERNESS = (-0.1, -0.05, 0.05, 0.1)
 # A smaller gain, in points of the ranking metric, is likely to be noise.
 LEAST_GAIN = 0.1
 FEWEST_ENTITIES = 500
@@ -27,19 +30,23 @@ def tuned(model: Model, dev: Corpus, progress: Progress) -> Model:
     best = _scored(model, dev, tokens, parts)
     if len(dev.spans) < FEWEST_ENTITIES:
         return best
-    stages = range(1 if model.tagger.inner is None else 2)
-    for stage, step in zip(stages, trying.split([1] * len(stages)), strict=True):
-        trials: list[Model] = []
-        for choice in CHOICES:
-            step(len(trials) / len(CHOICES))
-            eagerness = list(best.tagger.eagerness)
-            eagerness[stage] = choice
-            trial = replace(best, tagger=replace(best.tagger, eagerness=eagerness))
-            trials.append(_scored(trial, dev, tokens, parts))
-        winner = max(trials, key=_value)
+    choices = [_with_trust] if model.reader else []
+    choices += [partial(_with_eagerness, stage) for stage in range(1 if model.tagger.inner is None else 2)]
+    for taggers, step in zip(choices, trying.split([1] * len(choices)), strict=True):
+        trials = (replace(best, tagger=tagger) for tagger in step.through(taggers(best.tagger)))
+        winner = max((_scored(trial, dev, tokens, parts) for trial in trials), key=_value)
         if _value(winner) >= _value(best) + LEAST_GAIN:
             best = winner
     return best
+
+
+def _with_trust(tagger: Tagger) -> list[Tagger]:
+    return [replace(tagger, trust=tagger.trust * factor) for factor in TRUST_FACTORS]
+
+
+def _with_eagerness(stage: int, tagger: Tagger) -> list[Tagger]:
+    before, after = tagger.eagerness[:stage], tagger.eagerness[stage + 1 :]
+    return [replace(tagger, eagerness=[*before, value, *after]) for value in EAGERNESS]
 
 
 def _value(model: Model) -> float:

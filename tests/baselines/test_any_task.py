@@ -52,6 +52,14 @@ def test_tokens_hold_every_visible_character_once_at_its_offset(text):
     assert tokens.sentences.token_count == len(tokens.words)
 
 
+def test_raw_text_and_hipe_say_which_tokens_follow_without_a_space():
+    rows = ["TOKEN\tNE-COARSE-LIT\tMISC", "Mr\tO\tNoSpaceAfter", ".\tO\t_", "Ellis\tB-pers\tNoSpaceAfter"]
+    hipe = nerscore.read_gold("\n".join(rows).encode(), format="hipe")
+    for corpus in (raw("Mr. Ellis"), hipe):
+        assert tokenize(corpus).attached.tolist() == [False, True, False]
+    assert not tokenize(made_up("conll", 5)).attached.any()
+
+
 def test_a_run_on_raw_text_has_the_golds_offsets_and_the_tasks_own_classes(path, monkeypatch):
     scheme = nerscore.SCHEMES["nested"].with_classes(["P", "pf", "ps", "gu", "ic", "unused"])
     gold = as_raw(made_up("cnec2", seed=1), scheme)

@@ -93,7 +93,6 @@ def test_one_word_is_enough_to_get_a_valid_model(path, recipe, entities):
         ({"encoder": "bert"}, "uses no encoder"),
         ({"epochs": 2}, "Only the finetune recipe has epochs"),
         ({"recipe": "finetune", "epochs": 0}, "from 1 to 100"),
-        ({"recipe": "finetune", "gazetteers": ["names"]}, "reads no gazetteers"),
         ({"dev": made_up("cnec2", 5)}, "development data follows cnec2"),
         ({"dev": nerscore.read_gold(b"Wien B-GPE", scheme=ONLY_GPE)}, "different class lists"),
         ({"dev": made_up("conll", 5).without_labels()}, "needs words and entities"),

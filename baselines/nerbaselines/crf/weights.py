@@ -33,12 +33,6 @@ class Crf:
     states: sparse.csr_array  # keys × tags
     transitions: Floats  # tags × next tags
 
-    @staticmethod
-    def blank(tag_count: int) -> "Crf":
-        """A CRF without weights. It only keeps the tags valid, and leaves the choice to an encoder."""
-        states = sparse.csr_array((0, tag_count), dtype=np.float32)
-        return Crf(np.zeros(0, np.uint64), states, np.zeros((tag_count, tag_count), np.float32))
-
     def scores(self, features: FeatureMatrix) -> Floats:
         """How well each tag fits each token."""
         places = find(self.keys, features.keys)

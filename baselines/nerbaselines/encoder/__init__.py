@@ -21,15 +21,18 @@ class Reader:
     fingerprint: Floats
     tag_count: int
     classifiers: Sequence[Mapping[str, Floats]]
+    # Where the encoder is read. A file of format 2 or below does not say.
+    depths: Sequence[float] = (2 / 3,)
 
     def guess(self, text: Text, progress: Progress) -> Guesses:
         prepare_torch()
         from nerbaselines.encoder import classifier, vectors
 
-        encoder = vectors.frozen_encoder(self.encoder)
+        encoder = vectors.frozen_encoder(self.encoder, self.depths)
         encoder.check_fingerprint(self.fingerprint)
-        word_vectors = vectors.text_vectors(encoder, text.words, text.sentences, progress)
-        return classifier.guess(self.classifiers, word_vectors, self.tag_count)
+        return classifier.guess(
+            self.classifiers, vectors.text_vectors(encoder, text, progress), self.tag_count
+        )
 
 
 @dataclass(frozen=True)
@@ -73,13 +76,11 @@ def train_reader(
 
     encoding, learning = progress.split([2, 1])
     encoder = vectors.frozen_encoder(name)
-    word_vectors = vectors.text_vectors(
-        encoder, text.words, text.sentences, encoding.named("Encoding the text")
-    )
+    word_vectors = vectors.text_vectors(encoder, text, encoding.named("Encoding the text"))
     classifiers, guesses = classifier.train_in_folds(
         word_vectors, tags, tag_count, text.sentences, seed, learning.named("Training the classifier")
     )
-    return Reader(encoder.name, encoder.fingerprint(), tag_count, classifiers), guesses
+    return Reader(encoder.name, encoder.fingerprint(), tag_count, classifiers, vectors.DEPTHS), guesses
 
 
 def finetune_reader(

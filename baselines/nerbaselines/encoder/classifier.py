@@ -1,6 +1,7 @@
-"""A small network that guesses each level's tags from the vectors of a word and its two neighbours."""
+"""A small network that guesses each level's tags from the vectors of a word and its neighbours."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 import torch
@@ -14,10 +15,15 @@ from nerbaselines.progress import Progress
 from nerbaselines.sequences import Sequences
 
 FOLDS = 4
+# A fold has this many parts, spread over the text, so that a text sorted by source shows each to every fold.
+FOLD_PARTS = 4
 MOST_LEVELS = 3
 HIDDEN = 256
-DROPOUT = 0.2
-EPOCHS = 6
+# The layers that look at a word's neighbours, and how far each looks. Older models have only the first.
+REACHES = {"context": 1, "wide context": 2, "widest context": 4}
+DROPOUT = 0.3
+# As many epochs as make WANTED_STEPS, within these limits.
+WANTED_STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 1600, 6, 24
 FEWEST_STEPS = 100
 LEARNING_RATE = 3e-3
 # A training step sees this many random stretches of the text, of this many words.
@@ -47,8 +53,9 @@ def train_in_folds(
     """One classifier for each fold, and its guesses for the fold that it did not train on."""
     targets = targets_of(tags[:MOST_LEVELS])
     generator = torch.Generator().manual_seed(seed)
-    folds = sentences.folds(FOLDS)
-    classifiers, parts = [], []
+    _, starts, parts = np.unique(sentences.folds(FOLDS * FOLD_PARTS), return_index=True, return_inverse=True)
+    folds = parts % FOLDS
+    classifiers = []
     used = np.unique(folds)
     for fold, step in zip(used, progress.split([1] * len(used)), strict=True):
         # A text of one sentence has nothing to hold out.
@@ -56,22 +63,21 @@ def train_in_folds(
         weights = _initial(vectors, len(targets) * tag_count, generator)
         _train(weights, vectors, torch.from_numpy(targets.T), words, generator, step)
         classifiers.append({name: weight.detach().numpy() for name, weight in weights.items()})
-        held_out = np.flatnonzero(folds == fold)
-        parts.append(guess(classifiers[-1:], vectors[held_out[0] : held_out[-1] + 1], tag_count))
-    return classifiers, _joined(parts)
+    held_out = zip(cycle(classifiers), vectors.tensor_split(starts[1:].tolist()))
+    return classifiers, _joined([guess([classifier], part, tag_count) for classifier, part in held_out])
 
 
 def guess(classifiers: Sequence[Classifier], vectors: torch.Tensor, tag_count: int) -> Guesses:
     """By the mean of the classifiers' probabilities."""
     networks = [{name: torch.tensor(array) for name, array in each.items()} for each in classifiers]
+    margin = sum(REACHES.values())
     parts = []
     for start in range(0, len(vectors), BLOCK_WORDS):
         end = min(start + BLOCK_WORDS, len(vectors))
-        block = vectors[torch.arange(start - 1, end + 1).clamp(0, len(vectors) - 1)][None]
-        each = [
-            _logits(network, block)[0].view(end - start, -1, tag_count).softmax(2) for network in networks
-        ]
-        probabilities, tags = torch.stack(each).mean(0).transpose(0, 1).topk(RANKS)
+        block = vectors[torch.arange(start - margin, end + margin).clamp(0, len(vectors) - 1)][None]
+        logits = torch.cat([_logits(network, block)[:, margin:-margin] for network in networks])
+        mean = logits.unflatten(2, (-1, tag_count)).softmax(3).mean(0)
+        probabilities, tags = mean.transpose(0, 1).topk(RANKS)
         parts.append(Guesses(tags.numpy(), probabilities.numpy()))
     return _joined(parts)
 
@@ -85,7 +91,8 @@ def _joined(parts: Sequence[Guesses]) -> Guesses:
 def _initial(vectors: torch.Tensor, outputs: int, generator: torch.Generator) -> Weights:
     sample = vectors[:: len(vectors) // BLOCK_WORDS + 1].float()
     weights = {"mean": sample.mean(0), "scale": 1 / (sample.std(0, correction=0) + 1e-3)}
-    shapes = {"word": (HIDDEN, vectors.shape[1]), "context": (HIDDEN, 3 * HIDDEN), "tags": (outputs, HIDDEN)}
+    shapes = {"word": (HIDDEN, vectors.shape[1]), "tags": (outputs, HIDDEN)}
+    shapes |= dict.fromkeys(REACHES, (HIDDEN, 3 * HIDDEN))
     for name, (rows, columns) in shapes.items():
         bound = columns**-0.5
         weights[name] = (
@@ -96,7 +103,7 @@ def _initial(vectors: torch.Tensor, outputs: int, generator: torch.Generator) ->
 
 
 def _logits(weights: Weights, stretches: torch.Tensor, noise: torch.Generator | None = None) -> torch.Tensor:
-    """For all but the first and last word of each stretch. With `noise`, there is dropout."""
+    """Stretches × words × outputs. With `noise`, there is dropout."""
     dtype = number_type()
 
     def layer(name: str, inputs: torch.Tensor) -> torch.Tensor:
@@ -110,8 +117,12 @@ def _logits(weights: Weights, stretches: torch.Tensor, noise: torch.Generator | 
 
     standard = ((stretches - weights["mean"]) * weights["scale"]).to(dtype)
     words = thinned(layer("word", thinned(standard)).relu())
-    context = layer("context", torch.cat([words[:, :-2], words[:, 1:-1], words[:, 2:]], 2)).relu()
-    return layer("tags", words[:, 1:-1] + thinned(context)).float()
+    for name, reach in REACHES.items():
+        if name in weights:
+            padded = functional.pad(words, (0, 0, reach, reach))
+            around = torch.cat([padded[:, : -2 * reach], words, padded[:, 2 * reach :]], 2)
+            words = words + thinned(layer(name, around).relu())
+    return layer("tags", words).float()
 
 
 def _train(
@@ -124,15 +135,17 @@ def _train(
 ) -> None:
     learned = [weight for weight in weights.values() if weight.requires_grad]
     optimizer = torch.optim.AdamW(learned, weight_decay=0.05, fused=True)
-    steps = max(FEWEST_STEPS, EPOCHS * len(words) // (STRETCHES * STRETCH_WORDS))
+    epoch_steps = len(words) / (STRETCHES * STRETCH_WORDS)
+    steps = int(max(FEWEST_STEPS, FEWEST_EPOCHS * epoch_steps, min(WANTED_STEPS, MOST_EPOCHS * epoch_steps)))
     for step in range(steps):
         if step % 50 == 0:
             progress(step / steps)
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate_share(step, steps)
         starts = torch.randint(len(words), (STRETCHES, 1), generator=generator)
         chosen = words[(starts + torch.arange(STRETCH_WORDS + 2)) % len(words)]
+        # A stretch's first and last word lack a neighbour, and only serve as one.
         wanted = targets[chosen[:, 1:-1]].flatten()
-        logits = _logits(weights, vectors[chosen], generator).view(len(wanted), -1)
+        logits = _logits(weights, vectors[chosen], generator)[:, 1:-1].reshape(len(wanted), -1)
         scored = wanted != UNSCORED
         optimizer.zero_grad()
         functional.cross_entropy(logits[scored], wanted[scored]).backward()

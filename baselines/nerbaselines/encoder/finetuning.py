@@ -42,7 +42,7 @@ def finetune(
     progress: Progress,
 ) -> Network:
     """The trained network. `tags` is levels × tokens."""
-    pieces, targets = encoder.pieces(text.words), targets_of(tags).T
+    pieces, targets = encoder.pieces(text.words, text.attached), targets_of(tags).T
     batches = _batches(pieces, text.sentences.bounds, epochs, np.random.default_rng(seed))
     job = sha256(
         repr((encoder.name, tag_count, seed, batches)).encode() + pieces.ids.tobytes() + tags.tobytes()

@@ -42,7 +42,7 @@ class Network:
         return self.heads(vectors.float()).view(-1, *self.shape)
 
     def guess(self, text: Text, progress: Progress) -> Guesses:
-        pieces = self.encoder.pieces(text.words)
+        pieces = self.encoder.pieces(text.words, text.attached)
         shape = (self.shape[0], text.sentences.token_count, RANKS)
         tags, probabilities = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         for batch in progress.through(list(pieces.batches(text.sentences.bounds))):

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 import transformers
 
-from nerbaselines.arrays import Floats, Ints, offsets, ranges
+from nerbaselines.arrays import Flags, Floats, Ints, offsets, ranges
 from nerbaselines.columns import Strings
 from nerbaselines.encoder.windows import Window, windows
 from nerbaselines.errors import BaselineError
@@ -18,6 +18,8 @@ from nerbaselines.errors import BaselineError
 WINDOW_PIECES = 256
 BATCH_WINDOWS = 6
 WORD_PIECES = 16
+# A tokenizer puts a space before a text. So an attached word is cut after this, whose pieces are dropped.
+STUB = "|"
 PROBE = ("Praha", "und", "Madrid", "2002", ".")
 
 
@@ -60,14 +62,16 @@ class Pieces:
 
 
 class Encoder:
-    def __init__(self, name: str, dtype: torch.dtype = torch.float32, layer_share: float = 1) -> None:
+    """It is read at the layers that `depths` gives as shares of all. Higher ones are not even loaded."""
+
+    def __init__(self, name: str, dtype: torch.dtype = torch.float32, depths: Sequence[float] = (1,)) -> None:
         # A model must find the folder again from any working directory.
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
         # The layers left out would be reported at length.
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
-            self._load(dtype, layer_share)
+            self._load(dtype, depths)
         except Exception as error:
             cause = str(error).strip().partition("\n")[0]
             raise BaselineError(
@@ -75,9 +79,10 @@ class Encoder:
                 f"on Hugging Face or in a folder. The cause: {cause}"
             ) from error
 
-    def _load(self, dtype: torch.dtype, layer_share: float) -> None:
+    def _load(self, dtype: torch.dtype, depths: Sequence[float]) -> None:
         config = _configuration(self.name)
-        config.num_hidden_layers = ceil(config.num_hidden_layers * layer_share)
+        self._read_layers = [ceil(config.num_hidden_layers * depth) for depth in depths]
+        config.num_hidden_layers = max(self._read_layers)
         # Dropout inside attention would cost a processor a tenth of each step. It has two names.
         config.attention_probs_dropout_prob = config.attention_dropout = 0.0
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(
@@ -106,14 +111,18 @@ class Encoder:
         # Two places go to those marks, and RoBERTa keeps two more to itself.
         self._window = min(WINDOW_PIECES, config.max_position_embeddings - 2) - 2
 
-    def pieces(self, words: Strings) -> Pieces:
+    def pieces(self, words: Strings, attached: Flags | None = None) -> Pieces:
         """A word that the tokenizer drops is unknown."""
+        lists, codes = list(self._plain_ids(words.values)), words.codes
+        if attached is not None:
+            codes = codes + len(lists) * attached
+            lists += list(self._attached_ids(words.values, lists))
         most = min(WORD_PIECES, self._window // 4)
-        lists = [ids[:most] or [self.tokenizer.unk_token_id] for ids in self._plain_ids(words.values)]
+        lists = [ids[:most] or [self.tokenizer.unk_token_id] for ids in lists]
         sizes = np.array(list(map(len, lists)))
         joined = np.array(list(chain.from_iterable(lists)))
-        counts = sizes[words.codes]
-        return Pieces(joined[ranges(offsets(sizes)[words.codes], counts)], offsets(counts), self._window)
+        counts = sizes[codes]
+        return Pieces(joined[ranges(offsets(sizes)[codes], counts)], offsets(counts), self._window)
 
     def _plain_ids(self, words: Sequence[str]) -> Iterator[list[int]]:
         """Each word's pieces. XLM-R finds `</s>` in its vocabulary, and such a word is spelled."""
@@ -127,8 +136,14 @@ class Encoder:
             else:
                 yield ids
 
+    def _attached_ids(self, words: Sequence[str], spaced: Sequence[list[int]]) -> Iterator[list[int]]:
+        """Each word's pieces with no space before it. One that merges with the stub keeps its space."""
+        stub, *joined = self._plain_ids([STUB, *(STUB + word for word in words)])
+        for ids, plain in zip(joined, spaced, strict=True):
+            yield ids[len(stub) :] if ids[: len(stub)] == stub else plain
+
     def word_vectors(self, pieces: Pieces, batch: Sequence[Window]) -> torch.Tensor:
-        """For each of the windows' believed words, the mean of its pieces' states in the last layer."""
+        """For each of the windows' believed words, the mean of its pieces' states in the layers read."""
         tokenizer, device = self.tokenizer, self.network.device
         rows = [[tokenizer.cls_token_id, *pieces.of(window), tokenizer.sep_token_id] for window in batch]
         ids = np.full((len(rows), max(map(len, rows))), tokenizer.pad_token_id or 0)
@@ -136,11 +151,14 @@ class Encoder:
         for number, row in enumerate(rows):
             ids[number, : len(row)] = row
             mask[number, : len(row)] = 1
-        output = self.network(
-            input_ids=torch.tensor(ids, device=device), attention_mask=torch.tensor(mask, device=device)
-        )
+        layers = self.network(
+            input_ids=torch.tensor(ids, device=device),
+            attention_mask=torch.tensor(mask, device=device),
+            output_hidden_states=True,
+        ).hidden_states
+        read = torch.stack([layers[number].float() for number in self._read_layers]).mean(0)
         vectors = []
-        for (first, start, end, _), states in zip(batch, output.last_hidden_state.float(), strict=True):
+        for (first, start, end, _), states in zip(batch, read, strict=True):
             # Place 0 holds the mark for the start.
             bounds = torch.tensor(pieces.bounds[start : end + 1] - pieces.bounds[first] + 1, device=device)
             places = torch.arange(len(states), device=device)

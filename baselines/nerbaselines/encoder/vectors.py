@@ -1,25 +1,28 @@
 """One vector for each word, from a frozen encoder."""
 
+from collections.abc import Sequence
+
 import torch
 
-from nerbaselines.columns import Strings
 from nerbaselines.encoder.pretrained import Encoder, number_type
 from nerbaselines.encoder.windows import believed_words
 from nerbaselines.progress import Progress
-from nerbaselines.sequences import Sequences
+from nerbaselines.text import Text
 
-# The upper layers serve the encoder's own training task, so they are not even loaded.
-LAYER_SHARE = 2 / 3
-
-
-def frozen_encoder(name: str) -> Encoder:
-    return Encoder(name, number_type(), LAYER_SHARE)
+# Lower layers know more of a word's form, and higher ones of its context. The top ones serve the encoder's
+# own training task.
+DEPTHS = (2 / 6, 3 / 6, 4 / 6, 5 / 6)
 
 
-def text_vectors(encoder: Encoder, words: Strings, sentences: Sequences, progress: Progress) -> torch.Tensor:
-    pieces = encoder.pieces(words)
-    vectors = torch.empty(sentences.token_count, encoder.network.config.hidden_size, dtype=torch.bfloat16)
-    for batch in progress.through(list(pieces.batches(sentences.bounds))):
+def frozen_encoder(name: str, depths: Sequence[float] = DEPTHS) -> Encoder:
+    return Encoder(name, number_type(), depths)
+
+
+def text_vectors(encoder: Encoder, text: Text, progress: Progress) -> torch.Tensor:
+    pieces = encoder.pieces(text.words, text.attached)
+    width = encoder.network.config.hidden_size
+    vectors = torch.empty(text.sentences.token_count, width, dtype=torch.bfloat16)
+    for batch in progress.through(list(pieces.batches(text.sentences.bounds))):
         with torch.no_grad():
             vectors[believed_words(batch)] = encoder.word_vectors(pieces, batch).bfloat16()
     return vectors

@@ -31,10 +31,9 @@ class Guesses:
         places = np.where(guessed, levels, 0), tokens
         return Guesses(self.tags[places], self.probabilities[places] * guessed[:, None], self.floor)
 
-    def add_to(self, scores: Floats) -> None:
-        scores[np.arange(len(scores))[:, None], self.tags] += WEIGHT * np.log1p(
-            self.probabilities / self.floor
-        )
+    def add_to(self, scores: Floats, trust: float) -> None:
+        rows = np.arange(len(scores))[:, None]
+        scores[rows, self.tags] += trust * WEIGHT * np.log1p(self.probabilities / self.floor)
 
 
 def guess_features(guesses: Guesses, sequences: Sequences) -> Iterator[Feature]:

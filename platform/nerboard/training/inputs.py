@@ -39,25 +39,21 @@ class Inputs:
 
 def inputs_of(baseline: Baseline, golds: list[Gold]) -> Inputs:
     """The files as they are now, and the options. Raises `BaselineError` if the training data is gone."""
-    recipe = nerbaselines.RECIPES[baseline.recipe]
     files = baseline.task.datasets.filter(subtask=baseline.trained_on_id)
     train = files.filter(kind=Dataset.Kind.TRAIN).first()
     if train is None:
         raise nerbaselines.BaselineError("The training data was removed before the training began.")
-    kinds = [Dataset.Kind.DEV] if recipe.finetunes else list(FILE_OPTIONS)
-    further_files = list(files.filter(kind__in=kinds, pk__in=offered_datasets(baseline.task)))
+    further_files = list(files.filter(kind__in=FILE_OPTIONS, pk__in=offered_datasets(baseline.task)))
     options: dict[str, Any] = {"recipe": baseline.recipe}
     if baseline.encoder:
         options["encoder"] = baseline.encoder
-    if not recipe.finetunes:
-        if baseline.language:
-            options["language"] = (
-                baseline.language if baseline.language in nerbaselines.LANGUAGES else NO_LANGUAGE
-            )
-        labelled = [each.corpus() for each in (train, *further_files) if each.kind in Dataset.LABELLED]
-        # Further columns are read only if the labelled data and each text that teams get have as many.
-        if len({len(corpus.columns) for corpus in [*labelled, *(gold.text() for gold in golds)]}) > 1:
-            options["columns"] = []
+    if baseline.language:
+        is_known = baseline.language in nerbaselines.LANGUAGES
+        options["language"] = baseline.language if is_known else NO_LANGUAGE
+    labelled = [each.corpus() for each in (train, *further_files) if each.kind in Dataset.LABELLED]
+    # Further columns are read only if the labelled data and each text that teams get have as many.
+    if len({len(corpus.columns) for corpus in [*labelled, *(gold.text() for gold in golds)]}) > 1:
+        options["columns"] = []
     return Inputs(train, further_files, options)
 
 

@@ -8,11 +8,14 @@ import numpy as np
 import pytest
 
 import nerbaselines
+import nerscore
 from nerbaselines import BaselineError
 from nerbaselines.columns import Strings
 from nerbaselines.progress import Progress
 from nerbaselines.recipes import DEFAULT_ENCODER
 from nerbaselines.sequences import Sequences
+from nerbaselines.text import Text
+from nerbaselines.tokens import tokenize
 from tests.baselines.corpora import KNOWN, NEW, bare_names, f1, made_up
 
 
@@ -110,11 +113,9 @@ def test_each_word_of_a_sentence_longer_than_the_window_gets_its_own_vector(
     encoder.network.embeddings.position_embeddings.weight.data.zero_()
     kinds = ["a", "bcd", "\u200b", "x" * 90, "[SEP]"]
     chosen = np.random.default_rng(0).integers(len(kinds), size=400)
-    alone = vectors.text_vectors(
-        encoder, Strings.of(kinds), Sequences.of_lengths([1] * len(kinds)), Progress()
-    )
-    found = vectors.text_vectors(
-        encoder, Strings.of(kinds[n] for n in chosen), Sequences.of_lengths([3, 397]), Progress()
+    alone, found = (
+        vectors.text_vectors(encoder, Text(Strings.of(words), Sequences.of_lengths(lengths)), Progress())
+        for words, lengths in ((kinds, [1] * len(kinds)), ([kinds[n] for n in chosen], [3, 397]))
     )
     assert torch.cdist(found.float(), alone.float()).argmin(1).tolist() == chosen.tolist()
 
@@ -132,11 +133,56 @@ def test_guesses_for_training_words_come_from_classifiers_that_never_saw_them():
     assert (guess(classifiers, vectors, 5).tags[..., 0] == tags).mean() > 0.9
 
 
-def test_words_that_look_like_special_pieces_stay_text():
+def test_the_classifier_sees_a_cue_five_words_away_also_across_its_blocks(monkeypatch):
+    import torch
+
+    from nerbaselines.encoder import classifier
+
+    cues = np.random.default_rng(0).integers(2, size=400)
+    vectors, tags = torch.eye(2)[cues].repeat(1, 8).bfloat16(), np.roll(cues, 5)[None]
+    classifiers, _ = classifier.train_in_folds(vectors, tags, 5, Sequences.of_lengths([400]), 0, Progress())
+    monkeypatch.setattr(classifier, "BLOCK_WORDS", 10)
+    assert (classifier.guess(classifiers, vectors, 5).tags[..., 0] == tags).mean() > 0.95
+
+
+@pytest.fixture(scope="module")
+def default_encoder():
     from nerbaselines.encoder.vectors import frozen_encoder
 
-    encoder = frozen_encoder(DEFAULT_ENCODER)
+    return frozen_encoder(DEFAULT_ENCODER)
+
+
+def test_the_encoder_reads_raw_text_with_its_own_spaces(default_encoder):
+    text = "Tel. (91) 12/03 ana@example.org, GarcíaDr 北京"
+    tokens = tokenize(nerscore.Corpus.from_documents({"a": text}, "nested"))
+    pieces = default_encoder.pieces(Strings.of(tokens.words), tokens.attached)
+    assert default_encoder.tokenizer.decode(pieces.ids) == text
+    assert len(pieces.bounds) == len(tokens.words) + 1
+
+
+def test_only_a_model_that_trained_on_a_text_with_spaces_reads_them(path, tiny_encoder):
+    def reads_spaces(text):
+        corpus = nerscore.Corpus.from_documents({"a": text}, "nested").with_spans([(0, 4, "LOC", 0)])
+        nerbaselines.train(corpus, path, recipe="encoder", encoder=tiny_encoder, language="none")
+        return nerbaselines.load(path).layout.reads_spaces
+
+    assert (reads_spaces("Wien, da"), reads_spaces("Wien , da")) == (True, False)
+
+
+@pytest.mark.parametrize("recipe", ["encoder", "finetune"])
+def test_a_model_of_release_0_2_0_tags_as_it_did(recipe, monkeypatch):
+    """That release wrote the files, with a narrow classifier. The models name the folder `bert`."""
+    monkeypatch.chdir(Path(__file__).parent.with_name("data") / "0.2.0")
+    model, tagged = nerbaselines.load(f"{recipe}.model"), json.loads(Path("tagged.json").read_text())
+    text = nerscore.Corpus.from_documents({"a": tagged["text"].rstrip()}, "nested")
+    (evidence,) = model.evidence(text, tokenize(text), Progress())
+    assert evidence.guesses.probabilities[0, :, 0] == pytest.approx(tagged[recipe]["probabilities"], abs=0.05)
+    assert list(map(list, model.tag(text).spans)) == tagged[recipe]["spans"]
+
+
+def test_words_that_look_like_special_pieces_stay_text(default_encoder):
+    encoder = default_encoder
     words = ["<s>", "</s>", "<pad>", "<mask>", "<unk>", "a</s>b", "＜/s＞"]
-    pieces = encoder.pieces(Strings.of(words))
+    pieces = encoder.pieces(Strings.of(words * 2), np.repeat([False, True], len(words)))
     assert not set(pieces.ids.tolist()) & set(encoder.tokenizer.all_special_ids)
     assert encoder.tokenizer.decode(pieces.ids[: pieces.bounds[2]]).replace(" ", "") == "<s></s>"

@@ -1,6 +1,7 @@
 """The `finetune` recipe, mostly on a tiny encoder with random weights. One test downloads a real one."""
 
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,8 @@ from nerbaselines.columns import Strings
 from nerbaselines.progress import Progress
 from nerbaselines.sequences import Sequences
 from nerbaselines.text import Text
-from tests.baselines.corpora import KNOWN, NEW, as_raw, bare_names, f1, made_up
+from nerbaselines.tuning import tuned
+from tests.baselines.corpora import KNOWN, NEW, as_raw, bare_names, f1, look_alikes, made_up
 
 
 @pytest.fixture
@@ -38,6 +40,15 @@ def interrupted(finetune, tmp_path, monkeypatch):
     return tmp_path / "kept"
 
 
+def with_trust(model, trust):
+    return replace(model, tagger=replace(model.tagger, trust=trust))
+
+
+def without_crf(model):
+    """The CRF alone would solve the made-up corpora."""
+    return with_trust(model, 1e4)
+
+
 def first_share(finetune, corpus, path, **options):
     reports = []
     finetune(corpus, path, **{"epochs": 2, **options}, progress=lambda *report: reports.append(report))
@@ -51,7 +62,9 @@ def test_it_learns_every_level_of_raw_text_and_says_the_time_left(finetune, path
     )
     run = nerbaselines.load(path).tag(gold.without_labels())
     assert nerscore.score(gold, run).metrics[gold.scheme.ranking_metric].value == model.dev_score > 90
-    assert run.spans.level.max() == 2
+    alone = without_crf(model).tag(gold.without_labels())
+    assert nerscore.score(gold, alone).metrics[gold.scheme.ranking_metric].value > 90
+    assert alone.spans.level.max() == 2
     shares, stages = zip(*reports, strict=True)
     assert list(shares) == sorted(shares)
     assert any(stage.startswith("Fine-tuning, about ") and stage.endswith(" min left") for stage in stages)
@@ -60,6 +73,22 @@ def test_it_learns_every_level_of_raw_text_and_says_the_time_left(finetune, path
 def test_a_pretrained_encoder_carries_its_knowledge_to_unseen_names(finetune, path):
     model = finetune(bare_names(KNOWN), path, encoder="sentence-transformers/all-MiniLM-L6-v2", epochs=30)
     assert f1(model, bare_names(NEW)) > 80
+
+
+def test_the_crf_adds_what_only_a_gazetteer_knows(finetune, path, tmp_path):
+    (train, known), (gold, new) = look_alikes(0), look_alikes(1)
+    (tmp_path / "places").write_text("\n".join(known + new))
+    model = finetune(train, path, epochs=10, gazetteers=[tmp_path / "places"])
+    assert f1(model, gold) > 95
+    assert f1(without_crf(model), gold) < 75
+
+
+def test_tuning_lowers_the_trust_in_an_encoder_that_has_learned_little(finetune, path):
+    dev = made_up("conll", 600, seed=3)
+    model = finetune(made_up("conll", 20), path, epochs=1)
+    better = tuned(model, dev, Progress())
+    assert better.tagger.trust < model.tagger.trust
+    assert better.dev_score > f1(model, dev)
 
 
 def test_a_word_is_judged_with_the_neighbouring_sentences(finetune, path):
@@ -122,4 +151,4 @@ def test_the_command_trains_in_bfloat16_and_leaves_only_the_model(tmp_path, tiny
     (tmp_path / "train").write_bytes(nerscore.write(made_up("conll", 300)))
     assert main(["train", "train", "--model", "m", "--recipe", "finetune", "--encoder", tiny_encoder]) == 0
     assert sorted(each.name for each in tmp_path.iterdir()) == ["m", "train"]
-    assert f1(nerbaselines.load("m"), made_up("conll", seed=1)) > 90
+    assert f1(without_crf(nerbaselines.load("m")), made_up("conll", seed=1)) > 90
