@@ -94,15 +94,13 @@ class Cost(NamedTuple):
 def main() -> None:
     options = _parser().parse_args()
     names = [each for name in options.data for each in (HIPE if name == "hipe" else [name])]
-    results = {}
-    for name in names:
-        for recipe in options.recipes:
-            settings = _settings(recipe, options)
-            folder = options.keep / "-".join([name, *settings.values()]).replace("/", "-")
-            folder.mkdir(parents=True, exist_ok=True)
-            results[name, recipe] = _kept(folder / "training.json", _train, DATA[name], folder, settings)
-            if not options.dev_only:
-                results[name, recipe] |= _kept(folder / "test.json", _test, DATA[name], folder)
+    if options.join and not set(names) <= set(HIPE):
+        _parser().error("--join takes only HIPE's sets")
+    results = {
+        (name, recipe): _cell(name, names if options.join else [name], _settings(recipe, options), options)
+        for name in names
+        for recipe in options.recipes
+    }
     packages = ", ".join(f"{name} {version(name)}" for name in ("python-crfsuite", "simplemma", "icu4py"))
     print(f"Measured on {hardware()}; {packages}. Encoder, if any: {options.encoder}.")
     rows = [[name, *(results[name, recipe]["dev"] for recipe in options.recipes)] for name in names]
@@ -120,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--recipes", nargs="+", choices=RECIPES, default=ORDER)
     parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="for the recipes that use one")
     parser.add_argument("--epochs", help="for finetune")
+    parser.add_argument("--join", action="store_true", help="train one model on all the sets together")
     parser.add_argument(
         "--dev-only", action="store_true", help="leave the test data unread, to compare settings"
     )
@@ -150,8 +149,25 @@ def _kept(path: Path, measure: Callable[..., Result], *arguments: object) -> Res
     return dict(json.loads(path.read_text()))
 
 
-def _train(data: Data, folder: Path, settings: dict[str, str]) -> Result:
-    train, dev, _ = data.paths()
+def _cell(name: str, trained_on: list[str], settings: dict[str, str], options: argparse.Namespace) -> Result:
+    """A model's figures on one set. Sets that are trained on together share the model's folder."""
+    data = DATA[name]
+    folder = options.keep / "-".join([*trained_on, *settings.values()]).replace("/", "-")
+    folder.mkdir(parents=True, exist_ok=True)
+    result = _kept(folder / "training.json", _train, [DATA[each] for each in trained_on], folder, settings)
+    _, dev, test = data.paths()
+    if len(trained_on) > 1:
+        result["dev"] = _kept(folder / f"{name}-dev.json", _tag, data, dev, folder)["f1"]
+    if not options.dev_only:
+        result |= _kept(folder / f"{name}-test.json", _tag, data, test, folder)
+    return result
+
+
+def _train(sets: Sequence[Data], folder: Path, settings: dict[str, str]) -> Result:
+    data, (train, dev) = sets[0], (folder / "train", folder / "dev")
+    for part, path in enumerate((train, dev)):
+        # Gzip files joined end to end are one gzip file.
+        path.write_bytes(b"".join(each.paths()[part].read_bytes() for each in sets))
     model = folder / "model"
     arguments = [word for pair in settings.items() for word in pair]
     if scheme := data.own_scheme():
@@ -169,14 +185,14 @@ def _train(data: Data, folder: Path, settings: dict[str, str]) -> Result:
     }
 
 
-def _test(data: Data, folder: Path) -> Result:
-    gold = data.read(data.paths()[2])
+def _tag(data: Data, path: Path, folder: Path) -> Result:
+    gold = data.read(path)
     text, run = folder / "text", folder / f"run{nerscore.file_ending(gold)}"
     text.write_bytes(nerscore.write_text(gold, range(len(gold.columns))))
     tagging = _cost("tag", text, "--model", folder / "model", "--output", run)
     scores = {name: score.value for name, score in nerscore.score(gold, run).metrics.items()}
     return {
-        "test": scores[gold.scheme.ranking_metric],
+        "f1": scores[gold.scheme.ranking_metric],
         "scores": scores,
         "tagging": tagging._asdict(),
     }
@@ -213,7 +229,7 @@ def _tables(results: Results, names: Sequence[str], recipes: Sequence[str]) -> I
     yield Table(
         "Test-set F1",
         ["Data and metric", *recipes],
-        [[DATA[name].title, *(results[name, recipe]["test"] for recipe in recipes)] for name in names],
+        [[DATA[name].title, *(results[name, recipe]["f1"] for recipe in recipes)] for name in names],
     )
     yield Table(
         "The runs of HIPE-2022, strict",
